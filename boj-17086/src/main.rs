@@ -1,0 +1,45 @@
+//! # 17086 아기 상어 2 (Baby Shark 2)
+//!
+//! Some cells of a grid hold a shark. A cell's safety distance is the number of king moves to the
+//! nearest shark; print the largest one.
+//!
+//! **Idea.** One search per shark repeats work. Put all the sharks in the queue at distance 0
+//! instead: the wave that reaches a cell first comes from its nearest shark.
+//!
+//! ```text
+//! 1 0 0 0 0      0 1 2 2 2
+//! 0 0 0 0 0  =>  1 1 2 1 1    the answer is 2
+//! 0 0 0 0 1      2 2 2 1 0
+//! ```
+//!
+//! **Pitfalls.** There are eight directions, not four. Mark a cell when it enters the queue, or it
+//! enters many times. The grid need not be square.
+//!
+//! **Cost.** O(NM) time and memory. The statement stops at 50x50; this accepts 1000x1000.
+
+use common::bfs::distances;
+use common::grid::Grid;
+use common::input::{reject, Input, Number};
+use proconio::input;
+
+fn main() {
+    let mut source = Input::stdin();
+    input! {
+        from &mut source,
+        rows: with Number("number of rows", 1..=1000),
+        cols: with Number("number of columns", 1..=1000),
+    }
+    let sharks = source.flags(rows, cols, '1', '0');
+    source.finish();
+    match largest_safety_distance(&sharks) {
+        Some(distance) => println!("{distance}"),
+        None => reject("there is no shark"),
+    }
+}
+
+/// `None` if there is no shark to measure from.
+pub fn largest_safety_distance(sharks: &Grid<bool>) -> Option<u32> {
+    let sources = sharks.positions().filter(|&pos| sharks[pos]);
+    let distance = distances(sharks, sources, |pos| sharks.neighbours8(pos));
+    distance.cells().iter().flatten().copied().max()
+}

@@ -1,0 +1,30 @@
+//! Holds the solution against `stress/naive.rs`.
+#![allow(dead_code)] // The two `main` functions.
+
+#[path = "../../common/tests/support/grids.rs"]
+mod grids;
+#[path = "../stress/naive.rs"]
+mod naive;
+#[path = "../src/main.rs"]
+mod solution;
+
+fn check(enemies: &common::grid::Grid<bool>, range: usize) {
+    let expected = naive::solve(&grids::nested(enemies, 1, 0), range);
+    assert_eq!(solution::most_kills(enemies, range) as usize, expected, "D={range} {enemies:?}");
+}
+
+#[test]
+fn agrees_on_every_small_board() {
+    for enemies in grids::every(12).filter(|board| board.cols() >= 3) {
+        // Wide boards have many placements, so they get one range instead of five.
+        let ranges: &[usize] = if enemies.cols() <= 6 { &[1, 2, 3, 4, 10] } else { &[3] };
+        ranges.iter().for_each(|&range| check(&enemies, range));
+    }
+}
+
+#[test]
+fn agrees_on_seeded_boards() {
+    for (enemies, range) in grids::seeded(100, 3..=15).zip((1..=10).rev().cycle()) {
+        check(&enemies, range);
+    }
+}
