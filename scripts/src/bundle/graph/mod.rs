@@ -1,0 +1,100 @@
+//! The crates of one program, as `cargo build -p` would see them.
+
+mod cache;
+mod environment;
+mod resolve;
+
+pub use cargo_metadata::Edition;
+pub use environment::Environment;
+pub use resolve::Resolver;
+
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct CrateId(pub usize);
+
+impl CrateId {
+    /// The binary that is being bundled.
+    pub const PROGRAM: CrateId = CrateId(0);
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Crate {
+    /// The target's name, as Cargo spells it.
+    pub target: String,
+    pub package: String,
+    pub version: String,
+    pub edition: Edition,
+    pub dir: PathBuf,
+    pub root_file: PathBuf,
+    pub features: BTreeSet<String>,
+    /// Set by the build script: `name` or `name="value"`.
+    pub cfgs: BTreeSet<String>,
+    /// What Cargo and the build script set for `env!`.
+    pub env: BTreeMap<String, String>,
+    /// By the name that this crate knows each under.
+    pub dependencies: BTreeMap<String, CrateId>,
+    pub form: Form,
+    /// From a path, not from a registry or Git.
+    pub is_local: bool,
+    pub is_member: bool,
+    pub licence: Option<String>,
+    pub authors: Vec<String>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub enum Form {
+    Source,
+    ProcMacro,
+    /// Its build script links these libraries.
+    Native(Vec<String>),
+    /// Only the judge's platform needs it, so its build script never ran here.
+    Unbuilt,
+}
+
+impl Crate {
+    pub fn name(&self) -> String {
+        self.target.replace('-', "_")
+    }
+
+    /// For messages.
+    pub fn label(&self) -> String {
+        format!("`{}` {}", self.package, self.version)
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Graph(Vec<Crate>);
+
+impl Graph {
+    pub fn crates(&self) -> &[Crate] {
+        &self.0
+    }
+
+    /// The same dependencies under another root file, such as a checker.
+    pub fn with_program(mut self, file: PathBuf) -> Self {
+        self.0[CrateId::PROGRAM.0].root_file = file;
+        self
+    }
+
+    /// `id` and everything that it depends on.
+    pub fn closure(&self, id: CrateId) -> BTreeSet<CrateId> {
+        let (mut found, mut pending) = (BTreeSet::new(), vec![id]);
+        while let Some(id) = pending.pop() {
+            if found.insert(id) {
+                pending.extend(self[id].dependencies.values());
+            }
+        }
+        found
+    }
+}
+
+impl std::ops::Index<CrateId> for Graph {
+    type Output = Crate;
+
+    fn index(&self, id: CrateId) -> &Crate {
+        &self.0[id.0]
+    }
+}

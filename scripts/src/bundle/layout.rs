@@ -1,0 +1,114 @@
+//! Puts the parts of a bundle in order: the solution, its modules, the libraries, their licences.
+
+use super::graph::{CrateId, Graph};
+use super::link::{LIBS, Linked};
+use super::macros;
+use super::sources::Sources;
+use super::syntax::print::{Printer, SourceMap, Style};
+use super::syntax::walk::{self, Edit, Region};
+use super::syntax::{FileId, Kind, Token, attributes, is_std_macro, mentions};
+use std::collections::HashSet;
+
+/// The first file that is read is the program's root.
+const ROOT_FILE: FileId = FileId(0);
+
+pub struct Layout {
+    pub text: String,
+    pub map: SourceMap,
+    /// The bytes that each crate takes.
+    pub sizes: Vec<(CrateId, usize)>,
+    /// The first line after the program and its modules.
+    pub first_library_line: u32,
+}
+
+pub fn lay_out(
+    linked: Linked,
+    graph: &Graph,
+    sources: &Sources,
+    minify: bool,
+    notice: &str,
+) -> Layout {
+    let Linked { mut program, allowed_lints, preludes, libraries } = linked;
+    let modules = lift_modules(&mut program.inner, sources);
+    let mut printer = Printer::new();
+    printer.tokens(&program.inner, Style::KeepLines(ROOT_FILE));
+    printer.write(&format!("{}\n", program.close.before.trim_end()));
+    for module in modules {
+        printer.tokens(&module, Style::Verbatim);
+        printer.write("\n");
+    }
+    let mut sizes = vec![(CrateId::PROGRAM, printer.text.len())];
+    let first_library_line = printer.text.lines().count() as u32 + 1;
+    if !libraries.is_empty() {
+        let careful = mentions(&program.inner, &["stringify"])
+            || libraries.iter().any(|it| mentions(&it.items, &["stringify"]));
+        let style = if minify { Style::Minified { careful } } else { Style::Compact };
+        printer.write("\n// Libraries, inlined by pskit.\n");
+        printer.write(&format!("#[allow({})]\nmod {LIBS} {{\n", allowed_lints.join(", ")));
+        preludes.iter().for_each(|item| printer.write(&format!("{item}\n")));
+        for mut library in libraries {
+            let start = printer.text.len();
+            let owner = &graph[library.id];
+            let version = if owner.is_local {
+                String::new()
+            } else {
+                format!(" // {} {}", owner.package, owner.version)
+            };
+            printer.write(&format!("pub mod {} {{{version}\n", library.module));
+            library.items.iter_mut().take(1).for_each(|first| first.place.before.clear());
+            printer.tokens(&library.items, style);
+            printer.write("\n}\n");
+            sizes.push((library.id, printer.text.len() - start));
+        }
+        printer.write("}\n");
+        printer.write(notice);
+    }
+    Layout { text: printer.text, map: printer.map, sizes, first_library_line }
+}
+
+/// Takes the modules that have their own file out of the root, to be printed after it with their
+/// comments. One whose place matters for the scope of a macro stays, and is folded into one line.
+fn lift_modules(root: &mut Vec<Token>, sources: &Sources) -> Vec<Vec<Token>> {
+    let mut called_by_macros = HashSet::new();
+    walk::each(root, Region::Code, &mut |_, rest, region| {
+        called_by_macros.extend(
+            walk::macro_call(rest)
+                .filter(|_| matches!(region, Region::Template { .. }))
+                .map(str::to_owned),
+        );
+    });
+    let mut lifted = Vec::new();
+    walk::rewrite(root, |before, rest| {
+        let head = attributes::past_visibility(rest);
+        let [keyword, _, body, after @ ..] = head else { return None };
+        let is_whole_item = attributes::inner_len(rest) == 0
+            && attributes::preceding(before).next().is_none()
+            && super::syntax::at_statement_start(before);
+        let file = body
+            .close
+            .origin
+            .filter(|end| keyword.is("mod") && is_whole_item && end.file != ROOT_FILE)?
+            .file;
+        let shares_macros = attributes::leading(rest)
+            .chain(attributes::leading(&body.inner))
+            .any(|found| found.is("macro_use"));
+        let called = macros::called_in(&body.inner);
+        let would_capture = |name: &str| {
+            called.contains(name) || called_by_macros.contains(name) || is_std_macro(name)
+        };
+        if shares_macros || macros::defined_outside_blocks(after).into_iter().any(would_capture) {
+            return None;
+        }
+        let mut module = rest[..rest.len() - after.len()].to_vec();
+        let (len, name) = (module.len(), &head[1].text);
+        module[0].place.before = format!("\n// {}\n", sources.file(file).shown);
+        module[len - 1]
+            .inner
+            .iter_mut()
+            .take(1)
+            .for_each(|first| first.place.before.insert(0, '\n'));
+        lifted.push(module);
+        Edit::new(len, vec![Token::new(Kind::Inert, format!("/* mod {name} is below */"))])
+    });
+    lifted
+}

@@ -1,0 +1,187 @@
+//! Replaces `#[macro_export]`, which would put every library's macros into one namespace.
+//!
+//! Each exported macro gets a module of its own, right after its definition, that imports it. There
+//! the name can only mean the macro, even if a module or a function beside it has the same name.
+
+use super::Homes;
+use crate::bundle::graph::{CrateId, Graph};
+use crate::bundle::load::Crates;
+use crate::bundle::macros;
+use crate::bundle::syntax::attributes::{self, Attribute};
+use crate::bundle::syntax::print::{Style, to_text};
+use crate::bundle::syntax::walk::{self, Edit, Region};
+use crate::bundle::syntax::{Token, code, escaped, items, starts, use_tree};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+fn holder(name: &str) -> String {
+    format!("__m_{name}")
+}
+
+/// The macros that each library offers at its root.
+pub struct Exports {
+    own: BTreeMap<CrateId, BTreeSet<String>>,
+    reexported: BTreeMap<CrateId, BTreeSet<String>>,
+}
+
+impl Exports {
+    pub fn collect(crates: &Crates, graph: &Graph) -> Self {
+        let mut exports = Exports { own: BTreeMap::new(), reexported: BTreeMap::new() };
+        let libraries = || crates.iter().filter(|(id, _)| **id != CrateId::PROGRAM);
+        for (&id, body) in libraries() {
+            let own = exports.own.entry(id).or_default();
+            walk::each(&body.inner, Region::Code, &mut |before, rest, region| {
+                let name = macros::definition(rest)
+                    .filter(|_| matches!(region, Region::Code | Region::Call));
+                let is_exported =
+                    || attributes::preceding(before).any(|found| found.is("macro_export"));
+                own.extend(name.filter(|_| is_exported()).map(|(name, _)| name.to_owned()));
+            });
+        }
+        for (&id, body) in libraries() {
+            let root = &body.inner;
+            let trees = (1..root.len())
+                .filter(|&at| root[at - 1].is("pub"))
+                .filter_map(|at| use_tree::tree_at(&root[at..]));
+            let mut names = BTreeSet::new();
+            for import in trees.flat_map(use_tree::imports) {
+                match import.binding() {
+                    Some(name) => names.extend(
+                        exports.names().any(|it| it == import.source()).then(|| name.to_owned()),
+                    ),
+                    None => {
+                        let source = graph[id].dependencies.get(import.source());
+                        names.extend(
+                            source
+                                .and_then(|source| exports.own.get(source))
+                                .into_iter()
+                                .flatten()
+                                .cloned(),
+                        );
+                    }
+                }
+            }
+            exports.reexported.insert(id, names);
+        }
+        exports
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.own.values().flatten().map(String::as_str)
+    }
+
+    /// What `#[macro_use]` imports from a library: each name with its path.
+    pub fn offered_by(&self, id: CrateId, homes: &Homes) -> BTreeMap<String, String> {
+        let Some(home) = homes.path(id) else { return BTreeMap::new() };
+        let reexported =
+            self.reexported.get(&id).into_iter().flatten().map(|name| (name, home.clone()));
+        let own = self
+            .own
+            .get(&id)
+            .into_iter()
+            .flatten()
+            .map(|name| (name, format!("{home}::{}", holder(name))));
+        reexported
+            .chain(own)
+            .map(|(name, module)| (name.clone(), format!("{module}::{}", escaped(name))))
+            .collect()
+    }
+
+    /// The path of the exported macro that `user` means by `name`, if there is only one candidate.
+    pub fn path_of(
+        &self,
+        name: &str,
+        user: CrateId,
+        graph: &Graph,
+        homes: &Homes,
+    ) -> Option<String> {
+        let owners = graph
+            .closure(user)
+            .into_iter()
+            .filter(|id| self.own.get(id).is_some_and(|own| own.contains(name)));
+        let [owner] = owners.collect::<Vec<_>>()[..] else { return None };
+        self.offered_by(owner, homes).remove(name)
+    }
+}
+
+/// An exported macro on its way up to the library's root.
+#[derive(PartialEq)]
+struct Export {
+    name: String,
+    /// The `cfg` attributes of the macro and of the modules around it.
+    conditions: String,
+}
+
+pub fn replace_macro_export(root: &mut Vec<Token>) {
+    for Export { name, conditions } in replace_in(root, Region::Code) {
+        root.extend(code(&format!(
+            "\n{conditions}pub(crate) use {}::{};",
+            holder(&name),
+            escaped(&name)
+        )));
+    }
+}
+
+fn conditions<'a>(found: impl Iterator<Item = Attribute<'a>>) -> String {
+    to_text(&attributes::conditions(found), Style::Compact)
+}
+
+/// Returns the macros whose holder can now be named in this list.
+fn replace_in(tokens: &mut Vec<Token>, region: Region) -> Vec<Export> {
+    let (mut exports, mut forwards) = (Vec::new(), Vec::new());
+    walk::each_group(tokens, region, |before, group, inside| {
+        for mut export in replace_in(&mut group.inner, inside) {
+            if let Some(module) = items::module_name(before) {
+                let around = conditions(attributes::preceding(items::before_module(before)));
+                export.conditions += &(around
+                    + &conditions(
+                        attributes::leading(&group.inner).filter(|found| found.is_inner),
+                    ));
+                let Export { name, conditions } = &export;
+                forwards.extend(code(&format!(
+                    "\n{conditions}pub(crate) use self::{}::{};",
+                    escaped(module),
+                    holder(name)
+                )));
+            }
+            if !exports.contains(&export) {
+                exports.push(export);
+            }
+        }
+    });
+    tokens.append(&mut forwards);
+    walk::rewrite(tokens, |before, rest| {
+        let found =
+            Attribute::at(rest).filter(|found| found.is("macro_export") && region.is_compiled())?;
+        let start = attributes::leading_len(rest);
+        let arms = (start..rest.len())
+            .take(5)
+            .find(|&at| walk::definition_start(&rest[..at]) == Some(start))?;
+        let end = arms + 1 + usize::from(!rest[arms].is("{"));
+        let conditions = conditions(attributes::preceding(before).chain(attributes::leading(rest)));
+        let spelt = to_text(&rest[start + 2..arms], Style::Compact);
+        let import = match macros::definition(&rest[start..]) {
+            Some((name, _)) if matches!(region, Region::Code | Region::Call) => {
+                exports.push(Export { name: name.to_owned(), conditions: conditions.clone() });
+                format!("pub(crate) mod {} {{ pub(crate) use {}; }}", holder(name), spelt.trim())
+            }
+            // A macro that another macro defines is exported where that one is called.
+            _ => format!("pub(crate) use {spelt};"),
+        };
+        Edit::new(
+            end,
+            [rest.get(found.len..end)?, &code(&format!("\n{conditions}{import}"))].concat(),
+        )
+    });
+    exports
+}
+
+/// A macro without `#[macro_export]` cannot be re-exported further than the crate.
+pub fn narrow_reexports(tokens: &mut Vec<Token>, macro_names: &HashSet<&str>) {
+    walk::rewrite_deep(tokens, Region::Code, &mut |_, rest, region| {
+        let tree = (region.is_compiled() && starts(rest, &["pub", "use"]))
+            .then(|| use_tree::tree_at(&rest[1..]))??;
+        let has_macro =
+            use_tree::imports(tree).iter().any(|import| macro_names.contains(import.source()));
+        has_macro.then(|| Edit::new(1, code("pub(crate)")))?
+    });
+}

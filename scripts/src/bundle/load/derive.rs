@@ -1,0 +1,166 @@
+//! Expands proconio's two procedural macros, `#[fastout]` and `#[derive_readable]`.
+
+use super::Crates;
+use crate::bundle::graph::{Crate, Graph};
+use crate::bundle::macros::Definitions;
+use crate::bundle::sources::Sources;
+use crate::bundle::syntax::attributes::{self, Attribute};
+use crate::bundle::syntax::print::{Style, to_text};
+use crate::bundle::syntax::walk::{self, Edit, Region};
+use crate::bundle::syntax::{Token, code, escaped, refusal_item, starts};
+use crate::cargo::CompileError;
+use anyhow::Result;
+use syn::visit::Visit;
+
+/// Stands in for the macro crate, so that imports resolve. Each expansion calls its stand-in by the
+/// path that the attribute used, which makes rustc confirm that the attribute was proconio's.
+pub const STAND_IN: &str = "
+#[macro_export] macro_rules! fastout { () => {} }
+#[macro_export] macro_rules! derive_readable { () => {} }";
+
+const ONE_LINE: Style = Style::Minified { careful: false };
+
+/// A later release may expand differently, so it is refused like any other procedural macro.
+pub fn is_imitated(owner: &Crate) -> bool {
+    owner.package == "proconio-derive" && owner.version.starts_with("0.2.")
+}
+
+pub fn expand(crates: &mut Crates, graph: &Graph, sources: &Sources) -> Result<()> {
+    if !crates.keys().any(|&id| is_imitated(&graph[id])) {
+        return Ok(());
+    }
+    let definitions = Definitions::collect(crates);
+    let fastout_names = definitions.leading_to(["fastout"]);
+    let readable_names = definitions.leading_to(["derive_readable"]);
+    let mut failure = None;
+    for body in crates.values_mut() {
+        walk::rewrite_deep(&mut body.inner, Region::Code, &mut |_, rest, region| {
+            let attribute =
+                Attribute::at(rest).filter(|found| !found.is_inner && region.is_compiled())?;
+            let name = attribute.content.last()?.name()?;
+            let confirm = format!("{}!();", to_text(attribute.content, ONE_LINE));
+            let item = &rest[attribute.len..];
+            let mut expanded = if fastout_names.contains(name) {
+                let function = &item[..=item.iter().position(|token| token.is("{"))?];
+                if prints_in_closure(function) {
+                    failure = Some(sources.describe(rest[0].place.origin));
+                }
+                fastout(function, &confirm)
+            } else if readable_names.contains(name) {
+                let end = item.iter().position(|token| token.is("{") || token.is(";"))?;
+                derive_readable(&item[..=end], &confirm)
+            } else {
+                return None;
+            };
+            expanded.take += attribute.len;
+            // Another attribute takes this one's place, so that the item stays on its own line.
+            expanded
+                .with
+                .splice(..0, code("#[allow(unreachable_code, unused_braces, unused_macros)]"));
+            Some(expanded)
+        });
+    }
+    match failure {
+        Some(place) => Err(CompileError(format!(
+            "error: a closure in a #[fastout] function cannot use `print!` or `println!`\n --> {place}"
+        ))
+        .into()),
+        None => Ok(()),
+    }
+}
+
+/// Shadows the print macros with ones that write to a buffer, and flushes that after the body.
+fn fastout(function: &[Token], confirm: &str) -> Edit {
+    let (signature, block) = function.split_at(function.len() - 1);
+    let (mut with, mut block) = (signature.to_vec(), block[0].clone());
+    let shadow = |name: &str, writer: &str| {
+        format!(
+            "macro_rules! {name} {{ ($($arg:tt)*) => {{{{ \
+             use ::std::io::Write as _; ::std::{writer}!(__buffer, $($arg)*).unwrap(); }}}} }}"
+        )
+    };
+    let mut outer = code(&format!(
+        " {confirm} let mut __buffer = ::std::io::BufWriter::new(::std::io::stdout().lock()); \
+         {} {} let __result =",
+        shadow("print", "write"),
+        shadow("println", "writeln"),
+    ));
+    let place = std::mem::take(&mut block.place);
+    outer.push(block.after(" "));
+    outer.extend(code("; ::std::io::Write::flush(&mut __buffer).unwrap(); return __result;"));
+    with.push(Token { place, ..Token::group("{", outer) });
+    Edit { take: function.len(), with }
+}
+
+/// The real macro rejects this, so a bundle must not accept it.
+fn prints_in_closure(function: &[Token]) -> bool {
+    #[derive(Default)]
+    struct Finder {
+        depth: usize,
+        found: bool,
+    }
+    impl Visit<'_> for Finder {
+        fn visit_expr_closure(&mut self, closure: &syn::ExprClosure) {
+            self.depth += 1;
+            syn::visit::visit_expr_closure(self, closure);
+            self.depth -= 1;
+        }
+
+        fn visit_macro(&mut self, call: &syn::Macro) {
+            let is_print = call.path.is_ident("print") || call.path.is_ident("println");
+            let in_braces = matches!(call.delimiter, syn::MacroDelimiter::Brace(_));
+            self.found |= self.depth > 0 && is_print && !in_braces;
+        }
+    }
+    let mut finder = Finder::default();
+    if let Ok(function) = syn::parse_str(&to_text(function, Style::Verbatim)) {
+        finder.visit_item_fn(&function);
+    }
+    finder.found
+}
+
+/// Changes each field's type to what that type reads as, and adds an `impl` that reads them in order.
+fn derive_readable(item: &[Token], confirm: &str) -> Edit {
+    let take = item.len();
+    let head = attributes::past_visibility(item);
+    let is_plain_struct = starts(head, &["struct"]) && head.len() > 2 && !head[2].is("<");
+    if !is_plain_struct {
+        return Edit {
+            take,
+            with: refusal_item("#[derive_readable] needs a struct without generics"),
+        };
+    }
+    let mut with = item.to_vec();
+    let fields = &mut with[item.len() - head.len() + 2];
+    let is_named = fields.is("{");
+    let mut reads = Vec::new();
+    walk::rewrite(&mut fields.inner, |_, rest| {
+        let field = &rest[..field_len(rest)];
+        let named = attributes::past_visibility(field);
+        let kind = named.get(if is_named { 2 } else { 0 }..).filter(|kind| !kind.is_empty())?;
+        let readable = format!("<{} as ::proconio::source::Readable>", to_text(kind, ONE_LINE));
+        let label = if is_named { escaped(named[0].name()?) } else { reads.len().to_string() };
+        reads.push(format!("{label}: {readable}::read(source)"));
+        let mut output = code(&format!("{readable}::Output"));
+        output[0].place = kind[0].place.clone();
+        Edit::new(field.len(), [&field[..field.len() - kind.len()], &output].concat())
+    });
+    let name = to_text(&head[1..2], ONE_LINE);
+    with.extend(code(&format!(
+        " impl ::proconio::source::Readable for {name} {{ type Output = Self; \
+         #[allow(unused_variables)] fn read<__R: ::std::io::BufRead, __S: ::proconio::source::Source<__R>>\
+         (source: &mut __S) -> Self {{ {confirm} Self {{ {} }} }} }}",
+        reads.join(", ")
+    )));
+    Edit { take, with }
+}
+
+/// Up to the next comma that is outside `<..>`.
+fn field_len(tokens: &[Token]) -> usize {
+    let mut depth = 0;
+    let is_end = |token: &Token| {
+        depth += i32::from(token.is("<")) - i32::from(token.is(">"));
+        depth <= 0 && token.is(",")
+    };
+    tokens.iter().position(is_end).unwrap_or(tokens.len())
+}

@@ -1,0 +1,152 @@
+//! Turns each crate that the program names into one self-contained tree of tokens.
+
+mod attributes;
+mod builtins;
+mod cfg;
+mod derive;
+mod macro_bodies;
+mod modules;
+mod scope;
+
+pub use macro_bodies::{CALLER_PREFIX, builds_predicate};
+
+use super::graph::{Crate, CrateId, Environment, Form, Graph};
+use super::sources::Sources;
+use super::syntax::items::ExternCrate;
+use super::syntax::walk::{self, Region};
+use super::syntax::{Token, code, ends, starts, use_tree};
+use anyhow::{Result, bail};
+use scope::Scope;
+use std::collections::{BTreeMap, HashSet};
+
+/// Each crate's code, as a `{` group.
+pub type Crates = BTreeMap<CrateId, Token>;
+
+/// Like rustc, this ignores a dependency that no code names.
+pub fn load(graph: &Graph, environment: &Environment, sources: &mut Sources) -> Result<Crates> {
+    let mut crates = Crates::new();
+    let mut named = HashSet::new();
+    let mut next = Some(CrateId::PROGRAM);
+    while let Some(id) = next {
+        let body = Loader::new(graph, id, environment, sources).load_crate()?;
+        collect_path_roots(&body.inner, &mut named);
+        crates.insert(id, body);
+        let mut dependencies = crates.keys().flat_map(|&id| &graph[id].dependencies);
+        next = dependencies
+            .find(|(name, id)| named.contains(*name) && !crates.contains_key(id))
+            .map(|(_, &id)| id);
+    }
+    macro_bodies::resolve(&mut crates, graph, environment, sources)?;
+    derive::expand(&mut crates, graph, sources)?;
+    Ok(crates)
+}
+
+fn collect_path_roots(tokens: &[Token], named: &mut HashSet<String>) {
+    walk::each(tokens, Region::Code, &mut |_, rest, _| {
+        if let Some(tree) = use_tree::tree_at(rest) {
+            named.extend(use_tree::imports(tree).iter().map(|import| import.root().to_owned()));
+        } else if let Some(declared) = ExternCrate::at(rest) {
+            named.insert(declared.name.to_owned());
+        } else if starts(&rest[1..], &["::"]) {
+            named.extend(rest[0].name().map(str::to_owned));
+        }
+    });
+}
+
+struct Loader<'a> {
+    owner: &'a Crate,
+    is_program: bool,
+    environment: &'a Environment,
+    sources: &'a mut Sources,
+    /// Standard macros that this crate has replaced with its own.
+    custom_macros: HashSet<String>,
+}
+
+impl<'a> Loader<'a> {
+    fn new(
+        graph: &'a Graph,
+        id: CrateId,
+        environment: &'a Environment,
+        sources: &'a mut Sources,
+    ) -> Self {
+        let is_program = id == CrateId::PROGRAM;
+        Loader {
+            owner: &graph[id],
+            is_program,
+            environment,
+            sources,
+            custom_macros: HashSet::new(),
+        }
+    }
+
+    fn load_crate(&mut self) -> Result<Token> {
+        let owner = self.owner;
+        let cause = match &owner.form {
+            Form::Source => {
+                let mut body = self.sources.read(&owner.root_file, owner)?;
+                self.expand(
+                    &mut body.inner,
+                    &Scope::of_crate(&owner.name()).for_file(&owner.root_file)?,
+                )?;
+                return Ok(body);
+            }
+            Form::ProcMacro if derive::is_imitated(owner) => {
+                return Ok(Token::group("{", code(derive::STAND_IN)));
+            }
+            Form::ProcMacro => {
+                "it is a procedural macro, which runs inside the compiler".to_owned()
+            }
+            Form::Native(libraries) => {
+                format!("it links the native library {}", libraries.join(", "))
+            }
+            Form::Unbuilt => "its build script runs only on the judge's platform".to_owned(),
+        };
+        bail!("cannot inline {}: {cause}", owner.label())
+    }
+
+    /// Leaves the bodies of `macro_rules!` alone: their meaning depends on who calls them.
+    fn expand(&mut self, tokens: &mut Vec<Token>, scope: &Scope) -> Result<()> {
+        attributes::pin_cfgs(tokens, self.owner);
+        if scope.region == Region::Code {
+            attributes::expand_cfg_attrs(tokens, self.owner);
+            attributes::disable(tokens, self.owner, self.is_program);
+            if !self.is_program {
+                attributes::tidy_library(tokens, self.owner);
+            }
+        }
+        self.note_custom_macros(tokens);
+        let mut result = Ok(());
+        walk::each_group(tokens, scope.region, |before, group, region| {
+            // A builtin's arguments are evaluated with it, and may then hold local paths.
+            let is_builtin = walk::called_macro(before).is_some_and(|name| {
+                builtins::NAMES.contains(&name) && !self.custom_macros.contains(name)
+            });
+            let is_waiting = matches!(region, Region::Arms { .. }) && scope.call_site.is_none();
+            let is_skipped =
+                is_builtin || is_waiting || matches!(region, Region::Matcher | Region::Quoted);
+            if result.is_ok() && !is_skipped && !group.inner.is_empty() {
+                let inside = scope.for_group(before, group, region);
+                result = self.expand(&mut group.inner, &inside);
+            }
+        });
+        result?;
+        if scope.call_site.is_none() {
+            self.inline_modules(tokens, scope)?;
+        }
+        self.expand_builtins(tokens, scope)
+    }
+
+    fn note_custom_macros(&mut self, tokens: &[Token]) {
+        for (index, token) in tokens.iter().enumerate() {
+            let defined =
+                ends(&tokens[..index], &["macro_rules", "!"]).then_some(token.text.as_str());
+            let imports =
+                use_tree::tree_at(&tokens[index..]).map(use_tree::imports).unwrap_or_default();
+            let foreign =
+                imports.iter().filter(|import| self.owner.dependencies.contains_key(import.root()));
+            let names = foreign.filter_map(|import| import.binding()).chain(defined);
+            self.custom_macros
+                .extend(names.filter(|name| builtins::NAMES.contains(name)).map(str::to_owned));
+        }
+    }
+}

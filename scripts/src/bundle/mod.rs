@@ -1,0 +1,226 @@
+//! Turns a program and its dependencies into one source file. Nothing here runs the program.
+//!
+//! `graph` → `load` → `edition` → `prune` → `link` → `layout`.
+
+pub mod edition;
+pub mod graph;
+mod layout;
+mod licence;
+mod link;
+mod load;
+mod macros;
+mod prune;
+mod sources;
+mod syntax;
+
+pub use syntax::REFUSAL_PREFIX;
+
+use crate::rustc::Rustc;
+use anyhow::{Context, Result, anyhow, bail};
+use edition::{Hazard, Probe};
+use graph::{CrateId, Edition, Environment, Graph};
+use layout::Layout;
+use load::Crates;
+use sources::Sources;
+use std::path::{Path, PathBuf};
+use syntax::walk::{self, Region};
+
+/// Some source cannot be compiled. If it is the user's, Cargo explains it better than the bundler.
+#[derive(Debug)]
+pub struct Uncompilable(String);
+
+impl std::fmt::Display for Uncompilable {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Uncompilable {}
+
+#[derive(Clone, Copy)]
+pub struct Options {
+    pub minify: bool,
+    pub prune: bool,
+}
+
+/// A program's crates, loaded and on one edition.
+pub struct Bundler {
+    graph: Graph,
+    crates: Crates,
+    sources: Sources,
+    hazards: Vec<Hazard>,
+}
+
+pub struct Bundle {
+    layout: Layout,
+    sources: Sources,
+    pub edition: Edition,
+    pub warnings: Vec<String>,
+    pub probes: Vec<Probe>,
+    /// It declares or defines symbols, so only the linker can accept it.
+    pub needs_linker: bool,
+    /// A macro builds `cfg` predicates from its arguments, which the bundler may not have seen.
+    pub builds_cfgs: bool,
+}
+
+/// A position in one of the sources.
+pub struct Location<'a> {
+    pub file: &'a str,
+    pub line: u32,
+    pub column: u32,
+}
+
+impl std::fmt::Display for Location<'_> {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}
+
+/// The passes recurse, and so does syn. Memory that is not touched costs nothing.
+fn on_big_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    std::thread::scope(|scope| {
+        let worker = std::thread::Builder::new().stack_size(256 << 20).spawn_scoped(scope, work);
+        worker
+            .context("cannot start a thread")?
+            .join()
+            .map_err(|_| anyhow!("the bundler crashed"))?
+    })
+}
+
+impl Bundler {
+    pub fn load(
+        graph: Graph,
+        environment: &Environment,
+        rustc: &Rustc,
+        root: &Path,
+        cache_dir: &Path,
+    ) -> Result<Self> {
+        on_big_stack(|| {
+            let mut sources = Sources::new(root);
+            let mut crates = load::load(&graph, environment, &mut sources)?;
+            let hazards = edition::migrate(&mut crates, &graph, rustc, cache_dir)?;
+            Ok(Bundler { graph, crates, sources, hazards })
+        })
+    }
+
+    pub fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    pub fn bundle(&self, options: Options) -> Result<Bundle> {
+        on_big_stack(|| {
+            let graph = &self.graph;
+            let crates =
+                if options.prune { prune::prune(&self.crates, graph) } else { self.crates.clone() };
+            let mut warnings = Vec::new();
+            let with_code = crates.iter().filter(|&(&id, body)| {
+                id != CrateId::PROGRAM
+                    && !body.inner.is_empty()
+                    && graph[id].form == graph::Form::Source
+            });
+            let notice = licence::notice(with_code.map(|(&id, _)| &graph[id]), &mut warnings);
+            let probes = edition::probes(&crates, graph);
+            let (needs_linker, builds_cfgs) = self.inspect(&crates)?;
+            let layout = layout::lay_out(
+                link::link(crates, graph),
+                graph,
+                &self.sources,
+                options.minify,
+                &notice,
+            );
+            self.check_hazards(&layout)?;
+            let (sources, edition) = (self.sources.clone(), graph[CrateId::PROGRAM].edition);
+            Ok(Bundle { layout, sources, edition, warnings, probes, needs_linker, builds_cfgs })
+        })
+    }
+
+    fn inspect(&self, crates: &Crates) -> Result<(bool, bool)> {
+        /// Every Rust program is linked with these already.
+        const SYSTEM_LIBRARIES: &[&str] = &["c", "m", "dl", "rt", "pthread", "kernel32"];
+        let (mut needs_linker, mut builds_cfgs, mut native) = (false, false, None);
+        for (&id, body) in crates {
+            walk::each(&body.inner, Region::Code, &mut |before, rest, _| {
+                let token = &rest[0];
+                needs_linker |= token.is("extern") && !syntax::starts(rest, &["extern", "crate"]);
+                needs_linker |=
+                    ["asm", "global_asm", "no_main", "no_mangle"].contains(&token.text.as_str());
+                builds_cfgs |= load::builds_predicate(before, token);
+                if let Some(link) =
+                    syntax::attributes::Attribute::at(rest).filter(|found| found.is("link"))
+                {
+                    let name = syntax::arguments(link.list()).find(|part| part[0].is("name"));
+                    let name = name.and_then(|part| part.last()?.string_value());
+                    native = native.take().or(name
+                        .filter(|name| !SYSTEM_LIBRARIES.contains(&name.as_str()))
+                        .map(|name| (id, name)));
+                }
+            });
+        }
+        match native {
+            Some((id, name)) => bail!(
+                "cannot inline {}: it links the native library {name}",
+                self.graph[id].label()
+            ),
+            None => Ok((needs_linker, builds_cfgs)),
+        }
+    }
+
+    fn check_hazards(&self, layout: &Layout) -> Result<()> {
+        for Hazard { owner, origin, lint } in &self.hazards {
+            if layout.map.origins().any(|kept| (kept.file, kept.line) == (origin.file, origin.line))
+            {
+                let place = self.sources.describe(Some(*origin));
+                bail!(
+                    "{place} would change its meaning ({lint}): {}",
+                    edition::remedy(&self.graph, *owner)
+                );
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Bundle {
+    pub fn text(&self) -> &str {
+        &self.layout.text
+    }
+
+    /// The bytes that each crate takes.
+    pub fn sizes(&self) -> &[(CrateId, usize)] {
+        &self.layout.sizes
+    }
+
+    pub fn source_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.sources.paths()
+    }
+
+    pub fn is_library_line(&self, line: usize) -> bool {
+        line as u32 >= self.layout.first_library_line
+    }
+
+    /// Where a position of the bundle came from.
+    pub fn locate(&self, line: u32, column: u32) -> Option<Location<'_>> {
+        let origin = self.layout.map.origin(line, column)?;
+        Some(Location {
+            file: &self.sources.file(origin.file).shown,
+            line: origin.line,
+            column: origin.column,
+        })
+    }
+
+    /// `text` with each `NAME:line:column` in the bundle replaced by the position in the sources.
+    pub fn relocate(&self, text: &str, name: &str) -> String {
+        let marker = format!("{name}:");
+        let mut parts = text.split(&marker);
+        let mut relocated = parts.next().unwrap_or("").to_owned();
+        for part in parts {
+            let located = part.split_once(':').and_then(|(line, rest)| {
+                let after = rest.trim_start_matches(|letter: char| letter.is_ascii_digit());
+                let column = rest[..rest.len() - after.len()].parse().ok()?;
+                Some(format!("{}{after}", self.locate(line.parse().ok()?, column)?))
+            });
+            relocated += &located.unwrap_or_else(|| format!("{marker}{part}"));
+        }
+        relocated
+    }
+}

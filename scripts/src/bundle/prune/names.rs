@@ -1,0 +1,125 @@
+//! What a name can stand for anywhere in the libraries.
+
+use super::outline::Item;
+use crate::bundle::syntax::use_tree::{self, Import};
+use crate::bundle::syntax::walk::{self, Region};
+use crate::bundle::syntax::{Token, ends, is_std_crate};
+use std::collections::HashSet;
+
+/// Types and traits that need no import.
+#[rustfmt::skip]
+const PRELUDE: &[&str] = &[
+    "AsMut", "AsRef", "Box", "Clone", "Copy", "Default", "DoubleEndedIterator", "Drop", "Eq",
+    "ExactSizeIterator", "Extend", "Fn", "FnMut", "FnOnce", "From", "FromIterator", "Future", "Into",
+    "IntoFuture", "IntoIterator", "Iterator", "Option", "Ord", "PartialEq", "PartialOrd", "Result", "Send",
+    "Sized", "String", "Sync", "ToOwned", "ToString", "TryFrom", "TryInto", "Unpin", "Vec",
+];
+
+/// Modules of the standard library without a trait that has methods.
+const WITHOUT_TRAITS: &[&str] =
+    &["cell", "collections", "marker", "mem", "num", "ptr", "rc", "sync", "time"];
+const STD_TYPES: &[&str] = &[
+    "BufReader",
+    "BufWriter",
+    "Ordering",
+    "Range",
+    "RangeInclusive",
+    "Reverse",
+    "Stdin",
+    "StdinLock",
+    "Stdout",
+    "StdoutLock",
+];
+
+#[derive(Default)]
+pub struct Names<'a> {
+    nominal: HashSet<&'a str>,
+    traits: HashSet<&'a str>,
+    modules: HashSet<&'a str>,
+    /// Declared by any item.
+    declared: HashSet<&'a str>,
+    /// By `type` or by `as`.
+    aliases: HashSet<&'a str>,
+    from_std: HashSet<&'a str>,
+    /// Some glob brings in unknown names from the standard library.
+    has_std_glob: bool,
+}
+
+impl<'a> Names<'a> {
+    pub fn add_items(&mut self, items: &[Item<'a>]) {
+        for item in items {
+            let Some(name) = item.name() else { continue };
+            self.declared.insert(name);
+            self.nominal.extend(item.is_nominal().then_some(name));
+            self.traits.extend(matches!(item.syntax, Some(syn::Item::Trait(_))).then_some(name));
+            if matches!(item.syntax, Some(syn::Item::Mod(_))) {
+                self.modules.insert(name);
+                self.add_items(&item.children);
+            }
+        }
+    }
+
+    pub fn add_imports(&mut self, code: &'a [Token]) {
+        let mut imports = Vec::new();
+        walk::each(code, Region::Code, &mut |before, rest, _| {
+            self.aliases.extend(rest[0].name().filter(|_| ends(before, &["type"])));
+            imports.extend(use_tree::tree_at(rest).map(use_tree::imports).unwrap_or_default());
+        });
+        self.aliases.extend(imports.iter().filter_map(|import| import.rename));
+        // Twice, for `use std::ops; use ops::Range;`.
+        for import in imports.iter().chain(&imports) {
+            if self.may_be_std(import.root()) {
+                self.from_std.extend(import.binding());
+                self.has_std_glob |=
+                    import.is_glob && import.source().starts_with(char::is_lowercase);
+            }
+        }
+    }
+
+    fn may_be_std(&self, name: &str) -> bool {
+        is_std_crate(name) || self.from_std.contains(name)
+    }
+
+    /// The last segment, if this path can only mean a type or trait that a library defines by that name.
+    pub fn library_type(&self, root: &str, last: &str) -> Option<&'a str> {
+        let is_unclear = self.has_std_glob
+            || PRELUDE.contains(&last)
+            || last.starts_with(char::is_lowercase)
+            || [root, last].iter().any(|name| self.may_be_std(name) || self.is_alias(name));
+        self.nominal.get(last).copied().filter(|_| !is_unclear)
+    }
+
+    pub fn is_alias(&self, name: &str) -> bool {
+        self.aliases.contains(name)
+    }
+
+    /// Whether the name can only mean modules that the libraries define.
+    pub fn is_only_module(&self, import: &Import) -> bool {
+        let name = import.source();
+        self.modules.contains(name)
+            && !(self.may_be_std(import.root())
+                || self.may_be_std(name)
+                || self.is_alias(name)
+                || self.nominal.contains(name))
+    }
+
+    pub fn is_trait(&self, name: &str) -> bool {
+        self.traits.contains(name)
+    }
+
+    /// Whether this may import a trait whose methods are unknown, so that any call might need it.
+    pub fn may_be_foreign_trait(&self, import: &Import) -> bool {
+        let name = import.source();
+        if !name.starts_with(char::is_uppercase) {
+            false
+        } else if is_std_crate(import.root()) {
+            !STD_TYPES.contains(&name)
+                && !import.path.get(1).is_some_and(|module| WITHOUT_TRAITS.contains(module))
+        } else {
+            self.may_be_std(name)
+                || self.may_be_std(import.root())
+                || self.is_alias(name)
+                || !self.declared.contains(name)
+        }
+    }
+}

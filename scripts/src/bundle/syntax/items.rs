@@ -1,0 +1,121 @@
+//! Finding where items and statements end, and what they are, with syn.
+//!
+//! syn sees each item with its braces emptied. That keeps the time linear, and leaves the bodies,
+//! and any mistakes in them, to rustc.
+
+use super::{Kind, Token, attributes, starts};
+
+/// More blocks than this in one header means that it is no header.
+const MOST_BLOCKS: usize = 32;
+
+/// The item that `tokens` start with, and its length with its attributes.
+pub fn item(tokens: &[Token]) -> Option<(usize, syn::Item)> {
+    shortest(tokens, |_| true)
+}
+
+/// The length of the item or statement that `tokens` start with.
+pub fn statement_len(tokens: &[Token]) -> Option<usize> {
+    // After a block, `else`, `.`, `,` and the like show that there is more to come.
+    let is_end = |rest: &[Token]| {
+        rest.first()
+            .is_none_or(|next| !next.is("else") && (next.kind != Kind::Punct || next.is("#")))
+    };
+    item(tokens).map(|(len, _)| len).or_else(|| Some(shortest::<syn::Stmt>(tokens, is_end)?.0))
+}
+
+fn shortest<T: syn::parse::Parse>(
+    tokens: &[Token],
+    may_end_before: impl Fn(&[Token]) -> bool,
+) -> Option<(usize, T)> {
+    let mut header = String::new();
+    let mut blocks = 0;
+    for (index, token) in tokens.iter().enumerate().skip(attributes::leading_len(tokens)) {
+        write_header(token, &mut header);
+        let is_end = token.is(";") || (token.is("{") && may_end_before(&tokens[index + 1..]));
+        if is_end && let Ok(parsed) = syn::parse_str(&header) {
+            return Some((index + 1, parsed));
+        }
+        blocks += usize::from(token.is("{"));
+        if token.is(";") || blocks > MOST_BLOCKS {
+            break;
+        }
+    }
+    None
+}
+
+fn write_header(token: &Token, header: &mut String) {
+    if matches!(token.kind, Kind::Doc | Kind::Inert) {
+        return;
+    }
+    if !token.place.before.is_empty() || token.kind != Kind::Punct {
+        header.push(' ');
+    }
+    *header += &token.text;
+    if token.kind == Kind::Group {
+        if !token.is("{") {
+            token.inner.iter().for_each(|token| write_header(token, header));
+        }
+        *header += token.closer();
+    }
+}
+
+/// One entry in the body of a module, an `impl` or a trait.
+pub struct Entry<'a> {
+    pub tokens: &'a [Token],
+    /// `None` for what syn does not understand.
+    pub syntax: Option<syn::Item>,
+}
+
+/// Splits a body that has no inner attributes.
+pub fn split(mut tokens: &[Token]) -> Vec<Entry<'_>> {
+    let mut entries = Vec::new();
+    while !tokens.is_empty() {
+        let (len, syntax) = match item(tokens) {
+            Some((len, syntax)) => (len, Some(syntax)),
+            None => (rough_len(tokens), None),
+        };
+        entries.push(Entry { tokens: &tokens[..len], syntax });
+        tokens = &tokens[len..];
+    }
+    entries
+}
+
+fn rough_len(tokens: &[Token]) -> usize {
+    tokens.iter().position(|token| token.is(";") || token.is("{")).map_or(tokens.len(), |at| at + 1)
+}
+
+/// The module's name, if `before` ends with `mod name`, so that a `{` here is its body.
+pub fn module_name(before: &[Token]) -> Option<&str> {
+    match before {
+        [.., keyword, name] if keyword.is("mod") => name.name(),
+        [.., keyword, dollar, name] if keyword.is("mod") && dollar.is("$") => name.name(),
+        _ => None,
+    }
+}
+
+/// `extern crate name as alias;`
+pub struct ExternCrate<'a> {
+    pub name: &'a str,
+    /// The alias, or the name again.
+    pub binding: &'a Token,
+    pub len: usize,
+}
+
+impl<'a> ExternCrate<'a> {
+    pub fn at(tokens: &'a [Token]) -> Option<Self> {
+        let rest = starts(tokens, &["extern", "crate"]).then(|| &tokens[2..])?;
+        let (name, binding, len) = match rest {
+            [name, end, ..] if end.is(";") => (name, name, 4),
+            [name, rename, alias, end, ..] if rename.is("as") && end.is(";") => (name, alias, 6),
+            _ => return None,
+        };
+        Some(ExternCrate { name: name.name()?, binding, len })
+    }
+}
+
+/// What comes before the `pub mod name` that `before` ends with.
+pub fn before_module(before: &[Token]) -> &[Token] {
+    let head = &before[..before.iter().rposition(|token| token.is("mod")).unwrap_or(0)];
+    let visibility = head.iter().rev().take(2).position(|token| token.is("pub"));
+    &head[..head.len() - visibility.map_or(0, |at| at + 1)]
+}

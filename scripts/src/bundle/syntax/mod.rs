@@ -1,0 +1,179 @@
+//! Source code as a tree of tokens that remember their comments and where they came from.
+//!
+//! Every pass works on tokens, because syn does not look into macros and drops comments. syn decides
+//! where items end and what they declare.
+
+pub mod attributes;
+pub mod items;
+pub mod lex;
+pub mod print;
+pub mod use_tree;
+pub mod walk;
+
+pub use lex::code;
+
+/// An index into [`Sources`](super::sources::Sources).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FileId(pub u32);
+
+/// Lines and columns count from 1, as in rustc's messages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Origin {
+    pub file: FileId,
+    pub line: u32,
+    pub column: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Place {
+    /// The white space and comments in front.
+    pub before: String,
+    /// `None` for code that the bundler made.
+    pub origin: Option<Origin>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Ident,
+    Lifetime,
+    Literal,
+    /// One character, or `::`.
+    Punct,
+    /// A doc comment.
+    Doc,
+    /// Brackets of any shape. The text is the opening one.
+    Group,
+    /// The user's code under a false `cfg`: printed as it is, and invisible to every pass.
+    Inert,
+}
+
+#[derive(Clone, Debug)]
+pub struct Token {
+    pub kind: Kind,
+    pub text: String,
+    pub place: Place,
+    /// A group's content.
+    pub inner: Vec<Token>,
+    /// The place of a group's closing bracket.
+    pub close: Place,
+}
+
+const KEYWORDS: &[&str] = &[
+    "as", "box", "break", "const", "continue", "dyn", "else", "enum", "extern", "fn", "for", "if",
+    "impl", "in", "let", "loop", "match", "mod", "move", "mut", "pub", "ref", "return", "static",
+    "struct", "trait", "type", "unsafe", "use", "where", "while", "yield",
+];
+
+#[rustfmt::skip]
+const STD_MACROS: &[&str] = &[
+    "assert", "assert_eq", "assert_ne", "cfg", "column", "compile_error", "concat", "dbg",
+    "debug_assert", "debug_assert_eq", "debug_assert_ne", "env", "eprint", "eprintln", "file",
+    "format", "format_args", "include", "include_bytes", "include_str", "is_x86_feature_detected",
+    "line", "matches", "module_path", "option_env", "panic", "print", "println", "stringify",
+    "thread_local", "todo", "unimplemented", "unreachable", "vec", "write", "writeln",
+];
+
+pub fn is_std_macro(name: &str) -> bool {
+    STD_MACROS.contains(&name)
+}
+
+pub fn is_std_crate(name: &str) -> bool {
+    matches!(name, "std" | "core" | "alloc")
+}
+
+/// `name` spelt so that it is an identifier in every edition.
+pub fn escaped(name: &str) -> String {
+    let reserved = KEYWORDS.contains(&name) || matches!(name, "async" | "await" | "gen" | "try");
+    if reserved { format!("r#{name}") } else { name.to_owned() }
+}
+
+impl Token {
+    pub fn new(kind: Kind, text: impl Into<String>) -> Self {
+        let (place, close) = Default::default();
+        Token { kind, text: text.into(), place, inner: Vec::new(), close }
+    }
+
+    pub fn group(opener: &str, inner: Vec<Token>) -> Self {
+        Token { inner, ..Token::new(Kind::Group, opener) }
+    }
+
+    pub fn string(value: &str) -> Self {
+        Token::new(Kind::Literal, proc_macro2::Literal::string(value).to_string())
+    }
+
+    pub fn after(mut self, space: &str) -> Self {
+        self.place.before = space.to_owned();
+        self
+    }
+
+    pub fn is(&self, text: &str) -> bool {
+        self.text == text
+    }
+
+    /// An identifier without its `r#`. Keywords are not names, but `self`, `super` and `crate` are.
+    pub fn name(&self) -> Option<&str> {
+        let named = self.kind == Kind::Ident && !KEYWORDS.contains(&self.text.as_str());
+        named.then(|| self.text.strip_prefix("r#").unwrap_or(&self.text))
+    }
+
+    pub fn string_value(&self) -> Option<String> {
+        let quoted = self.kind == Kind::Literal && self.text.starts_with(['"', 'r']);
+        quoted.then(|| syn::parse_str::<syn::LitStr>(&self.text).ok())?.map(|text| text.value())
+    }
+
+    pub fn closer(&self) -> &'static str {
+        match self.text.as_str() {
+            "(" => ")",
+            "[" => "]",
+            _ => "}",
+        }
+    }
+}
+
+/// Whether `tokens` start with exactly these texts.
+pub fn starts(tokens: &[Token], texts: &[&str]) -> bool {
+    tokens.len() >= texts.len() && tokens.iter().zip(texts).all(|(token, text)| token.is(text))
+}
+
+/// Whether `tokens` end with exactly these texts.
+pub fn ends(tokens: &[Token], texts: &[&str]) -> bool {
+    tokens.len() >= texts.len() && starts(&tokens[tokens.len() - texts.len()..], texts)
+}
+
+/// Whether an item or a statement may begin after `before`.
+pub fn at_statement_start(before: &[Token]) -> bool {
+    let after_attribute = ends(before, &["#", "["]) || ends(before, &["#", "!", "["]);
+    before.last().is_none_or(|last| {
+        after_attribute
+            || last.is(";")
+            || last.is("{")
+            || matches!(last.kind, Kind::Doc | Kind::Inert)
+    })
+}
+
+/// Whether any token, at any depth, passes `test`.
+pub fn any(tokens: &[Token], test: &impl Fn(&Token) -> bool) -> bool {
+    tokens.iter().any(|token| test(token) || any(&token.inner, test))
+}
+
+pub fn mentions(tokens: &[Token], words: &[&str]) -> bool {
+    any(tokens, &|token| words.contains(&token.text.as_str()))
+}
+
+/// The parts between commas.
+pub fn arguments(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
+    tokens.split(|token| token.is(",")).filter(|part| !part.is_empty())
+}
+
+/// Marks a `compile_error!` that the bundler planted.
+pub const REFUSAL_PREFIX: &str = "pskit: ";
+
+/// Code that refuses the bundle only if the compiler gets to it, so not when it is pruned or `cfg`ed out.
+pub fn refusal(cause: &str) -> Vec<Token> {
+    code(&format!("compile_error!({})", Token::string(&format!("{REFUSAL_PREFIX}{cause}")).text))
+}
+
+/// A [`refusal`] that stands as an item.
+pub fn refusal_item(cause: &str) -> Vec<Token> {
+    [refusal(cause), code(";")].concat()
+}

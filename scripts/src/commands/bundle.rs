@@ -1,0 +1,25 @@
+use crate::builder::Builder;
+use crate::problem::Workspace;
+use crate::{cli, files, report};
+use anyhow::{Result, ensure};
+
+pub fn run(args: &cli::Bundle) -> Result<()> {
+    let workspace = Workspace::find(args.problem.as_deref())?;
+    let problem = workspace.problem(args.problem.as_deref())?;
+    let bundle = Builder::new(&workspace)?.bundle(&problem, args.minify)?;
+    bundle.warnings.iter().for_each(|warning| report::warn(warning));
+    let Some(output) = &args.output else { return report::emit(bundle.text().as_bytes()) };
+    let manifests = [problem.dir.join("Cargo.toml"), workspace.manifest.path.clone()];
+    let is_source =
+        bundle.source_files().chain(&manifests).any(|source| files::same(source, output));
+    ensure!(
+        !is_source,
+        "{} is one of the bundle's own sources; choose another file",
+        output.display()
+    );
+    // A device or a pipe, such as /dev/null, must be written to and not replaced.
+    if output.exists() && !output.is_file() {
+        return files::write_scratch(output, bundle.text());
+    }
+    files::replace(output, bundle.text())
+}

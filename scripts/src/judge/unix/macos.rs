@@ -1,0 +1,45 @@
+//! What macOS does its own way. It cannot adopt orphans, so the process group is all there is.
+
+use crate::judge::supervisor::Usage;
+use std::time::Duration;
+
+/// `ru_maxrss` is in bytes.
+pub const MAXRSS_UNIT: u64 = 1;
+
+pub fn adopt_descendants() -> std::io::Result<()> {
+    Ok(())
+}
+
+pub fn die_with_parent() {}
+
+pub fn stop_orphans() {}
+
+#[repr(C)]
+struct Timebase {
+    numerator: u32,
+    denominator: u32,
+}
+
+// SAFETY: as declared in <mach/mach_time.h>. The libc crate has deprecated its own declaration.
+unsafe extern "C" {
+    fn mach_timebase_info(info: *mut Timebase) -> libc::c_int;
+}
+
+pub fn usage(pid: libc::pid_t) -> Usage {
+    let mut timebase = Timebase { numerator: 1, denominator: 1 };
+    // SAFETY: zeroes are a valid `rusage_info_v2`, which is what this flavour fills, and both
+    // pointers are to live values. On failure they stay as they are.
+    let info = unsafe {
+        let mut info: libc::rusage_info_v2 = std::mem::zeroed();
+        libc::proc_pid_rusage(pid, libc::RUSAGE_INFO_V2, (&raw mut info).cast());
+        mach_timebase_info(&mut timebase);
+        info
+    };
+    // These times are in Mach ticks, which are nanoseconds only on Intel.
+    let ticks = info.ri_user_time + info.ri_system_time;
+    let cpu = Duration::from_nanos(
+        ticks * u64::from(timebase.numerator) / u64::from(timebase.denominator),
+    );
+    // Under pressure macOS compresses a runaway's pages, and only the footprint still counts them.
+    Usage { cpu, memory: info.ri_resident_size.max(info.ri_phys_footprint) }
+}

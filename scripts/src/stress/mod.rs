@@ -1,0 +1,116 @@
+//! Looks for an input on which a solution fails. The same seed gives the same result on any number of cores.
+
+mod shrink;
+mod trial;
+
+pub use trial::{Failure, Programs};
+
+use crate::judge::{Judgement, Verdict};
+use anyhow::{Result, anyhow};
+use std::path::Path;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use trial::{Bench, Recipe, Scale};
+
+const LARGEST_RUNS: u32 = 10;
+
+pub struct Search<'a> {
+    pub programs: &'a Programs,
+    pub cache_dir: &'a Path,
+    pub seed: u64,
+    pub progress: fn(&str),
+}
+
+impl Search<'_> {
+    fn bench(&self) -> Result<Bench<'_>> {
+        Bench::start(self.programs, self.cache_dir)
+    }
+
+    fn recipe(&self, run: u32, scale: Scale) -> Recipe {
+        Recipe::Seeded {
+            seed: xxhash_rust::xxh3::xxh3_64_with_seed(&run.to_le_bytes(), self.seed),
+            scale,
+        }
+    }
+
+    /// The first run that fails, counted from 0.
+    pub fn compare(&self, runs: u32, workers: usize) -> Result<Option<(u32, Failure)>> {
+        let mut start = 0;
+        loop {
+            let Some((run, failure)) = self.compare_from(start, runs, workers)? else {
+                return Ok(None);
+            };
+            if failure.judged.verdict != Verdict::TimeLimit {
+                return Ok(Some((run, failure)));
+            }
+            // Confirmed alone, since the other workers slowed it down.
+            match self.bench()?.try_recipe(failure.recipe)? {
+                Some(failure) => return Ok(Some((run, failure))),
+                None => start = run + 1,
+            }
+        }
+    }
+
+    fn compare_from(
+        &self,
+        start: u32,
+        runs: u32,
+        workers: usize,
+    ) -> Result<Option<(u32, Failure)>> {
+        let (next, end) = (AtomicU32::new(start), AtomicU32::new(runs));
+        let work = || -> Result<Option<(u32, Result<Failure>)>> {
+            let mut bench = self.bench()?;
+            let claims = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+            // Earlier runs finish even after a failure, so that the earliest one wins.
+            for run in claims.take_while(|&run| run < end.load(Relaxed)) {
+                (self.progress)(&format!("run {} of {runs}", run + 1));
+                if let Some(found) =
+                    bench.try_recipe(self.recipe(run, Scale::ramp(run))).transpose()
+                {
+                    end.fetch_min(run, Relaxed);
+                    return Ok(Some((run, found)));
+                }
+            }
+            Ok(None)
+        };
+        let found: Result<Vec<_>> = std::thread::scope(|scope| {
+            let workers: Vec<_> = (0..workers).map(|_| scope.spawn(work)).collect();
+            workers
+                .into_iter()
+                .map(|worker| worker.join().map_err(|_| anyhow!("a worker crashed"))?)
+                .collect()
+        });
+        let earliest = found?.into_iter().flatten().min_by_key(|(run, _)| *run);
+        earliest.map(|(run, failure)| Ok((run, failure?))).transpose()
+    }
+
+    /// Runs inputs of the largest size, one at a time. Gives the highest time and memory, or a failure.
+    pub fn test_limits(&self, most_runs: u32) -> Result<Result<Judgement, Failure>> {
+        let mut bench = self.bench()?;
+        let mut worst: Option<Judgement> = None;
+        for run in 0..LARGEST_RUNS.min(most_runs) {
+            (self.progress)(&format!("largest input {}", run + 1));
+            let recipe = self.recipe(run, Scale::LARGEST);
+            let input = bench.generate(&recipe)?;
+            let mut judged = match bench.try_limits(recipe, input)? {
+                Ok(judged) => judged,
+                Err(failure) => return Ok(Err(failure)),
+            };
+            if let Some(Judgement { run: before, .. }) = worst {
+                judged.run.cpu = judged.run.cpu.max(before.cpu);
+                judged.run.peak_memory = judged.run.peak_memory.max(before.peak_memory);
+            }
+            worst = Some(judged);
+        }
+        worst.map(Ok).ok_or_else(|| anyhow!("there were no runs"))
+    }
+
+    /// Also says whether the generator could be replayed, without which nothing shrinks.
+    pub fn shrink(&self, failure: Failure) -> Result<(Failure, bool)> {
+        let mut bench = self.bench()?;
+        let (mut failure, was_replayable) = shrink::shrink(self, &mut bench, failure);
+        if failure.answer.is_none() {
+            failure.answer = bench.answer_for(&failure.input).ok();
+        }
+        Ok((failure, was_replayable))
+    }
+}

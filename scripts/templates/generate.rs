@@ -1,0 +1,14 @@
+//! Prints one valid input. Draw lengths with `size`, and values with `int` or `chance`.
+
+use common::random::Random;
+
+fn main() {
+    let mut random = Random::from_args();
+    // The reference never sees the largest inputs, so only the others must be small enough for it.
+    let most = if random.is_largest() { 100_000 } else { 50 };
+    let n = random.size(1..=most);
+    println!("{n}");
+    for _ in 0..n {
+        println!("{}", random.int(1..=100));
+    }
+}
