@@ -90,6 +90,9 @@ pub struct Bundle {
     /// Squeeze the libraries; your own source stays as it is
     #[arg(long)]
     pub minify: bool,
+    /// Keep the library code that the program cannot reach
+    #[arg(long)]
+    pub no_prune: bool,
 }
 
 #[derive(Args)]

@@ -1,7 +1,7 @@
 //! Running the compiler that `RUSTC` names, and reading its diagnostics.
 
 use anyhow::{Context, Result, bail};
-use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -21,6 +21,12 @@ pub struct Compilation {
 }
 
 impl Compilation {
+    pub fn with_primary_spans(&self) -> impl Iterator<Item = (&Diagnostic, &DiagnosticSpan)> {
+        self.diagnostics
+            .iter()
+            .filter_map(|found| Some((found, found.spans.iter().find(|span| span.is_primary)?)))
+    }
+
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
         self.diagnostics.iter().filter(|found| found.level == DiagnosticLevel::Error)
     }

@@ -102,11 +102,6 @@ fn lift_modules(root: &mut Vec<Token>, sources: &Sources) -> Vec<Vec<Token>> {
         let mut module = rest[..rest.len() - after.len()].to_vec();
         let (len, name) = (module.len(), &head[1].text);
         module[0].place.before = format!("\n// {}\n", sources.file(file).shown);
-        module[len - 1]
-            .inner
-            .iter_mut()
-            .take(1)
-            .for_each(|first| first.place.before.insert(0, '\n'));
         lifted.push(module);
         Edit::new(len, vec![Token::new(Kind::Inert, format!("/* mod {name} is below */"))])
     });

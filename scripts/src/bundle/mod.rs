@@ -11,6 +11,7 @@ mod load;
 mod macros;
 mod prune;
 mod sources;
+mod survey;
 mod syntax;
 
 pub use syntax::REFUSAL_PREFIX;
@@ -23,7 +24,7 @@ use layout::Layout;
 use load::Crates;
 use sources::Sources;
 use std::path::{Path, PathBuf};
-use syntax::walk::{self, Region};
+use survey::Survey;
 
 /// Some source cannot be compiled. If it is the user's, Cargo explains it better than the bundler.
 #[derive(Debug)]
@@ -57,10 +58,7 @@ pub struct Bundle {
     pub edition: Edition,
     pub warnings: Vec<String>,
     pub probes: Vec<Probe>,
-    /// It declares or defines symbols, so only the linker can accept it.
-    pub needs_linker: bool,
-    /// A macro builds `cfg` predicates from its arguments, which the bundler may not have seen.
-    pub builds_cfgs: bool,
+    pub survey: Survey,
 }
 
 /// A position in one of the sources.
@@ -107,10 +105,11 @@ impl Bundler {
         &self.graph
     }
 
-    pub fn bundle(&self, options: Options) -> Result<Bundle> {
+    /// `allowed_lints` are errors by default, but Cargo never applies them to a dependency.
+    pub fn bundle(&self, options: Options, allowed_lints: &[String]) -> Result<Bundle> {
         on_big_stack(|| {
             let graph = &self.graph;
-            let crates =
+            let mut crates =
                 if options.prune { prune::prune(&self.crates, graph) } else { self.crates.clone() };
             let mut warnings = Vec::new();
             let with_code = crates.iter().filter(|&(&id, body)| {
@@ -120,49 +119,15 @@ impl Bundler {
             });
             let notice = licence::notice(with_code.map(|(&id, _)| &graph[id]), &mut warnings);
             let probes = edition::probes(&crates, graph);
-            let (needs_linker, builds_cfgs) = self.inspect(&crates)?;
-            let layout = layout::lay_out(
-                link::link(crates, graph),
-                graph,
-                &self.sources,
-                options.minify,
-                &notice,
-            );
+            survey::refuse_native_libraries(&mut crates, graph);
+            let survey = Survey::of(&crates);
+            let mut linked = link::link(crates, graph);
+            linked.allowed_lints.extend_from_slice(allowed_lints);
+            let layout = layout::lay_out(linked, graph, &self.sources, options.minify, &notice);
             self.check_hazards(&layout)?;
             let (sources, edition) = (self.sources.clone(), graph[CrateId::PROGRAM].edition);
-            Ok(Bundle { layout, sources, edition, warnings, probes, needs_linker, builds_cfgs })
+            Ok(Bundle { layout, sources, edition, warnings, probes, survey })
         })
-    }
-
-    fn inspect(&self, crates: &Crates) -> Result<(bool, bool)> {
-        /// Every Rust program is linked with these already.
-        const SYSTEM_LIBRARIES: &[&str] = &["c", "m", "dl", "rt", "pthread", "kernel32"];
-        let (mut needs_linker, mut builds_cfgs, mut native) = (false, false, None);
-        for (&id, body) in crates {
-            walk::each(&body.inner, Region::Code, &mut |before, rest, _| {
-                let token = &rest[0];
-                needs_linker |= token.is("extern") && !syntax::starts(rest, &["extern", "crate"]);
-                needs_linker |=
-                    ["asm", "global_asm", "no_main", "no_mangle"].contains(&token.text.as_str());
-                builds_cfgs |= load::builds_predicate(before, token);
-                if let Some(link) =
-                    syntax::attributes::Attribute::at(rest).filter(|found| found.is("link"))
-                {
-                    let name = syntax::arguments(link.list()).find(|part| part[0].is("name"));
-                    let name = name.and_then(|part| part.last()?.string_value());
-                    native = native.take().or(name
-                        .filter(|name| !SYSTEM_LIBRARIES.contains(&name.as_str()))
-                        .map(|name| (id, name)));
-                }
-            });
-        }
-        match native {
-            Some((id, name)) => bail!(
-                "cannot inline {}: it links the native library {name}",
-                self.graph[id].label()
-            ),
-            None => Ok((needs_linker, builds_cfgs)),
-        }
     }
 
     fn check_hazards(&self, layout: &Layout) -> Result<()> {

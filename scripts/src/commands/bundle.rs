@@ -1,4 +1,5 @@
 use crate::builder::Builder;
+use crate::bundle::Options;
 use crate::problem::Workspace;
 use crate::{cli, files, report};
 use anyhow::{Result, ensure};
@@ -6,7 +7,8 @@ use anyhow::{Result, ensure};
 pub fn run(args: &cli::Bundle) -> Result<()> {
     let workspace = Workspace::find(args.problem.as_deref())?;
     let problem = workspace.problem(args.problem.as_deref())?;
-    let bundle = Builder::new(&workspace)?.bundle(&problem, args.minify)?;
+    let bundle = Builder::new(&workspace)?
+        .bundle(&problem, Options { minify: args.minify, prune: !args.no_prune })?;
     bundle.warnings.iter().for_each(|warning| report::warn(warning));
     let Some(output) = &args.output else { return report::emit(bundle.text().as_bytes()) };
     let manifests = [problem.dir.join("Cargo.toml"), workspace.manifest.path.clone()];

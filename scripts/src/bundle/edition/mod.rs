@@ -13,7 +13,7 @@ use super::syntax::walk::{self, Edit, Region};
 use super::syntax::{FileId, Origin, Token, arguments, code, ends, mentions, starts};
 use crate::files::{self, Digest};
 use crate::rustc::Rustc;
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use lints::{Library, Migration};
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -47,6 +47,11 @@ pub fn migrate(
     cache_dir: &Path,
 ) -> Result<Vec<Hazard>> {
     let target = graph[CrateId::PROGRAM].edition;
+    // There, `use a::b` and `::a` start at the crate's root, which would no longer be the library's.
+    ensure!(
+        target > Edition::E2015 || crates.len() == 1,
+        "libraries cannot be inlined on edition 2015; set `edition = \"2021\"` in the solution's Cargo.toml"
+    );
     let foreign: Vec<_> =
         crates.keys().copied().filter(|&id| graph[id].edition != target).collect();
     let mut flattened = BTreeMap::new();

@@ -10,7 +10,7 @@ use crate::bundle::macros;
 use crate::bundle::syntax::attributes::{self, Attribute};
 use crate::bundle::syntax::print::{Style, to_text};
 use crate::bundle::syntax::walk::{self, Edit, Region};
-use crate::bundle::syntax::{Token, code, escaped, items, starts, use_tree};
+use crate::bundle::syntax::{Kind, Token, code, escaped, items, starts, use_tree};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 fn holder(name: &str) -> String {
@@ -153,9 +153,9 @@ fn replace_in(tokens: &mut Vec<Token>, region: Region) -> Vec<Export> {
         let found =
             Attribute::at(rest).filter(|found| found.is("macro_export") && region.is_compiled())?;
         let start = attributes::leading_len(rest);
-        let arms = (start..rest.len())
-            .take(5)
-            .find(|&at| walk::definition_start(&rest[..at]) == Some(start))?;
+        let arms = (start..rest.len()).take(5).find(|&at| {
+            rest[at].kind == Kind::Group && walk::definition_start(&rest[..at]) == Some(start)
+        })?;
         let end = arms + 1 + usize::from(!rest[arms].is("{"));
         let conditions = conditions(attributes::preceding(before).chain(attributes::leading(rest)));
         let spelt = to_text(&rest[start + 2..arms], Style::Compact);

@@ -5,24 +5,25 @@ use crate::bundle::graph::Crate;
 use crate::bundle::syntax::attributes::{self, Attribute};
 use crate::bundle::syntax::print::{Style, to_text};
 use crate::bundle::syntax::walk::{Edit, rewrite};
-use crate::bundle::syntax::{Kind, Token, arguments, at_statement_start, code, items, starts};
+use crate::bundle::syntax::{
+    Kind, Token, arguments, at_statement_start, code, ends, items, starts,
+};
 
 /// A library's warnings are silenced as a whole, and no tool reads a bundle.
 const IRRELEVANT: &[&str] =
     &["doc", "warn", "deny", "forbid", "must_use", "deprecated", "rustfmt", "clippy", "diagnostic"];
 
-/// Pins the options in every attribute and `cfg!` of the list. Safe inside macros too.
-pub fn pin_cfgs(tokens: &mut [Token], owner: &Crate) {
+/// Pins the options in every attribute and `cfg!` of the list. A macro may also be handed an
+/// attribute's bare content.
+pub fn pin_cfgs(tokens: &mut [Token], owner: &Crate, in_macro: bool) {
     for index in 1..tokens.len() {
         let (before, rest) = tokens.split_at_mut(index);
-        match before {
-            [.., name, bang] if name.is("cfg") && bang.is("!") => {
-                cfg::pin_options(&mut rest[0].inner, owner)
-            }
-            [.., mark] if rest[0].is("[") && (mark.is("#") || mark.is("!")) => {
-                cfg::pin_attribute(&mut rest[0].inner, owner);
-            }
-            _ => {}
+        if ends(before, &["cfg", "!"]) {
+            cfg::pin_options(&mut rest[0].inner, owner);
+        } else if rest[0].is("[") && (ends(before, &["#"]) || ends(before, &["#", "!"])) {
+            cfg::pin_attribute(&mut rest[0].inner, owner);
+        } else if in_macro {
+            cfg::pin_attribute(&mut tokens[index - 1..=index], owner);
         }
     }
 }

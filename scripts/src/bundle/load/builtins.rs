@@ -56,11 +56,14 @@ impl Loader<'_> {
             }
             let origin = scope.call_site.or(rest[0].place.origin)?;
             if call.name == "include" {
-                let is_item = scope.holds_items && at_statement_start(before);
+                // In a macro, only the semicolon hints at where the call will stand.
+                let ends_statement = rest.get(call.len).is_some_and(|end| end.is(";"));
+                let may_be_item =
+                    scope.holds_items || (scope.region != Region::Code && ends_statement);
+                let is_item = may_be_item && at_statement_start(before);
                 let path = self.path_argument(&call, origin)?;
                 let included = path.and_then(|path| self.include(&path, scope, is_item));
-                let len = call.len
-                    + usize::from(is_item && rest.get(call.len).is_some_and(|end| end.is(";")));
+                let len = call.len + usize::from(is_item && ends_statement);
                 return match included {
                     Ok(tokens) => Edit::new(len, tokens),
                     Err(error) if scope.is_certain => {

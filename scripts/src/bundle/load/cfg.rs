@@ -63,6 +63,7 @@ pub fn pin_options(predicates: &mut Vec<Token>, owner: &Crate) {
 /// The edit for one option, such as `feature = "std"`.
 pub fn pin(option: &[Token], owner: &Crate) -> Option<Edit> {
     match option_is_set(option, owner)? {
+        true if option[0].is("true") => None,
         true => Edit::new(option.len(), code("all()")),
         false if option[0].is("feature") => Edit::new(option.len(), code("any()")),
         false => None,

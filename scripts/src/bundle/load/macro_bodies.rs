@@ -7,13 +7,14 @@ use super::{Crates, Loader, Scope, cfg};
 use crate::bundle::graph::{CrateId, Environment, Graph};
 use crate::bundle::macros::{self, Definitions};
 use crate::bundle::sources::Sources;
+use crate::bundle::syntax::attributes::Attribute;
 use crate::bundle::syntax::print::{Style, to_text};
 use crate::bundle::syntax::walk::{self, Edit, Region};
 use crate::bundle::syntax::{
     FileId, Kind, Origin, Token, code, ends, is_std_macro, mentions, refusal, starts,
 };
 use anyhow::Result;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// Followed by a [`CrateId`], this stands for `crate` in a macro that another crate calls.
 pub const CALLER_PREFIX: &str = "__pskit_crate_";
@@ -32,6 +33,7 @@ pub fn resolve(
 ) -> Result<()> {
     let definitions = Definitions::collect(crates);
     let mut calls: HashMap<String, CallSites> = HashMap::new();
+    let mut defined_in = HashSet::new();
     let (mut passes_predicates, mut matches_docs) = (false, false);
     for (&id, body) in crates.iter() {
         walk::each(&body.inner, Region::Code, &mut |before, rest, region| {
@@ -44,6 +46,11 @@ pub fn resolve(
                     .entry((id, origin.file))
                     .or_insert(origin);
             }
+            if let (Some((name, _)), Some(origin)) =
+                (macros::definition(rest), rest[0].place.origin)
+            {
+                defined_in.insert((name.to_owned(), origin.file));
+            }
             passes_predicates |= builds_predicate(before, &rest[0]);
             matches_docs |= region == Region::Matcher && rest[0].is("doc");
         });
@@ -52,9 +59,13 @@ pub fn resolve(
         if passes_predicates {
             pin_feature_arguments(&mut body.inner, Region::Code, graph, id);
         }
-        if id != CrateId::PROGRAM && !matches_docs {
+        if id != CrateId::PROGRAM {
             walk::rewrite_deep(&mut body.inner, Region::Code, &mut |_, rest, region| {
-                (rest[0].kind == Kind::Doc && region.is_compiled()).then(|| Edit::remove(1))?
+                let found = Attribute::at(rest)?;
+                let embeds_file = found.is("doc") && mentions(found.content, &["include_str"]);
+                (((rest[0].kind == Kind::Doc && !matches_docs) || embeds_file)
+                    && region.is_compiled())
+                .then(|| Edit::remove(found.len))?
             });
         }
         let mut result = Ok(());
@@ -70,8 +81,10 @@ pub fn resolve(
                 .flatten()
                 .map(|(key, at)| (*key, *at))
                 .collect();
-            sites.retain(|&(caller, _), _| {
-                caller == id || (exported && graph.closure(caller).contains(&id))
+            sites.retain(|&(caller, file), _| {
+                let has_namesake =
+                    !exported && file != home.file && defined_in.contains(&(name.to_owned(), file));
+                !has_namesake && (caller == id || (exported && graph.closure(caller).contains(&id)))
             });
             if sites.is_empty() {
                 sites.insert((id, home.file), home);

@@ -106,7 +106,7 @@ impl<'a> Loader<'a> {
 
     /// Leaves the bodies of `macro_rules!` alone: their meaning depends on who calls them.
     fn expand(&mut self, tokens: &mut Vec<Token>, scope: &Scope) -> Result<()> {
-        attributes::pin_cfgs(tokens, self.owner);
+        attributes::pin_cfgs(tokens, self.owner, scope.region != Region::Code);
         if scope.region == Region::Code {
             attributes::expand_cfg_attrs(tokens, self.owner);
             attributes::disable(tokens, self.owner, self.is_program);

@@ -117,6 +117,7 @@ impl Loader<'_> {
         inside.stem = (path.is_none() && *file == candidates[0]).then(|| name.to_owned());
         let mut body = self.sources.read(file, self.owner)?;
         self.expand(&mut body.inner, &inside)?;
+        body.inner.iter_mut().take(1).for_each(|first| first.place.before.insert(0, '\n'));
         Ok(body)
     }
 }

@@ -1,0 +1,76 @@
+//! What a bundle must satisfy beyond compiling.
+
+use super::rejection::place;
+use crate::bundle::graph::Graph;
+use crate::bundle::{Bundle, edition};
+use crate::judge::compile::Compiler;
+use anyhow::{Result, bail, ensure};
+
+pub fn size(bundle: &Bundle, graph: &Graph, limit: usize) -> Result<()> {
+    let size = bundle.text().len();
+    if size <= limit {
+        return Ok(());
+    }
+    let mut sizes = bundle.sizes().to_vec();
+    sizes.sort_by_key(|&(_, bytes)| std::cmp::Reverse(bytes));
+    let rows: Vec<_> = sizes
+        .iter()
+        .map(|&(id, bytes)| format!("{bytes:>9} bytes  {}", graph[id].package))
+        .collect();
+    bail!(
+        "the bundle has {size} bytes, over the `source-limit-kb` of {}:\n{}",
+        limit / 1024,
+        rows.join("\n")
+    )
+}
+
+/// Asks rustc about the few things that compile either way, and that tokens alone cannot settle.
+pub fn meaning(bundle: &Bundle, graph: &Graph, compiler: &Compiler) -> Result<()> {
+    for probe in &bundle.probes {
+        let said = compiler.lint(bundle.text(), &edition::lint_flags(probe.edition))?;
+        ensure!(
+            said.succeeded,
+            "cannot confirm that a library's macros keep their meaning: {}",
+            probe.remedy
+        );
+        for (found, span) in said.with_primary_spans() {
+            let is_change = found
+                .code
+                .as_ref()
+                .is_some_and(|code| edition::CHANGES_MEANING.contains(&code.code.as_str()));
+            if is_change && span.expansion.is_some() && bundle.is_library_line(span.line_start) {
+                bail!(
+                    "{}: this macro would change its meaning: {}",
+                    place(bundle, span),
+                    probe.remedy
+                );
+            }
+        }
+    }
+    // `--check-cfg` came with Rust 1.80.
+    if bundle.survey.builds_cfgs && compiler.rustc.minor_version()? >= 80 {
+        let edition = format!("--edition={}", bundle.edition);
+        let flags = [
+            &edition,
+            "--emit=metadata",
+            "--check-cfg=cfg(feature, values())",
+            "--force-warn=unexpected_cfgs",
+        ];
+        let said = compiler.lint(bundle.text(), &flags)?;
+        for (found, span) in said
+            .with_primary_spans()
+            .filter(|(found, _)| found.message.starts_with("unexpected `cfg`"))
+        {
+            let mut set = graph.crates().iter().flat_map(|it| it.features.iter().chain(&it.cfgs));
+            if let Some(name) = set.find(|name| {
+                found.message.ends_with(&format!("`{}`", name.split('=').next().unwrap_or(name)))
+            }) {
+                bail!(
+                    "{}: a macro builds a `cfg` for `{name}` out of pieces; write the predicate out in full",
+                    place(bundle, span)
+                );
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,87 @@
+//! `listen`, on a loopback port that the system picks.
+
+mod support;
+
+use std::io::{Read, Write};
+use std::net::TcpStream;
+use support::{Background, PSKIT, Sandbox};
+
+struct Server {
+    process: Background,
+    address: String,
+    sandbox: Sandbox,
+}
+
+impl Server {
+    fn start() -> Self {
+        let sandbox = Sandbox::new();
+        let process = Background::start(sandbox.command(PSKIT, &["listen", "--port", "0"]));
+        process.wait_for("Ctrl-C", 1);
+        let address = process.output().split_whitespace().nth(2).unwrap().to_owned();
+        assert!(address.starts_with("127.0.0.1:"));
+        Server { process, address, sandbox }
+    }
+
+    fn open(&self, request: &str) -> TcpStream {
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        stream.write_all(request.as_bytes()).unwrap();
+        stream
+    }
+
+    fn send(&self, request: &str) -> u16 {
+        status(self.open(request))
+    }
+}
+
+fn status(mut stream: TcpStream) -> u16 {
+    let mut response = String::new();
+    stream.read_to_string(&mut response).unwrap();
+    response.split(' ').nth(1).unwrap().parse().unwrap()
+}
+
+fn post(body: &str) -> String {
+    let headers =
+        "Host: localhost:10043\r\nOrigin: chrome-extension://abc\r\nContent-Type: application/json";
+    format!("POST / HTTP/1.1\r\n{headers}\r\nContent-Length: {}\r\n\r\n{body}", body.len())
+}
+
+fn message(url: &str, input: &str) -> String {
+    let tests = [serde_json::json!({ "input": input, "output": "1\n" })];
+    post(&serde_json::json!({ "name": "../../x", "url": url, "timeLimit": 1500, "interactive": true, "tests": tests }).to_string())
+}
+
+#[test]
+fn a_problem_is_created_and_then_added_to() {
+    let server = Server::start();
+    assert_eq!(server.send(&message("https://www.acmicpc.net/problem/42", "1\n")), 200);
+    assert_eq!(server.send(&message("https://acmicpc.net/problem/42", "2\n")), 200);
+    assert_eq!(server.sandbox.list("."), ["Cargo.toml", "boj-42", "target"]);
+    assert_eq!(server.sandbox.list("boj-42/samples").len(), 4);
+    assert!(server.sandbox.read("boj-42/Cargo.toml").contains("time-limit-ms = 1500"));
+    server.process.wait_for("this problem is interactive", 2);
+}
+
+#[test]
+fn bad_and_stalled_requests_are_refused_and_survived() {
+    let server = Server::start();
+    let good = message("https://acmicpc.net/problem/42", "1\n");
+    let stalled = server.open(&good[..good.len() - 5]);
+    for (request, expected) in [
+        (good.replace("chrome-extension://abc", "https://example.com"), 403),
+        (good.replace("chrome-extension://abc", "null"), 403),
+        (good.replace("Host: localhost", "Host: example.com"), 403),
+        (good.replace("application/json", "text/plain"), 415),
+        (good.replacen("POST", "OPTIONS", 1), 405),
+        (post("").replace("Length: 0", "Length: 999999999"), 413),
+        ("\u{1}nonsense\r\n\r\n".to_owned(), 400),
+        (post("{"), 422),
+        (message("https://example.com/problem/42", ""), 422),
+        (message("https://acmicpc.net/problem/../42", ""), 422),
+    ] {
+        assert_eq!(server.send(&request), expected, "{request}");
+    }
+    server.process.wait_for("from another judge", 1);
+    assert_eq!(server.sandbox.list("."), ["Cargo.toml"]);
+    assert_eq!(server.send(&good), 200);
+    assert_eq!(status(stalled), 408);
+}

@@ -1,0 +1,198 @@
+//! `stress`, on the three problems with their typical faults planted.
+
+mod support;
+
+use support::{Binary, Sandbox, repository};
+
+/// Plants a fault by editing `file`, and checks that it is found, shrunk and saved.
+fn plant(problem: &str, file: &str, edits: &[(&str, &str)], most_cells: usize) {
+    let sandbox = Sandbox::like_repository(&[problem]);
+    let source = format!("{problem}/src/main.rs");
+    sandbox.write(&source, sandbox.read(&format!("{problem}/{file}")));
+    edits.iter().for_each(|(old, new)| sandbox.replace(&source, old, new));
+    let samples = format!("{problem}/samples");
+    let before = sandbox.list(&samples).len();
+    let seed = std::env::var("PSKIT_SEED").unwrap_or("1".to_owned());
+    sandbox
+        .pskit(&["stress", problem, "--runs", "3000", "--seed", &seed])
+        .exits(1)
+        .says("reference:")
+        .says("solution");
+    assert_eq!(sandbox.list(&samples).len(), before + 2);
+    let input = sandbox.read(&format!("{samples}/stress.in"));
+    let cells: usize =
+        input.split_whitespace().take(2).map(|side| side.parse::<usize>().unwrap()).product();
+    assert!(cells <= most_cells, "{input}");
+    sandbox.pskit(&["test", problem, "--checked"]).exits(1).omits("AC  stress");
+    // The true solution is strict about its input, so this also shows that the case is valid.
+    sandbox.write(&source, std::fs::read(repository().join(&source)).unwrap());
+    sandbox.pskit(&["test", problem]).exits(0).says("AC  stress");
+}
+
+const SOLUTION: &str = "src/main.rs";
+const REFERENCE: &str = "stress/naive.rs";
+
+#[test]
+fn four_directions_instead_of_eight() {
+    plant("boj-17086", SOLUTION, &[("neighbours8", "neighbours4")], 6);
+}
+
+#[test]
+fn sharks_with_rows_and_columns_swapped() {
+    plant("boj-17086", REFERENCE, &[("[[u8; cols]; rows]", "[[u8; rows]; cols]")], 6);
+}
+
+#[test]
+fn sinking_in_place() {
+    let edits = [
+        ("let survives = Grid", "let mut land = land.clone(); let survives = Grid"),
+        (
+            "land[pos] && land.neighbours4(pos).filter(|&next| land[next]).count() >= 2",
+            "land[pos] &= land.neighbours4(pos).filter(|&next| land[next]).count() >= 2; land[pos]",
+        ),
+    ];
+    plant("boj-5212", SOLUTION, &edits, 6);
+}
+
+#[test]
+fn border_as_land() {
+    plant("boj-5212", SOLUTION, &[("land[next]).count() >= 2", "!land[next]).count() < 3")], 6);
+}
+
+#[test]
+fn map_with_rows_and_columns_swapped() {
+    plant("boj-5212", SOLUTION, &[("(land.rows(), land.cols(),", "(land.cols(), land.rows(),")], 6);
+}
+
+#[test]
+fn target_removed_before_all_have_aimed() {
+    plant(
+        "boj-17135",
+        REFERENCE,
+        &[("if distance <= range", "if distance <= range && !targets.contains(&enemy)")],
+        16,
+    );
+}
+
+#[test]
+fn tie_broken_by_row() {
+    plant(
+        "boj-17135",
+        REFERENCE,
+        &[("col: usize,\n    row: usize,", "row: usize,\n    col: usize,")],
+        16,
+    );
+}
+
+#[test]
+fn board_reused_between_placements() {
+    let edits = [
+        ("let enemies: Fx", "let mut enemies: Fx"),
+        ("enemies.clone()", "std::mem::take(&mut enemies)"),
+    ];
+    plant("boj-17135", REFERENCE, &edits, 16);
+}
+
+#[test]
+fn board_with_rows_and_columns_swapped() {
+    plant("boj-17135", REFERENCE, &[("combinations(cols)", "combinations(rows)")], 16);
+}
+
+#[test]
+fn generators_make_only_valid_inputs_from_smallest_to_largest() {
+    for (problem, smallest, largest, header_len) in
+        [("boj-17086", 4, 2500, 2), ("boj-5212", 3, 100, 2), ("boj-17135", 9, 225, 3)]
+    {
+        let sandbox = Sandbox::like_repository(&[problem]);
+        sandbox
+            .pskit(&["stress", problem, "--runs", "202"])
+            .exits(0)
+            .says("202 inputs agree")
+            .says("AC  largest inputs");
+        let solution = Binary::compile(&sandbox.pskit(&["bundle", problem]).stdout, "2021");
+        sandbox.write(
+            &format!("{problem}/{SOLUTION}"),
+            sandbox.read(&format!("{problem}/stress/generate.rs")),
+        );
+        let generator = Binary::compile(&sandbox.pskit(&["bundle", problem]).stdout, "2021");
+        let mut sizes = Vec::new();
+        for seed in 0..306 {
+            let (seed, scale) = (seed.to_string(), (seed % 102).to_string());
+            let input =
+                support::run(std::process::Command::new(&generator.path).args([seed, scale]), "")
+                    .exits(0)
+                    .stdout;
+            let header: Vec<usize> = input
+                .split_whitespace()
+                .take(header_len)
+                .map(|word| word.parse().unwrap())
+                .collect();
+            let answer = solution.run(&input).exits(0).stdout;
+            // Some land survives, and some cell has no shark.
+            assert!(!answer.is_empty() && (problem != "boj-17086" || answer != "0\n"), "{input}");
+            sizes.push(header[0] * header[1]);
+        }
+        assert_eq!((sizes.iter().min(), sizes.iter().max()), (Some(&smallest), Some(&largest)));
+    }
+}
+
+/// A new problem, outside this repository, whose programs get `n` numbers in `list`.
+fn with_list(solution: &str, reference: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.pskit(&["new", "1", "--stress"]).exits(0);
+    sandbox.replace("boj-1/Cargo.toml", "\n[dependencies]", "time-limit-ms = 300\n[dependencies]");
+    for (file, body) in [(SOLUTION, solution), (REFERENCE, reference)] {
+        sandbox.write(
+            &format!("boj-1/{file}"),
+            format!("fn main() {{\nproconio::input! {{ list: [u8] }}\n{body}\n}}"),
+        );
+    }
+    sandbox
+}
+
+const SUM: &str = "println!(\"{}\", list.iter().map(|&x| u32::from(x)).sum::<u32>());";
+
+#[test]
+fn overflow_is_caught_and_a_seed_repeats_its_result() {
+    let sandbox = with_list("println!(\"{}\", u32::from(list.iter().sum::<u8>()));", SUM);
+    let result = || {
+        let ran = sandbox
+            .pskit(&["stress", "1", "--seed", "5"])
+            .exits(1)
+            .says("RE  counterexample")
+            .says("overflow");
+        ran.stdout.lines().nth(1).unwrap().to_owned()
+    };
+    assert_eq!(result(), result());
+    assert_eq!(sandbox.list("boj-1/samples"), ["stress.in", "stress.out"]);
+    assert!(sandbox.read("boj-1/samples/stress.in").starts_with("3\n"));
+    assert_eq!(sandbox.read("boj-1/samples/stress.out"), "256\n");
+}
+
+#[test]
+fn the_largest_inputs_are_held_to_the_limits() {
+    let sandbox =
+        with_list(&format!("while list.len() > 60_000 {{ std::hint::black_box(0); }}\n{SUM}"), SUM);
+    sandbox
+        .pskit(&["stress", "1", "--runs", "20"])
+        .exits(1)
+        .says("largest size")
+        .says("TLE counterexample");
+    assert_eq!(sandbox.list("boj-1/samples").len(), 2);
+}
+
+#[test]
+fn a_faulty_generator_or_reference_is_named_and_nothing_is_saved() {
+    let sandbox = with_list(SUM, "panic!(\"bug\");");
+    let stress = || sandbox.pskit(&["stress", "1"]).exits(2);
+    stress().says("the reference stress/naive.rs exited").says("boj-1/stress/naive.rs:3:1");
+    sandbox.write("boj-1/stress/naive.rs", "fn main() { std::thread::park() }");
+    stress().says("the reference stress/naive.rs ran out of time");
+    sandbox.write("boj-1/stress/generate.rs", "fn main() { std::process::exit(7) }");
+    stress().says("the generator stress/generate.rs exited with code 7");
+    sandbox.write("boj-1/stress/generate.rs", "fn main() { broken }");
+    stress().says("cannot build the generator");
+    std::fs::remove_file(sandbox.root.join("boj-1/stress/generate.rs")).unwrap();
+    stress().says("the generator boj-1/stress/generate.rs is missing");
+    assert_eq!(sandbox.list("boj-1/samples"), [""; 0]);
+}
