@@ -102,7 +102,7 @@ fn absurd_nesting_is_an_error_and_not_a_crash() {
     with_library("", &nested)
         .pskit(&["bundle", "app"])
         .exits(2)
-        .says("library/src/lib.rs:1: brackets nest more than");
+        .says("library/src/lib.rs:1: the code nests more than");
     let chained = format!("pub fn value() -> u8 {{ 1 }}\ntype Deep = {}u8;", "&".repeat(1_000_000));
     with_library("", &chained).pskit(&["bundle", "app"]).exits(2).says("library/src/lib.rs:2: ");
 }

@@ -165,7 +165,10 @@ impl Bundle {
 
     /// Where a position of the bundle came from.
     pub fn locate(&self, line: u32, column: u32) -> Option<Location<'_>> {
-        let origin = self.layout.map.origin(line, column)?;
+        let map = &self.layout.map;
+        let in_comment =
+            || map.origin_of_comment(line, column).filter(|_| !self.is_library_line(line as usize));
+        let origin = map.origin(line, column).or_else(in_comment)?;
         Some(Location {
             file: &self.sources.file(origin.file).shown,
             line: origin.line,

@@ -70,7 +70,7 @@ impl Sources {
                 "{shown}:{line}: unbalanced bracket or invalid token"
             ))),
             Err(LexError::TooDeep { line }) => {
-                bail!("{shown}:{line}: brackets nest more than {DEEPEST_NESTING} deep")
+                bail!("{shown}:{line}: the code nests more than {DEEPEST_NESTING} deep")
             }
         }
     }

@@ -7,6 +7,10 @@ use super::{Kind, Token, attributes, starts};
 
 /// More blocks than this in one header means that it is no header.
 const MOST_BLOCKS: usize = 32;
+/// Bounds how deep syn can recurse. A longer header counts as not understood.
+const MOST_HEADER_BYTES: usize = 16 << 10;
+/// Brackets with more tokens hold a table, whose content says nothing about the item.
+const MOST_LIST_TOKENS: usize = 200;
 
 /// The item that `tokens` start with, and its length with its attributes.
 pub fn item(tokens: &[Token]) -> Option<(usize, syn::Item)> {
@@ -31,6 +35,9 @@ fn shortest<T: syn::parse::Parse>(
     let mut blocks = 0;
     for (index, token) in tokens.iter().enumerate().skip(attributes::leading_len(tokens)) {
         write_header(token, &mut header);
+        if header.len() > MOST_HEADER_BYTES {
+            break;
+        }
         let is_end = token.is(";") || (token.is("{") && may_end_before(&tokens[index + 1..]));
         if is_end && let Ok(parsed) = syn::parse_str(&header) {
             return Some((index + 1, parsed));
@@ -50,9 +57,16 @@ fn write_header(token: &Token, header: &mut String) {
     if !token.place.before.is_empty() || token.kind != Kind::Punct {
         header.push(' ');
     }
-    *header += &token.text;
+    // A long string says as little as a table does.
+    *header += if token.text.len() > MOST_LIST_TOKENS && token.kind == Kind::Literal {
+        "\"\""
+    } else {
+        &token.text
+    };
     if token.kind == Kind::Group {
-        if !token.is("{") {
+        if token.is("[") && (token.inner.len() > MOST_LIST_TOKENS) {
+            header.push('_');
+        } else if !token.is("{") {
             token.inner.iter().for_each(|token| write_header(token, header));
         }
         *header += token.closer();

@@ -6,6 +6,9 @@ use proc_macro2::{Delimiter, Spacing, Span, TokenStream, TokenTree};
 /// Far beyond real code, and shallow enough for every pass to recurse.
 pub const DEEPEST_NESTING: usize = 256;
 
+/// Prefix operators nest too, without any bracket.
+const LONGEST_OPERATOR_RUN: usize = 4096;
+
 #[derive(Debug)]
 pub enum LexError {
     Invalid { line: usize },
@@ -40,7 +43,7 @@ impl Lexer<'_> {
         if depth > DEEPEST_NESTING {
             return Err(LexError::TooDeep { line: self.line as usize });
         }
-        let mut tokens = Vec::new();
+        let (mut tokens, mut operators) = (Vec::new(), 0);
         let mut trees = stream.into_iter().peekable();
         while let Some(tree) = trees.next() {
             let range = tree.span().byte_range();
@@ -60,6 +63,7 @@ impl Lexer<'_> {
                     token.close = self.place_at(range.end - 1);
                     self.advance(range.end);
                     tokens.push(token);
+                    operators = 0;
                     continue;
                 }
                 TokenTree::Ident(_) => Kind::Ident,
@@ -79,6 +83,10 @@ impl Lexer<'_> {
                     _ => Kind::Punct,
                 },
             };
+            operators = if kind == Kind::Punct { operators + 1 } else { 0 };
+            if operators > LONGEST_OPERATOR_RUN {
+                return Err(LexError::TooDeep { line: self.line as usize });
+            }
             tokens.push(self.take(kind, range.start, end));
         }
         Ok(tokens)

@@ -39,6 +39,16 @@ impl SourceMap {
         nearest.filter(|mark| mark.line == line).map(|mark| mark.origin).next()
     }
 
+    /// The origin of a comment's line, counted back from the next token. Only for verbatim text.
+    pub fn origin_of_comment(&self, line: u32, column: u32) -> Option<Origin> {
+        let next = self.0.get(self.0.partition_point(|mark| mark.line < line))?;
+        Some(Origin {
+            line: next.origin.line.checked_sub(next.line - line)?,
+            column,
+            ..next.origin
+        })
+    }
+
     pub fn origins(&self) -> impl Iterator<Item = Origin> {
         self.0.iter().map(|mark| mark.origin)
     }
