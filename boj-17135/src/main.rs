@@ -21,7 +21,7 @@
 //! each once. Leftmost means the lowest column, whatever the row. Every placement starts from a
 //! fresh board. The grid need not be square.
 //!
-//! **Cost.** O(M³/128 · NM · D²) time, O(NM + M³) memory. The statement stops at 15x15 with D = 10;
+//! **Cost.** O(M³/128 · NM · D²) time, O(NM + M³ + MD²) memory. The statement stops at 15x15 with D = 10;
 //! this accepts 50x50 with D = 100.
 
 use common::combinations::combinations;
@@ -45,38 +45,53 @@ fn main() {
     println!("{}", most_kills(&enemies, range));
 }
 
-pub fn most_kills(enemies: &Grid<bool>, range: usize) -> u32 {
-    let placements: Vec<[usize; 3]> = combinations(enemies.cols()).collect();
-    let batches = placements.chunks(Games::BITS as usize);
-    batches.flat_map(|batch| play(enemies, range, batch)).max().unwrap_or(0)
+pub fn most_kills(enemies: &Grid<bool>, range: usize) -> usize {
+    let cols = enemies.cols();
+    let scans: Vec<_> = (0..cols).map(|archer| scan_order(archer, cols, range)).collect();
+    let placements: Vec<[usize; 3]> = combinations(cols).collect();
+    // Once a placement reaches this, the rest need not be played.
+    let perfect = enemies.cells().iter().filter(|&&enemy| enemy).count().min(3 * enemies.rows());
+    let mut best = 0;
+    for batch in placements.chunks(Games::BITS as usize) {
+        if best < perfect {
+            best = play(enemies, &scans, batch).into_iter().fold(best, usize::max);
+        }
+    }
+    best
+}
+
+/// The cells within range, best target first. Here `row` counts upwards from the archer.
+fn scan_order(archer: usize, cols: usize, range: usize) -> Vec<Pos> {
+    let mut order = Vec::with_capacity(range * range);
+    for distance in 1..=range {
+        let reach = (archer + 1).saturating_sub(distance)..cols.min(archer + distance);
+        order.extend(reach.map(|col| Pos { row: distance - col.abs_diff(archer), col }));
+    }
+    order
 }
 
 /// The kills of each placement.
-fn play(enemies: &Grid<bool>, range: usize, placements: &[[usize; 3]]) -> Vec<u32> {
+fn play(enemies: &Grid<bool>, scans: &[Vec<Pos>], placements: &[[usize; 3]]) -> Vec<usize> {
     let (rows, cols) = (enemies.rows(), enemies.cols());
     let mut archers: Vec<Games> = vec![0; cols];
     for (game, placement) in placements.iter().enumerate() {
         placement.iter().for_each(|&col| archers[col] |= 1 << game);
     }
-    let mut alive = Grid::from_fn(rows, cols, |pos| if enemies[pos] { Games::MAX } else { 0 });
+    let mut alive = Grid::from_fn(rows, cols, |_| Games::MAX);
     let mut kills = vec![0; placements.len()];
     let mut shots = Vec::new();
     for archer_row in (1..=rows).rev() {
-        for (archer_col, &games) in archers.iter().enumerate() {
-            let mut aiming = games;
-            for distance in 1..=range {
+        for (scan, mut aiming) in scans.iter().zip(archers.iter().copied()) {
+            let in_grid = scan.iter().filter(|step| step.row <= archer_row);
+            let cells = in_grid.map(|step| Pos { row: archer_row - step.row, col: step.col });
+            for target in cells.filter(|&cell| enemies[cell]) {
+                let hit = aiming & alive[target];
+                if hit != 0 {
+                    shots.push((target, hit));
+                    aiming &= !hit;
+                }
                 if aiming == 0 {
                     break;
-                }
-                let leftmost = (archer_col + 1).saturating_sub(distance);
-                for col in leftmost..cols.min(archer_col + distance) {
-                    let up = distance - col.abs_diff(archer_col);
-                    let Some(row) = archer_row.checked_sub(up) else { continue };
-                    let hit = aiming & alive[Pos { row, col }];
-                    if hit != 0 {
-                        aiming &= !hit;
-                        shots.push((Pos { row, col }, hit));
-                    }
                 }
             }
         }

@@ -10,7 +10,7 @@ mod solution;
 
 fn check(enemies: &common::grid::Grid<bool>, range: usize) {
     let expected = naive::solve(&grids::nested(enemies, 1, 0), range);
-    assert_eq!(solution::most_kills(enemies, range) as usize, expected, "D={range} {enemies:?}");
+    assert_eq!(solution::most_kills(enemies, range), expected, "D={range} {enemies:?}");
 }
 
 #[test]

@@ -130,7 +130,7 @@ fn against_rustc(sandbox: &Sandbox, command: &str, problem: &str, flag: &str) ->
     sandbox.pskit(&["bundle", problem, "-o", "target/Main.rs"]).exits(0);
     let rustc = ["--edition=2021", flag, "--out-dir=target", "target/Main.rs"];
     side_by_side(
-        21,
+        41,
         || after_edit(sandbox, command, problem),
         || time(&mut sandbox.command("rustc", &rustc)),
     )

@@ -1,10 +1,11 @@
 //! Running the compiler that `RUSTC` names, and reading its diagnostics.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 use std::ffi::OsString;
+use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::OnceLock;
 
 pub struct Rustc {
@@ -21,6 +22,17 @@ pub struct Compilation {
 }
 
 impl Compilation {
+    fn read(output: &std::process::Output) -> Result<Self> {
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        let diagnostics = stderr.lines().filter_map(|line| serde_json::from_str(line).ok());
+        let done =
+            Compilation { succeeded: output.status.success(), diagnostics: diagnostics.collect() };
+        if !done.succeeded && done.errors().next().is_none() {
+            bail!("rustc failed ({}): {:.2000}", output.status, stderr.trim());
+        }
+        Ok(done)
+    }
+
     pub fn with_primary_spans(&self) -> impl Iterator<Item = (&Diagnostic, &DiagnosticSpan)> {
         self.diagnostics
             .iter()
@@ -88,14 +100,16 @@ impl Rustc {
         let mut command = self.command();
         command.arg(source).arg("--out-dir").arg(dir).arg("--remap-path-prefix").arg(remap);
         let output = self.output(command.arg("--error-format=json").args(args))?;
-        let stderr = String::from_utf8_lossy(&output.stderr);
-        let diagnostics = stderr.lines().filter_map(|line| serde_json::from_str(line).ok());
-        let done =
-            Compilation { succeeded: output.status.success(), diagnostics: diagnostics.collect() };
-        if !done.succeeded && done.errors().next().is_none() {
-            bail!("rustc failed ({}): {:.2000}", output.status, stderr.trim());
-        }
-        Ok(done)
+        Compilation::read(&output)
+    }
+
+    /// Starts a compilation into `dir` whose source comes later, on standard input.
+    pub fn start(&self, dir: &Path, args: &[impl AsRef<std::ffi::OsStr>]) -> Result<Waiting> {
+        let mut command = self.command();
+        command.args(["-", "--error-format=json", "--out-dir"]).arg(dir).args(args);
+        let child =
+            command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn();
+        Ok(Waiting(Some(child.with_context(|| format!("cannot run {}", self.program.display()))?)))
     }
 
     fn command(&self) -> Command {
@@ -107,5 +121,31 @@ impl Rustc {
 
     fn output(&self, command: &mut Command) -> Result<std::process::Output> {
         command.output().with_context(|| format!("cannot run {}", self.program.display()))
+    }
+}
+
+/// A compiler that has started, and waits for its source.
+pub struct Waiting(Option<Child>);
+
+impl Waiting {
+    /// Diagnostics call the source `name`.
+    pub fn compile(mut self, source: &str, name: &str) -> Result<Compilation> {
+        let mut child = self.0.take().context("rustc is not running")?;
+        let sent = child.stdin.take().context("rustc has no input")?.write_all(source.as_bytes());
+        let mut done = Compilation::read(&child.wait_with_output()?)?;
+        ensure!(sent.is_ok() || !done.succeeded, "rustc did not read the whole source");
+        for rendered in done.diagnostics.iter_mut().filter_map(|found| found.rendered.as_mut()) {
+            *rendered = rendered.replace("<anon>", name);
+        }
+        Ok(done)
+    }
+}
+
+impl Drop for Waiting {
+    fn drop(&mut self) {
+        if let Some(mut child) = self.0.take() {
+            // Waiting closes its input, and an empty source is soon rejected.
+            let _ = child.wait();
+        }
     }
 }

@@ -3,7 +3,7 @@
 mod checks;
 mod rejection;
 
-use crate::bundle::graph::{Environment, Graph, Resolver};
+use crate::bundle::graph::{CrateId, Environment, Graph, Resolver};
 use crate::bundle::{Bundle, Bundler, Options, Uncompilable};
 use crate::cargo;
 use crate::judge::compile::{Compiled, Compiler, Flavour};
@@ -11,6 +11,7 @@ use crate::problem::{Problem, Workspace, settings};
 use crate::rustc::Rustc;
 use anyhow::{Result, anyhow, ensure};
 use rejection::Rejection;
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 
 pub struct Builder<'a> {
@@ -50,14 +51,18 @@ impl<'a> Builder<'a> {
 
     /// The solution's bundle, checked but not built.
     pub fn bundle(&self, problem: &Problem, options: Options) -> Result<Bundle> {
-        let compiler = self.compiler();
+        let (compiler, graph) = (self.compiler(), self.graph(problem, Role::Solution)?);
+        let started = Cell::new(Some(compiler.start_check(graph[CrateId::PROGRAM].edition)?));
         let check = |bundle: &Bundle| match bundle.survey.needs_linker {
             true => Ok(compiler
                 .build(bundle.text(), bundle.edition, Flavour::Judge, problem.settings.limits)?
                 .map(drop)),
-            false => compiler.check(bundle.text(), bundle.edition),
+            false => started
+                .take()
+                .map_or_else(|| compiler.start_check(bundle.edition), Ok)?
+                .run(bundle.text()),
         };
-        Ok(self.accept(problem, Role::Solution, options, Flavour::Judge, check)?.0)
+        Ok(self.accept(problem, graph, Role::Solution, options, Flavour::Judge, check)?.0)
     }
 
     /// Fails with a [`cargo::CompileError`] if the fault is in the user's code.
@@ -89,7 +94,7 @@ impl<'a> Builder<'a> {
         std::thread::scope(|scope| {
             // The cache needs the version, and asking takes as long as bundling does.
             let version = scope.spawn(|| self.rustc.version().map(drop));
-            let version = std::cell::Cell::new(Some(version));
+            let version = Cell::new(Some(version));
             let build = |bundle: &Bundle| {
                 version.take().map(|asked| asked.join());
                 self.compiler().build(
@@ -99,8 +104,14 @@ impl<'a> Builder<'a> {
                     problem.settings.limits,
                 )
             };
-            let (bundle, executable) =
-                self.accept(problem, role, Options { minify: false, prune: true }, flavour, build)?;
+            let (bundle, executable) = self.accept(
+                problem,
+                self.graph(problem, role)?,
+                role,
+                Options { minify: false, prune: true },
+                flavour,
+                build,
+            )?;
             Ok(Program { bundle, executable })
         })
     }
@@ -119,13 +130,13 @@ impl<'a> Builder<'a> {
     fn accept<T>(
         &self,
         problem: &Problem,
+        graph: Graph,
         role: Role,
         options: Options,
         flavour: Flavour,
         compile: impl Fn(&Bundle) -> Result<Compiled<T>>,
     ) -> Result<(Bundle, T)> {
         let Workspace { root, cache_dir, .. } = self.workspace;
-        let graph = self.graph(problem, role)?;
         let bundler = match Bundler::load(graph, &self.environment, &self.rustc, root, cache_dir) {
             Err(error) if error.is::<Uncompilable>() => {
                 return self.ask_cargo(problem, role, flavour).and(Err(error));

@@ -2,7 +2,7 @@
 
 use super::Limits;
 use crate::files::{self, Digest};
-use crate::rustc::{Compilation, Rustc};
+use crate::rustc::{Compilation, Rustc, Waiting};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Edition;
 use std::path::{Path, PathBuf};
@@ -53,10 +53,11 @@ impl Compiler<'_> {
             drop(tempfile::NamedTempFile::new_in(&entry));
             return Ok(Ok(executable));
         }
-        let scratch = match self.compile_alone(source, &flags)? {
-            Ok(scratch) => scratch,
-            Err(said) => return Ok(Err(said)),
-        };
+        let (scratch, said) = self.compile(source, &flags)?;
+        if !said.succeeded {
+            return Ok(Err(said));
+        }
+        ensure_self_contained(scratch.path())?;
         files::sweep(&binaries, 7 * DAY);
         files::sweep(&self.cache_dir.join("tmp"), 7 * DAY);
         files::create_dir(&entry)?;
@@ -68,18 +69,20 @@ impl Compiler<'_> {
         Ok(Ok(executable))
     }
 
-    /// Runs every stage that can reject a program, short of the linker. `--emit=metadata` would
-    /// miss `255_u8 + 1` and any failed assertion in a generic constant.
-    pub fn check(&self, source: &str, edition: Edition) -> Result<Compiled<()>> {
+    /// Starts a check that runs every stage that can reject a program, short of the linker.
+    /// `--emit=metadata` would miss `255_u8 + 1` and any failed assertion in a generic constant.
+    pub fn start_check(&self, edition: Edition) -> Result<Check> {
+        let scratch = files::scratch_dir(&self.cache_dir.join("tmp"))?;
         let edition = format!("--edition={edition}");
         let flags = [
             &edition,
+            "--crate-name=Main",
             "--emit=llvm-bc,dep-info",
             "-Cno-prepopulate-passes",
-            "-Ccodegen-units=1",
+            "-Ccodegen-units=4",
             "-Cdebug-assertions=off",
         ];
-        Ok(self.compile_alone(source, &flags)?.map(drop))
+        Ok(Check { rustc: self.rustc.start(scratch.path(), &flags)?, scratch })
     }
 
     /// What rustc says under `flags`.
@@ -98,32 +101,40 @@ impl Compiler<'_> {
         let said = self.rustc.compile(&file, flags)?;
         Ok((scratch, said))
     }
+}
 
-    /// Also makes sure, from rustc's own record, that the source needed nothing else on this machine.
-    fn compile_alone(
-        &self,
-        source: &str,
-        flags: &[impl AsRef<std::ffi::OsStr>],
-    ) -> Result<Compiled<TempDir>> {
-        let (scratch, said) = self.compile(source, flags)?;
+/// A compiler that loads while the bundle is still being made.
+pub struct Check {
+    rustc: Waiting,
+    scratch: TempDir,
+}
+
+impl Check {
+    pub fn run(self, source: &str) -> Result<Compiled<()>> {
+        let said = self.rustc.compile(source, SOURCE_NAME)?;
         if !said.succeeded {
             return Ok(Err(said));
         }
-        let record = files::read_utf8(&scratch.path().join("Main.d"))?;
-        let other_files = record
-            .lines()
-            .filter_map(|line| line.strip_suffix(':'))
-            .filter(|file| !file.ends_with(SOURCE_NAME));
-        let variables =
-            record.lines().filter_map(|line| line.strip_prefix("# env-dep:")?.split('=').next());
-        let outside: Vec<_> = other_files.chain(variables).collect();
-        ensure!(
-            outside.is_empty(),
-            "the bundle would read {} when the judge compiles it; give `include!` and `env!` a plain string",
-            outside.join(", ")
-        );
-        Ok(Ok(scratch))
+        ensure_self_contained(self.scratch.path()).map(Ok)
     }
+}
+
+/// Makes sure, from rustc's own record in `dir`, that the source needed nothing else on this machine.
+fn ensure_self_contained(dir: &Path) -> Result<()> {
+    let record = files::read_utf8(&dir.join("Main.d"))?;
+    let sources = record.lines().filter_map(|line| line.strip_suffix(':'));
+    // The source itself and rustc's outputs. The record escapes spaces, so only the ends are compared.
+    let is_own =
+        |file: &&str| Path::new(file).parent().and_then(Path::file_name) == dir.file_name();
+    let variables =
+        record.lines().filter_map(|line| line.strip_prefix("# env-dep:")?.split('=').next());
+    let outside: Vec<_> = sources.filter(|file| !is_own(file)).chain(variables).collect();
+    ensure!(
+        outside.is_empty(),
+        "the bundle would read {} when the judge compiles it; give `include!` and `env!` a plain string",
+        outside.join(", ")
+    );
+    Ok(())
 }
 
 /// Linux sets the stack's size when a program starts; the others, when it is linked.

@@ -152,7 +152,8 @@ impl Importer<'_> {
             Some(name) => crates.contains_key(name) || macros.contains_key(name),
             None => token.is("!") && self.any_call_may_need_it && region == Region::Code,
         };
-        if !any(&body.inner, &is_needed) {
+        let own_code = |at: &usize| items::module_name(&body.inner[..*at]).is_none();
+        if !(0..body.inner.len()).filter(own_code).any(|at| any(&body.inner[at..=at], &is_needed)) {
             return;
         }
         // Two globs with one name are ambiguous, as are a glob and a standard macro.

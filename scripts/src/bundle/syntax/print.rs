@@ -70,7 +70,7 @@ pub fn to_text(tokens: &[Token], style: Style) -> String {
 }
 
 /// Moves a position past `text`.
-pub fn step_over(text: &str, line: &mut u32, column: &mut u32) {
+fn step_over(text: &str, line: &mut u32, column: &mut u32) {
     match text.rsplit_once('\n') {
         Some((above, last)) => {
             *line += 1 + above.bytes().filter(|&byte| byte == b'\n').count() as u32;
