@@ -177,6 +177,23 @@ fn cargo_settings_that_the_judge_lacks_are_not_ignored() {
 }
 
 #[test]
+fn code_that_describes_its_own_source_gets_a_warning_unless_it_is_a_message() {
+    let source = |value| {
+        format!(
+            "macro_rules! here {{ () => {{ {value} }} }}\npub fn value() -> &'static str {{ here!() }}"
+        )
+    };
+    with_library("", &source("file!()"))
+        .pskit(&["bundle", "app"])
+        .exits(0)
+        .says("library/src/lib.rs:1: `file` describes the bundle");
+    with_library("", &source("{ eprintln!(\"{}\", file!()); \"\" }"))
+        .pskit(&["bundle", "app"])
+        .exits(0)
+        .omits("warning:");
+}
+
+#[test]
 fn the_output_file_is_never_a_source_and_never_half_written() {
     let sandbox = with_library("", "pub fn value() -> u8 { 1 }");
     let source = sandbox.read("app/src/main.rs");

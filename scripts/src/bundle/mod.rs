@@ -118,6 +118,13 @@ impl Bundler {
                     && graph[id].form == graph::Form::Source
             });
             let notice = licence::notice(with_code.map(|(&id, _)| &graph[id]), &mut warnings);
+            let own_code = crates.iter().filter(|(id, _)| graph[**id].is_local);
+            for found in own_code.filter_map(|(_, body)| {
+                survey::self_description(&body.inner, syntax::walk::Region::Code)
+            }) {
+                let place = self.sources.describe(found.place.origin);
+                warnings.push(format!("{place}: `{}` describes the bundle here, not your files, so its value may differ from Cargo's", found.text));
+            }
             let probes = edition::probes(&crates, graph);
             survey::refuse_native_libraries(&mut crates, graph);
             let survey = Survey::of(&crates);

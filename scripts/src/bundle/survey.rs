@@ -34,6 +34,29 @@ impl Survey {
     }
 }
 
+/// The first thing that describes the source, and so would describe the bundle instead, unless it
+/// only goes into a message on standard error.
+pub fn self_description(tokens: &[Token], region: Region) -> Option<&Token> {
+    const MESSAGES: &[&str] =
+        &["eprint", "eprintln", "dbg", "panic", "unreachable", "unimplemented", "todo"];
+    tokens.iter().enumerate().find_map(|(index, token)| {
+        let (before, rest) = tokens.split_at(index);
+        let is_position =
+            matches!(walk::macro_call(rest), Some("file" | "module_path" | "line" | "column"))
+                && rest[2].inner.is_empty();
+        if (is_position && matches!(region, Region::Template { .. }))
+            || starts(rest, &["type_name", "::"])
+            || starts(rest, &["type_name_of_val", "("])
+        {
+            return Some(token);
+        }
+        let is_message = walk::called_macro(before)
+            .is_some_and(|name| MESSAGES.contains(&name) || name.contains("assert"));
+        (!token.inner.is_empty() && !is_message)
+            .then(|| self_description(&token.inner, region.inside(before, &rest[1..])))?
+    })
+}
+
 /// The refusal goes inside the `extern` block, where the block's own `cfg` decides whether it counts.
 pub fn refuse_native_libraries(crates: &mut Crates, graph: &Graph) {
     fn refuse(tokens: &mut [Token], owner: &str) {

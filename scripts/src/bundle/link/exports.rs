@@ -103,21 +103,36 @@ impl Exports {
     }
 }
 
+/// `use` cannot tell a macro with such a name from the built-in attribute.
+#[rustfmt::skip]
+const ATTRIBUTE_NAMES: &[&str] = &[
+    "allow", "cold", "deny", "deprecated", "doc", "expect", "feature", "forbid", "ignore", "inline",
+    "link", "path", "repr", "used", "warn",
+];
+
 /// An exported macro on its way up to the library's root.
-#[derive(PartialEq)]
 struct Export {
     name: String,
     /// The `cfg` attributes of the macro and of the modules around it.
     conditions: String,
+    arms: Vec<Token>,
+    /// No import can reach the definition, so the holder is made at the root, with a copy.
+    needs_copy: bool,
 }
 
 pub fn replace_macro_export(root: &mut Vec<Token>) {
-    for Export { name, conditions } in replace_in(root, Region::Code) {
-        root.extend(code(&format!(
-            "\n{conditions}pub(crate) use {}::{};",
-            holder(&name),
-            escaped(&name)
-        )));
+    for Export { name, conditions, arms, needs_copy } in replace_in(root, Region::Code) {
+        let (holder, name) = (holder(&name), escaped(&name));
+        if needs_copy {
+            let copy = [
+                code("macro_rules! copy"),
+                vec![Token::group("{", arms)],
+                code(&format!(" pub(crate) use copy as {name};")),
+            ];
+            root.extend(code(&format!("\n{conditions}pub(crate) mod {holder}")));
+            root.push(Token::group("{", copy.concat()));
+        }
+        root.extend(code(&format!("\n{conditions}pub(crate) use {holder}::{name};")));
     }
 }
 
@@ -130,20 +145,26 @@ fn replace_in(tokens: &mut Vec<Token>, region: Region) -> Vec<Export> {
     let (mut exports, mut forwards) = (Vec::new(), Vec::new());
     walk::each_group(tokens, region, |before, group, inside| {
         for mut export in replace_in(&mut group.inner, inside) {
-            if let Some(module) = items::module_name(before) {
+            if items::module_name(before).is_some() {
                 let around = conditions(attributes::preceding(items::before_module(before)));
                 export.conditions += &(around
                     + &conditions(
                         attributes::leading(&group.inner).filter(|found| found.is_inner),
                     ));
-                let Export { name, conditions } = &export;
+            }
+            export.needs_copy |= inside == Region::Code && items::module_name(before).is_none();
+            if let Some(module) = items::module_name(before).filter(|_| !export.needs_copy) {
+                let Export { name, conditions, .. } = &export;
                 forwards.extend(code(&format!(
                     "\n{conditions}pub(crate) use self::{}::{};",
                     escaped(module),
                     holder(name)
                 )));
             }
-            if !exports.contains(&export) {
+            // The branches of a `cfg_if!` may each define it.
+            if !exports.iter().any(|other: &Export| {
+                (&other.name, &other.conditions) == (&export.name, &export.conditions)
+            }) {
                 exports.push(export);
             }
         }
@@ -161,7 +182,17 @@ fn replace_in(tokens: &mut Vec<Token>, region: Region) -> Vec<Export> {
         let spelt = to_text(&rest[start + 2..arms], Style::Compact);
         let import = match macros::definition(&rest[start..]) {
             Some((name, _)) if matches!(region, Region::Code | Region::Call) => {
-                exports.push(Export { name: name.to_owned(), conditions: conditions.clone() });
+                let (arms, needs_copy) =
+                    (rest[arms].inner.clone(), ATTRIBUTE_NAMES.contains(&name));
+                exports.push(Export {
+                    name: name.to_owned(),
+                    conditions: conditions.clone(),
+                    arms,
+                    needs_copy,
+                });
+                if needs_copy {
+                    return Edit::remove(found.len);
+                }
                 format!("pub(crate) mod {} {{ pub(crate) use {}; }}", holder(name), spelt.trim())
             }
             // A macro that another macro defines is exported where that one is called.

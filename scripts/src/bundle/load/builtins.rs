@@ -50,7 +50,8 @@ impl Loader<'_> {
             let call = Call::at(rest)?;
             let is_bare = call.len == 3;
             let is_other_macro = ends(before, &["$"])
-                || (is_bare && (ends(before, &["::"]) || self.custom_macros.contains(call.name)));
+                || (is_bare
+                    && (ends(before, &["::"]) || self.context.custom_macros.contains(&call.name)));
             if is_other_macro {
                 return None;
             }
@@ -157,7 +158,8 @@ impl Loader<'_> {
     }
 
     fn variable(&self, name: &str) -> Result<String> {
-        let value = self.owner.env.get(name).cloned().or_else(|| self.environment.variable(name));
+        let value =
+            self.owner.env.get(name).cloned().or_else(|| self.context.environment.variable(name));
         value.ok_or_else(|| anyhow!("the environment variable {name} is not set"))
     }
 

@@ -25,11 +25,16 @@ pub fn is_imitated(owner: &Crate) -> bool {
     owner.package == "proconio-derive" && owner.version.starts_with("0.2.")
 }
 
-pub fn expand(crates: &mut Crates, graph: &Graph, sources: &Sources) -> Result<()> {
+pub fn expand(
+    crates: &mut Crates,
+    definitions: &Definitions,
+    graph: &Graph,
+    sources: &Sources,
+) -> Result<()> {
     if !crates.keys().any(|&id| is_imitated(&graph[id])) {
         return Ok(());
     }
-    let definitions = Definitions::collect(crates);
+
     let fastout_names = definitions.leading_to(["fastout"]);
     let readable_names = definitions.leading_to(["derive_readable"]);
     let mut failure = None;

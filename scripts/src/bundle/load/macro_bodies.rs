@@ -1,23 +1,26 @@
 //! Resolves what a macro's body says about its surroundings.
 //!
 //! `cfg(feature)`, `env!`, `include!` and `crate::` in a body refer to the crate and the file that
-//! *call* the macro. A bundle has one copy of the body, so all its callers must agree.
+//! *call* the macro. Where crates disagree, the body holds a version for each, and picks one through
+//! a macro that every crate defines for itself: macro names resolve where the call stands.
 
-use super::{Crates, Loader, Scope, cfg};
-use crate::bundle::graph::{CrateId, Environment, Graph};
+use super::{Context, Crates, Loader, Scope, cfg};
+use crate::bundle::graph::{CrateId, Graph};
 use crate::bundle::macros::{self, Definitions};
 use crate::bundle::sources::Sources;
-use crate::bundle::syntax::attributes::Attribute;
+use crate::bundle::syntax::attributes::{self, Attribute};
 use crate::bundle::syntax::print::{Style, to_text};
 use crate::bundle::syntax::walk::{self, Edit, Region};
 use crate::bundle::syntax::{
     FileId, Kind, Origin, Token, code, ends, is_std_macro, mentions, refusal, starts,
 };
 use anyhow::Result;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 /// Followed by a [`CrateId`], this stands for `crate` in a macro that another crate calls.
 pub const CALLER_PREFIX: &str = "__pskit_crate_";
+
+const PICK: &str = "__pskit_pick";
 
 const CONTEXT_WORDS: &[&str] =
     &["cfg", "cfg_attr", "crate", "env", "option_env", "include", "include_str", "include_bytes"];
@@ -25,36 +28,46 @@ const CONTEXT_WORDS: &[&str] =
 /// One call of a macro for each crate and file that has any.
 type CallSites = BTreeMap<(CrateId, FileId), Origin>;
 
+/// What all crates together do with macros.
+#[derive(Default)]
+struct Census {
+    calls: HashMap<String, CallSites>,
+    defined_in: HashSet<(String, FileId)>,
+    passes_predicates: bool,
+    matches_docs: bool,
+}
+
+impl Census {
+    fn take(crates: &Crates) -> Self {
+        let mut census = Census::default();
+        for (&id, body) in crates {
+            walk::each(&body.inner, Region::Code, &mut |before, rest, region| {
+                census.passes_predicates |= builds_predicate(before, &rest[0]);
+                census.matches_docs |= region == Region::Matcher && rest[0].is("doc");
+                let Some(origin) = rest[0].place.origin else { return };
+                census.defined_in.extend(
+                    macros::definition(rest).map(|(name, _)| (name.to_owned(), origin.file)),
+                );
+                if let (Region::Code | Region::Call, Some(name)) = (region, walk::macro_call(rest))
+                {
+                    let sites = census.calls.entry(name.to_owned()).or_default();
+                    sites.entry((id, origin.file)).or_insert(origin);
+                }
+            });
+        }
+        census
+    }
+}
+
 pub fn resolve(
     crates: &mut Crates,
-    graph: &Graph,
-    environment: &Environment,
+    definitions: &Definitions,
+    context: Context,
     sources: &mut Sources,
 ) -> Result<()> {
-    let definitions = Definitions::collect(crates);
-    let mut calls: HashMap<String, CallSites> = HashMap::new();
-    let mut defined_in = HashSet::new();
-    let (mut passes_predicates, mut matches_docs) = (false, false);
-    for (&id, body) in crates.iter() {
-        walk::each(&body.inner, Region::Code, &mut |before, rest, region| {
-            if let (Region::Code | Region::Call, Some(name), Some(origin)) =
-                (region, walk::macro_call(rest), rest[0].place.origin)
-            {
-                calls
-                    .entry(name.to_owned())
-                    .or_default()
-                    .entry((id, origin.file))
-                    .or_insert(origin);
-            }
-            if let (Some((name, _)), Some(origin)) =
-                (macros::definition(rest), rest[0].place.origin)
-            {
-                defined_in.insert((name.to_owned(), origin.file));
-            }
-            passes_predicates |= builds_predicate(before, &rest[0]);
-            matches_docs |= region == Region::Matcher && rest[0].is("doc");
-        });
-    }
+    let graph = context.graph;
+    let Census { calls, defined_in, passes_predicates, matches_docs } = Census::take(crates);
+    let mut pickers = BTreeSet::new();
     for (&id, body) in crates.iter_mut() {
         if passes_predicates {
             pin_feature_arguments(&mut body.inner, Region::Code, graph, id);
@@ -90,14 +103,23 @@ pub fn resolve(
                 sites.insert((id, home.file), home);
             }
             let versions = sites.iter().map(|(&(caller, _), &site)| {
-                let mut loader = Loader::new(graph, caller, environment, sources);
-                as_called_from(&mut loader, site, &arms.inner, (caller != id).then_some(caller))
+                let mut loader = Loader::new(context, caller, sources);
+                let arms = as_called_from(
+                    &mut loader,
+                    site,
+                    &arms.inner,
+                    (caller != id).then_some(caller),
+                )?;
+                Ok(Version { caller, arms })
             });
             result = versions
                 .collect::<Result<Vec<_>>>()
-                .map(|versions| arms.inner = agreed(versions, name));
+                .map(|versions| arms.inner = merge(versions, name, &mut pickers));
         });
         result?;
+    }
+    for (&id, body) in crates.iter_mut().filter(|(id, _)| pickers.contains(id)) {
+        define_pick(&mut body.inner, id);
     }
     Ok(())
 }
@@ -135,16 +157,52 @@ fn as_called_from(
     Ok(arms)
 }
 
-fn agreed(mut versions: Vec<Vec<Token>>, name: &str) -> Vec<Token> {
-    versions.dedup_by_key(|arms| to_text(arms, Style::Compact));
-    if versions.len() == 1 {
-        return versions.remove(0);
+/// A macro's arms as one crate sees them from one of its files.
+struct Version {
+    caller: CrateId,
+    arms: Vec<Token>,
+}
+
+/// Adds to `pickers` the crates that must define [`PICK`].
+fn merge(mut versions: Vec<Version>, name: &str, pickers: &mut BTreeSet<CrateId>) -> Vec<Token> {
+    let text = |version: &Version| to_text(&version.arms, Style::Compact);
+    if versions.iter().all(|version| text(version) == text(&versions[0])) {
+        return versions.swap_remove(0).arms;
     }
-    let cause = format!(
-        "`{name}!` means different things to its callers, because it uses `cfg(feature)`, `crate::`, \
-         `env!` or `include!`; move that part into a function or a constant, or write `$crate::`"
-    );
-    [code("($($any:tt)*) =>"), vec![Token::group("{", refusal(&cause))]].concat()
+    versions.dedup_by_key(|version| (version.caller, text(version)));
+    if versions.windows(2).any(|pair| pair[0].caller == pair[1].caller) {
+        let cause = format!(
+            "`{name}!` includes a different file in each folder that calls it; \
+             start the path with `env!(\"CARGO_MANIFEST_DIR\")`"
+        );
+        return [code("($($any:tt)*) =>"), vec![Token::group("{", refusal(&cause))]].concat();
+    }
+    pickers.extend(versions.iter().map(|version| version.caller));
+    let mut arms = versions[0].arms.clone();
+    for at in (0..arms.len()).filter(|&at| ends(&versions[0].arms[..at], &["=", ">"])) {
+        let labelled = versions.iter().flat_map(|version| {
+            let template = Token::group("{", version.arms[at].inner.clone());
+            [Token::new(Kind::Literal, version.caller.0.to_string()).after(" "), template]
+        });
+        arms[at].inner =
+            [code(&format!("{PICK}!")), vec![Token::group("{", labelled.collect())]].concat();
+    }
+    arms
+}
+
+fn define_pick(root: &mut Vec<Token>, CrateId(label): CrateId) {
+    let mut definition = code(&format!(
+        " #[allow(unused_macros)] macro_rules! {PICK} {{ \
+         ({label} {{ $($mine:tt)* }} $($rest:tt)*) => {{ $($mine)* }}; \
+         ($label:tt $theirs:tt $($rest:tt)*) => {{ {PICK}! {{ $($rest)* }} }}; }}"
+    ));
+    // On the line of the first item, after the comments above that.
+    let start = attributes::inner_len(root);
+    if let Some(first) = root.get_mut(start) {
+        definition[0].place = first.place.clone();
+        first.place.before = " ".to_owned();
+    }
+    root.splice(start..start, definition);
 }
 
 /// Pins `feature = ".."` where it is handed to a macro that puts it into a `cfg`.

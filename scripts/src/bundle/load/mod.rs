@@ -11,10 +11,11 @@ mod scope;
 pub use macro_bodies::{CALLER_PREFIX, builds_predicate};
 
 use super::graph::{Crate, CrateId, Environment, Form, Graph};
+use super::macros::Definitions;
 use super::sources::Sources;
 use super::syntax::items::ExternCrate;
 use super::syntax::walk::{self, Region};
-use super::syntax::{Token, code, ends, starts, use_tree};
+use super::syntax::{Token, code, starts, use_tree};
 use anyhow::{Result, bail};
 use scope::Scope;
 use std::collections::{BTreeMap, HashSet};
@@ -22,22 +23,48 @@ use std::collections::{BTreeMap, HashSet};
 /// Each crate's code, as a `{` group.
 pub type Crates = BTreeMap<CrateId, Token>;
 
-/// Like rustc, this ignores a dependency that no code names.
+/// What is the same for every crate of a bundle.
+#[derive(Clone, Copy)]
+struct Context<'a> {
+    graph: &'a Graph,
+    environment: &'a Environment,
+    /// Names of standard macros that some crate has given to a macro of its own.
+    custom_macros: &'a [&'a str],
+}
+
 pub fn load(graph: &Graph, environment: &Environment, sources: &mut Sources) -> Result<Crates> {
+    let unread = sources.clone();
+    let context = Context { graph, environment, custom_macros: &[] };
+    let mut crates = load_named(context, sources)?;
+    // That a `line!()` was not the standard one shows only once its definition has been read.
+    let definitions = Definitions::collect(&crates);
+    let defined = definitions.all_names();
+    let custom_macros: Vec<_> =
+        builtins::NAMES.iter().copied().filter(|name| defined.contains(name)).collect();
+    let context = Context { custom_macros: &custom_macros, ..context };
+    if !custom_macros.is_empty() {
+        *sources = unread;
+        crates = load_named(context, sources)?;
+    }
+    macro_bodies::resolve(&mut crates, &definitions, context, sources)?;
+    derive::expand(&mut crates, &definitions, graph, sources)?;
+    Ok(crates)
+}
+
+/// Like rustc, this ignores a dependency that no code names.
+fn load_named(context: Context, sources: &mut Sources) -> Result<Crates> {
     let mut crates = Crates::new();
     let mut named = HashSet::new();
     let mut next = Some(CrateId::PROGRAM);
     while let Some(id) = next {
-        let body = Loader::new(graph, id, environment, sources).load_crate()?;
+        let body = Loader::new(context, id, sources).load_crate()?;
         collect_path_roots(&body.inner, &mut named);
         crates.insert(id, body);
-        let mut dependencies = crates.keys().flat_map(|&id| &graph[id].dependencies);
+        let mut dependencies = crates.keys().flat_map(|&id| &context.graph[id].dependencies);
         next = dependencies
             .find(|(name, id)| named.contains(*name) && !crates.contains_key(id))
             .map(|(_, &id)| id);
     }
-    macro_bodies::resolve(&mut crates, graph, environment, sources)?;
-    derive::expand(&mut crates, graph, sources)?;
     Ok(crates)
 }
 
@@ -54,29 +81,15 @@ fn collect_path_roots(tokens: &[Token], named: &mut HashSet<String>) {
 }
 
 struct Loader<'a> {
+    context: Context<'a>,
     owner: &'a Crate,
     is_program: bool,
-    environment: &'a Environment,
     sources: &'a mut Sources,
-    /// Standard macros that this crate has replaced with its own.
-    custom_macros: HashSet<String>,
 }
 
 impl<'a> Loader<'a> {
-    fn new(
-        graph: &'a Graph,
-        id: CrateId,
-        environment: &'a Environment,
-        sources: &'a mut Sources,
-    ) -> Self {
-        let is_program = id == CrateId::PROGRAM;
-        Loader {
-            owner: &graph[id],
-            is_program,
-            environment,
-            sources,
-            custom_macros: HashSet::new(),
-        }
+    fn new(context: Context<'a>, id: CrateId, sources: &'a mut Sources) -> Self {
+        Loader { context, owner: &context.graph[id], is_program: id == CrateId::PROGRAM, sources }
     }
 
     fn load_crate(&mut self) -> Result<Token> {
@@ -114,12 +127,11 @@ impl<'a> Loader<'a> {
                 attributes::tidy_library(tokens, self.owner);
             }
         }
-        self.note_custom_macros(tokens);
         let mut result = Ok(());
         walk::each_group(tokens, scope.region, |before, group, region| {
             // A builtin's arguments are evaluated with it, and may then hold local paths.
             let is_builtin = walk::called_macro(before).is_some_and(|name| {
-                builtins::NAMES.contains(&name) && !self.custom_macros.contains(name)
+                builtins::NAMES.contains(&name) && !self.context.custom_macros.contains(&name)
             });
             let is_waiting = matches!(region, Region::Arms { .. }) && scope.call_site.is_none();
             let is_skipped =
@@ -134,19 +146,5 @@ impl<'a> Loader<'a> {
             self.inline_modules(tokens, scope)?;
         }
         self.expand_builtins(tokens, scope)
-    }
-
-    fn note_custom_macros(&mut self, tokens: &[Token]) {
-        for (index, token) in tokens.iter().enumerate() {
-            let defined =
-                ends(&tokens[..index], &["macro_rules", "!"]).then_some(token.text.as_str());
-            let imports =
-                use_tree::tree_at(&tokens[index..]).map(use_tree::imports).unwrap_or_default();
-            let foreign =
-                imports.iter().filter(|import| self.owner.dependencies.contains_key(import.root()));
-            let names = foreign.filter_map(|import| import.binding()).chain(defined);
-            self.custom_macros
-                .extend(names.filter(|name| builtins::NAMES.contains(name)).map(str::to_owned));
-        }
     }
 }

@@ -27,6 +27,7 @@ pub fn prune(crates: &Crates, graph: &Graph) -> Crates {
         names.add_items(items);
         names.add_imports(&crates[id].inner);
     }
+    names.add_crates(crates.keys().flat_map(|&id| graph[id].dependencies.keys()));
     let macros = Definitions::collect(crates);
     let (known_macros, macros_with_effects) = (macros.all_names(), macros.with_effects());
     let mut rules = Rules { solver: Solver::default(), names, known_macros, macros_with_effects };
@@ -34,6 +35,10 @@ pub fn prune(crates: &Crates, graph: &Graph) -> Crates {
     let program = &crates[&CrateId::PROGRAM];
     let start = rules.solver.piece(&program.inner, Region::Code);
     rules.solver.rule(&[], Fact::Kept(start));
+    // The one method that the standard macros call without naming its trait.
+    for name in ["write", "writeln"] {
+        rules.solver.rule(&[Fact::Named(name)], Fact::Member("write_fmt"));
+    }
     let mut plans = Vec::new();
     for (id, items) in &outlines {
         let root = rules.solver.piece(&[], Region::Code);

@@ -36,6 +36,7 @@ pub struct Names<'a> {
     nominal: HashSet<&'a str>,
     traits: HashSet<&'a str>,
     modules: HashSet<&'a str>,
+    crates: HashSet<&'a str>,
     /// Declared by any item.
     declared: HashSet<&'a str>,
     /// By `type` or by `as`.
@@ -76,6 +77,11 @@ impl<'a> Names<'a> {
         }
     }
 
+    /// A crate may share its name with a module.
+    pub fn add_crates(&mut self, names: impl Iterator<Item = &'a String>) {
+        self.crates.extend(names.map(String::as_str));
+    }
+
     fn may_be_std(&self, name: &str) -> bool {
         is_std_crate(name) || self.from_std.contains(name)
     }
@@ -100,7 +106,8 @@ impl<'a> Names<'a> {
             && !(self.may_be_std(import.root())
                 || self.may_be_std(name)
                 || self.is_alias(name)
-                || self.nominal.contains(name))
+                || self.nominal.contains(name)
+                || self.crates.contains(name))
     }
 
     pub fn is_trait(&self, name: &str) -> bool {
