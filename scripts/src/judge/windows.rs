@@ -8,7 +8,7 @@ use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle, RawHandle};
 use std::os::windows::process::CommandExt;
 use std::process::{Child, Command};
 use std::time::Duration;
-use windows_sys::Win32::Foundation::WAIT_TIMEOUT;
+use windows_sys::Win32::Foundation::{FILETIME, WAIT_TIMEOUT};
 use windows_sys::Win32::System::JobObjects::{
     AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION,
     JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE, JOBOBJECT_BASIC_ACCOUNTING_INFORMATION,
@@ -18,7 +18,7 @@ use windows_sys::Win32::System::JobObjects::{
 };
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::Threading::{
-    CREATE_NEW_PROCESS_GROUP, GetCurrentProcess, WaitForSingleObject,
+    CREATE_NEW_PROCESS_GROUP, GetCurrentProcess, GetProcessTimes, WaitForSingleObject,
 };
 
 /// A new process group ignores Ctrl-C.
@@ -122,7 +122,25 @@ impl Process {
                 size_of::<PROCESS_MEMORY_COUNTERS>() as u32,
             )
         };
-        Usage { cpu: self.job.cpu(), memory: memory.PeakWorkingSetSize as u64 }
+        Usage { cpu: self.job.cpu().max(self.own_cpu()), memory: memory.PeakWorkingSetSize as u64 }
+    }
+
+    /// The job misses a program that was over before it could join.
+    fn own_cpu(&self) -> Duration {
+        let [mut created, mut exited, mut kernel, mut user] = [FILETIME::default(); 4];
+        // SAFETY: the handle is open, and all four pointers are to live values.
+        unsafe {
+            GetProcessTimes(
+                self.child.as_raw_handle(),
+                &mut created,
+                &mut exited,
+                &mut kernel,
+                &mut user,
+            )
+        };
+        let ticks =
+            |time: FILETIME| u64::from(time.dwHighDateTime) << 32 | u64::from(time.dwLowDateTime);
+        Duration::from_nanos((ticks(kernel) + ticks(user)) * 100)
     }
 
     /// Stops the program if it still runs, and all that it started.
