@@ -25,7 +25,4 @@ jobs:
       - run: rustup toolchain install stable --profile minimal --component clippy,rustfmt --no-self-update
       - if: runner.os == 'Linux'
         uses: mamba-org/setup-micromamba@v2
-      - if: runner.os == 'Linux'
-        run: bash .ci/run
-      - if: runner.os != 'Linux'
-        run: bash .ci/checks
+      - run: bash .ci/run

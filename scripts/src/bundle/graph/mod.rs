@@ -3,6 +3,7 @@
 mod cache;
 mod environment;
 mod resolve;
+mod units;
 
 pub use cargo_metadata::Edition;
 pub use environment::Environment;
