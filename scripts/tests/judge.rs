@@ -124,6 +124,12 @@ fn runs_at_once_do_not_disturb_each_other() {
 
 #[test]
 fn float_tolerance() {
+    let sandbox = Sandbox::new();
+    sandbox.problem("boj-1", "", "println!(\"3.0000001\");");
+    sandbox.pskit(&["test", "1"]).exits(1).omits("float-tolerance");
+    sandbox.write("boj-1/samples/1.out", "3.0\n");
+    sandbox.pskit(&["test", "1"]).exits(1).says("WA").says("set `float-tolerance = 1e-6`");
+
     judge("float-tolerance = 1e-6", "println!(\"3.000001\");").exits(0);
     judge("float-tolerance = 1e-6", "println!(\"{}\", f64::NAN);").exits(1).says("WA");
 }

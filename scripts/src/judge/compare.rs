@@ -7,6 +7,9 @@ const LINES_BELOW: usize = 3;
 const BYTES_BEFORE: usize = 40;
 const BYTES_SHOWN: usize = 100;
 
+/// What most statements with real numbers allow.
+pub const USUAL_TOLERANCE: f64 = 1e-6;
+
 pub enum Comparison {
     Same,
     OtherLayout(Difference),
@@ -18,6 +21,8 @@ pub struct Difference {
     pub line: usize,
     pub column: usize,
     pub rows: Vec<Row>,
+    /// No tolerance is set, and real numbers differ by no more than [`USUAL_TOLERANCE`].
+    pub is_rounding: bool,
 }
 
 pub enum Row {
@@ -65,15 +70,21 @@ pub fn compare(answer: &[u8], output: &[u8], tolerance: Option<f64>) -> Comparis
                 output: printed.map(|text| excerpt(text, at.output)),
             },
         });
-    let difference = Difference { line: index + 1, column, rows: rows.collect() };
-    let mut printed = tokens(output);
-    let all_match = tokens(answer)
-        .all(|expected| printed.next().is_some_and(|token| matches(expected, token, tolerance)));
-    if all_match && printed.next().is_none() {
-        Comparison::OtherLayout(difference)
-    } else {
-        Comparison::OtherTokens(difference)
+    let all_match = |tolerance: &dyn Fn(&[u8]) -> Option<f64>| {
+        let mut printed = tokens(output);
+        let has_match = |expected| {
+            printed.next().is_some_and(|token| matches(expected, token, tolerance(expected)))
+        };
+        tokens(answer).all(has_match) && printed.next().is_none()
+    };
+    let difference =
+        Difference { line: index + 1, column, rows: rows.collect(), is_rounding: false };
+    if all_match(&|_| tolerance) {
+        return Comparison::OtherLayout(difference);
     }
+    let is_rounding =
+        tolerance.is_none() && all_match(&|token| token.contains(&b'.').then_some(USUAL_TOLERANCE));
+    Comparison::OtherTokens(Difference { is_rounding, ..difference })
 }
 
 /// Without trailing spaces and trailing blank lines.

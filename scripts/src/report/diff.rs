@@ -1,7 +1,7 @@
 //! Shows inputs, and the place where an output goes wrong.
 
 use super::{BAD, FAINT, GOOD, Text, paint, visible};
-use crate::judge::compare::{Difference, Excerpt, Row};
+use crate::judge::compare::{Difference, Excerpt, Row, USUAL_TOLERANCE};
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
@@ -29,7 +29,7 @@ pub fn block(text: &mut Text, label: &str, content: &[u8]) {
 }
 
 pub fn difference(text: &mut Text, difference: &Difference) {
-    let Difference { line: first, column, rows } = difference;
+    let Difference { line: first, column, rows, is_rounding } = difference;
     let legend = format!("({} expected, {} output)", paint(GOOD, "-"), paint(BAD, "+"));
     text.line(format!("    first difference at line {first}, column {column} {legend}"));
     let width = (first + rows.len()).to_string().len();
@@ -63,6 +63,9 @@ pub fn difference(text: &mut Text, difference: &Difference) {
                 }
             }
         }
+    }
+    if *is_rounding {
+        text.line(format!("    if the statement allows an error, set `float-tolerance = {USUAL_TOLERANCE:e}` in [package.metadata.ps]"));
     }
 }
 
