@@ -108,6 +108,16 @@ fn absurd_nesting_is_an_error_and_not_a_crash() {
 }
 
 #[test]
+fn long_is_not_deep() {
+    let (docs, table) = ("/// A line.\n".repeat(10_000), "-1, ".repeat(10_000));
+    let sandbox = with_library(
+        "",
+        &format!("{docs}pub fn value() -> u8 {{ 1 }}\npub const IDLE: &[i8] = &[{table}];"),
+    );
+    assert!(sandbox.pskit(&["bundle", "app"]).exits(0).stdout.len() < 1000);
+}
+
+#[test]
 fn a_pruned_bundle_that_fails_falls_back_to_the_whole_one() {
     // rustc takes the two spellings of 가 for one name; the pruner does not.
     let sandbox =

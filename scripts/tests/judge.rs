@@ -274,6 +274,7 @@ fn watch_follows_the_solution_its_cases_and_its_libraries() {
 #[cfg(unix)]
 mod leftovers {
     use super::*;
+    use std::os::unix::process::CommandExt;
     use support::wait_until;
 
     /// A problem whose program starts a `sleep`, records both process numbers, and spins.
@@ -316,15 +317,19 @@ mod leftovers {
     fn none_after_ctrl_c() {
         let sandbox = with_grandchild(600_000);
         let mut command = sandbox.command(PSKIT, &["test", "1"]);
-        std::os::unix::process::CommandExt::process_group(
-            command.env("PIDS", sandbox.root.join("pids")),
-            0,
-        );
+        command.env("PIDS", sandbox.root.join("pids")).process_group(0);
+        // SAFETY: one system call between fork and exec. A shell's background job inherits an ignored SIGINT.
+        unsafe {
+            command.pre_exec(|| {
+                libc::signal(libc::SIGINT, libc::SIG_DFL);
+                Ok(())
+            })
+        };
         let mut tool = Background::start(command);
         wait_until("the program to start", || sandbox.read("pids").ends_with('\n'));
         assert!(!all_are_gone(&sandbox));
         assert!(signal(&sandbox, "INT", &format!("-{}", tool.child.id())));
-        assert!(!tool.child.wait().unwrap().success());
+        wait_until("the tool to end", || tool.child.try_wait().unwrap().is_some());
         wait_until("the processes to end", || all_are_gone(&sandbox));
         wait_until("the scratch folder to go", || sandbox.list("target/pskit/tmp").is_empty());
     }

@@ -6,7 +6,7 @@ use super::macros;
 use super::sources::Sources;
 use super::syntax::print::{Printer, SourceMap, Style};
 use super::syntax::walk::{self, Edit, Region};
-use super::syntax::{FileId, Kind, Token, attributes, is_std_macro, mentions};
+use super::syntax::{FileId, Kind, Token, at_statement_start, attributes, is_std_macro, mentions};
 use std::collections::HashSet;
 
 /// The first file that is read is the program's root.
@@ -79,16 +79,11 @@ fn lift_modules(root: &mut Vec<Token>, sources: &Sources) -> Vec<Vec<Token>> {
     });
     let mut lifted = Vec::new();
     walk::rewrite(root, |before, rest| {
-        let head = attributes::past_visibility(rest);
+        let is_start = attributes::may_start_item(before, rest) && at_statement_start(before);
+        let head = is_start.then(|| attributes::past_visibility(rest))?;
         let [keyword, _, body, after @ ..] = head else { return None };
-        let is_whole_item = attributes::inner_len(rest) == 0
-            && attributes::preceding(before).next().is_none()
-            && super::syntax::at_statement_start(before);
-        let file = body
-            .close
-            .origin
-            .filter(|end| keyword.is("mod") && is_whole_item && end.file != ROOT_FILE)?
-            .file;
+
+        let file = body.close.origin.filter(|end| keyword.is("mod") && end.file != ROOT_FILE)?.file;
         let shares_macros = attributes::leading(rest)
             .chain(attributes::leading(&body.inner))
             .any(|found| found.is("macro_use"));

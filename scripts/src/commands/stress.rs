@@ -48,10 +48,13 @@ pub fn run(args: &cli::Stress) -> Result<Outcome> {
             "the input cannot be shrunk: the generator must draw everything from one `Random::from_args()`",
         );
     }
-    report::say(&format!(
-        "  {which} fails (--seed {seed}); shrunk from {original} to {} bytes",
-        failure.input.len()
-    ));
+    let len = failure.input.len();
+    let shrunk = if len < original {
+        format!("; shrunk from {original} to {len} bytes")
+    } else {
+        String::new()
+    };
+    report::say(&format!("  {which} fails (--seed {seed}){shrunk}"));
     show(&failure, &programs);
     save(&workspace, &problem, &failure)?;
     if failure.judged.verdict == Verdict::RuntimeError && failure.was_checked {

@@ -53,8 +53,8 @@ pub fn disable(tokens: &mut Vec<Token>, owner: &Crate, keep_text: bool) {
         *tokens = code("#![cfg(any())]");
     }
     rewrite(tokens, |before, rest| {
-        let mut outer = attributes::leading(rest).take_while(|found| !found.is_inner);
-        if !(outer.any(|found| is_disabled(&found, owner)) && at_statement_start(before)) {
+        let is_start = attributes::may_start_item(before, rest) && at_statement_start(before);
+        if !is_start || !attributes::leading(rest).any(|found| is_disabled(&found, owner)) {
             return None;
         }
         let len = items::statement_len(rest)?;

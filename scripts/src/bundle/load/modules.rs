@@ -29,11 +29,11 @@ impl PathAttribute {
 impl Loader<'_> {
     pub(super) fn inline_modules(&mut self, tokens: &mut Vec<Token>, scope: &Scope) -> Result<()> {
         let mut failure = None;
-        rewrite(tokens, |_, rest| {
-            let head = attributes::past_visibility(rest);
+        rewrite(tokens, |before, rest| {
+            let head = attributes::may_start_item(before, rest)
+                .then(|| attributes::past_visibility(rest))?;
             let [keyword, name, end, ..] = head else { return None };
-            let is_declaration =
-                keyword.is("mod") && end.is(";") && attributes::inner_len(rest) == 0;
+            let is_declaration = keyword.is("mod") && end.is(";");
             let name = name.name().filter(|_| is_declaration && failure.is_none())?;
             let declaration = &rest[..rest.len() - head.len() + 3];
             match self.module_variants(declaration, name, scope) {

@@ -69,6 +69,12 @@ pub fn preceding(mut tokens: &[Token]) -> impl Iterator<Item = Attribute<'_>> {
     })
 }
 
+/// Whether an item that starts with `rest` would have all its attributes, and none of its parent's.
+/// Asking this first keeps a long doc comment from being scanned once for each of its lines.
+pub fn may_start_item(before: &[Token], rest: &[Token]) -> bool {
+    preceding(before).next().is_none() && Attribute::at(rest).is_none_or(|found| !found.is_inner)
+}
+
 /// How many tokens a leading `pub` or `pub(..)` takes.
 pub fn visibility_len(tokens: &[Token]) -> usize {
     usize::from(starts(tokens, &["pub"])) + usize::from(starts(tokens, &["pub", "("]))

@@ -52,7 +52,8 @@ impl Lexer<'_> {
                 continue; // The rest of the `#[doc = ".."]` that a doc comment was turned into.
             }
             let place = self.place_at(start);
-            operators = if matches!(tree, TokenTree::Punct(_)) { operators + 1 } else { 0 };
+            let is_operator = matches!(&tree, TokenTree::Punct(mark) if mark.as_char() != '#');
+            operators = if is_operator { operators + 1 } else { 0 };
             if depth > DEEPEST_NESTING || operators > LONGEST_OPERATOR_RUN {
                 return Err(LexError::TooDeep { line: start.line });
             }
