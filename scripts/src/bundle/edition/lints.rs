@@ -3,7 +3,7 @@
 use crate::bundle::graph::Edition;
 use crate::files::{self, Digest};
 use crate::rustc::{Compilation, Rustc};
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticSpan};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -80,6 +80,9 @@ impl Library {
     }
 
     pub fn migrate(&self, target: Edition, rustc: &Rustc, cache_dir: &Path) -> Result<Migration> {
+        // An older compiler would not know the lints, and so would find nothing.
+        let crosses_2024 = self.edition.max(target) >= Edition::E2024;
+        ensure!(!crosses_2024 || rustc.minor_version()? >= 85, "edition 2024 needs Rust 1.85");
         let scratch = files::scratch_dir(&cache_dir.join("tmp"))?;
         let (mut text, mut unfixed) = (self.text.clone(), Vec::new());
         let between = self.edition.min(target)..self.edition.max(target);
