@@ -2,7 +2,7 @@
 
 mod support;
 
-use support::{Binary, PSKIT, Sandbox, run};
+use support::{Binary, PSKIT, Sandbox, copy_tree, run};
 
 const PROBLEMS: [&str; 3] = ["boj-17086", "boj-5212", "boj-17135"];
 
@@ -213,4 +213,25 @@ fn the_output_file_is_never_a_source_and_never_half_written() {
     sandbox.write("app/src/main.rs", "fn main() { broken }");
     sandbox.pskit(&["bundle", "app", "-o", "Main.rs"]).exits(1);
     assert!(sandbox.read("Main.rs").starts_with(&source));
+}
+
+#[test]
+fn a_published_library_never_changes_its_drop_order_unnoticed() {
+    let source = "struct Loud(u8);\n\
+        impl Loud { fn peek(&self) -> u8 { self.0 } }\n\
+        impl Drop for Loud { fn drop(&mut self) { print!(\"{} \", self.0) } }\n\
+        pub fn value() -> u8 { let _local = Loud(1); Loud(2).peek() }";
+    let sandbox = with_library("", source);
+    // A vendored crate counts as published, and needs no registry.
+    sandbox.write("library/.cargo-checksum.json", "{\"files\":{}}");
+    copy_tree(&sandbox.root.join("library"), &sandbox.root.join("vendor/library"));
+    sandbox.write(
+        ".cargo/config.toml",
+        "[source]\ncrates-io.replace-with = \"vendor\"\nvendor.directory = \"vendor\"\n",
+    );
+    sandbox.write("Cargo.toml", "[workspace]\nmembers = [\"app\"]\nresolver = \"2\"\n");
+    sandbox.package("app", "2021", "[dependencies]\nlibrary = \"0.1\"\n");
+    assert_eq!(output_of_app(&sandbox), "1 2 2\n");
+    sandbox.replace("app/Cargo.toml", "2021", "2024");
+    sandbox.pskit(&["bundle", "app"]).exits(2).says("tail_expr_drop_order");
 }

@@ -125,22 +125,20 @@ impl Bundler {
                 let place = self.sources.describe(found.place.origin);
                 warnings.push(format!("{place}: `{}` describes the bundle here, not your files, so its value may differ from Cargo's", found.text));
             }
-            let hazards: Vec<_> =
-                self.hazards.iter().filter(|found| found.can_matter(&crates, graph)).collect();
             let probes = edition::probes(&crates, graph);
             survey::refuse_native_libraries(&mut crates, graph);
             let survey = Survey::of(&crates);
             let mut linked = link::link(crates, graph);
             linked.allowed_lints.extend_from_slice(allowed_lints);
             let layout = layout::lay_out(linked, graph, &self.sources, options.minify, &notice);
-            self.check_hazards(&hazards, &layout)?;
+            self.check_hazards(&layout)?;
             let (sources, edition) = (self.sources.clone(), graph[CrateId::PROGRAM].edition);
             Ok(Bundle { layout, sources, edition, warnings, probes, survey })
         })
     }
 
-    fn check_hazards(&self, hazards: &[&Hazard], layout: &Layout) -> Result<()> {
-        for Hazard { owner, origin, lint } in hazards {
+    fn check_hazards(&self, layout: &Layout) -> Result<()> {
+        for Hazard { owner, origin, lint } in &self.hazards {
             if layout.map.origins().any(|kept| (kept.file, kept.line) == (origin.file, origin.line))
             {
                 let place = self.sources.describe(Some(*origin));

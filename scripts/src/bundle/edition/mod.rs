@@ -28,23 +28,17 @@ pub struct Hazard {
     pub lint: String,
 }
 
-impl Hazard {
-    /// The lint on drop order fires for most generic code. In a published crate, that drops memory and
-    /// the user's values, and their order can show only through a `Drop` of the user's own.
-    pub fn can_matter(&self, crates: &Crates, graph: &Graph) -> bool {
-        let mut own_code = crates.iter().filter(|(id, _)| graph[**id].is_local);
-        self.lint != "tail_expr_drop_order"
-            || graph[self.owner].is_local
-            || own_code.any(|(_, body)| mentions(&body.inner, &["Drop"]))
-    }
-}
-
 /// What to tell the user when a library cannot take the program's edition.
 pub fn remedy(graph: &Graph, library: CrateId) -> String {
     let (library, program) = (&graph[library], &graph[CrateId::PROGRAM]);
+    // What 2024 changes often has no fix, while what 2021 changes nearly always has one.
+    let advice = match program.edition >= Edition::E2024 {
+        true => "set `edition = \"2021\"` in the solution's Cargo.toml",
+        false => "give both the same `edition` in Cargo.toml",
+    };
     format!(
-        "{} is on edition {} and the solution on {}, but a bundle has one edition; give both the same \
-         `edition` in Cargo.toml, or use another release of the library",
+        "{} is on edition {} and the solution on {}, but a bundle has one edition; {advice}, or use \
+         another release of the library",
         library.label(),
         library.edition,
         program.edition
