@@ -178,7 +178,7 @@ impl<'a> Builder<'a> {
         }
         // If the whole bundle fails too, the pruned one's errors are the ones about code that matters.
         let Ok(Ok((mut bundle, product))) = attempt(false, &lints) else {
-            return Err(rejection.into_error(role));
+            return Err(rejection.into_error(role, bundler.graph()));
         };
         let cause = rejection.first_error();
         bundle.warnings.push(format!(

@@ -1,7 +1,8 @@
 //! Reads rustc's objections to a bundle.
 
 use super::Role;
-use crate::bundle::{Bundle, REFUSAL_PREFIX};
+use crate::bundle::graph::Graph;
+use crate::bundle::{Bundle, REFUSAL_PREFIX, edition};
 use crate::cargo::CompileError;
 use crate::judge::compile::SOURCE_NAME;
 use crate::rustc::{self, Compilation};
@@ -49,8 +50,16 @@ impl Rejection {
         self.said.errors().next().map_or("", |error| &error.message)
     }
 
+    /// The likely remedy, if the first error is in a library of another edition.
+    fn edition_hint(&self, graph: &Graph) -> Option<String> {
+        let span = self.said.errors().next()?.spans.iter().find(|span| span.is_primary)?;
+        let owner = self.bundle.owner(span.line_start as u32, span.column_start as u32, graph)?;
+        (graph[owner].edition != self.bundle.edition)
+            .then(|| format!("\n{}", edition::remedy(graph, owner)))
+    }
+
     /// Why there is no bundle, when Cargo has not found the user's code at fault.
-    pub(super) fn into_error(self, role: Role) -> anyhow::Error {
+    pub(super) fn into_error(self, role: Role, graph: &Graph) -> anyhow::Error {
         let rendered: String =
             self.said.errors().filter_map(|error| error.rendered.as_deref()).take(5).collect();
         let messages = self.bundle.relocate(rendered.trim_end(), SOURCE_NAME);
@@ -63,7 +72,10 @@ impl Rejection {
                 CompileError(messages).into()
             }
             Role::Solution => {
-                anyhow!("Cargo accepts this program, but rustc rejects it as one file:\n{messages}")
+                let hint = self.edition_hint(graph).unwrap_or_default();
+                anyhow!(
+                    "Cargo accepts this program, but rustc rejects it as one file:\n{messages}{hint}"
+                )
             }
         }
     }

@@ -183,6 +183,11 @@ impl Bundle {
         })
     }
 
+    /// The crate whose folder holds the source of a position.
+    pub fn owner(&self, line: u32, column: u32, graph: &Graph) -> Option<CrateId> {
+        graph.owner(&self.sources.file(self.layout.map.origin(line, column)?.file).path)
+    }
+
     /// `text` with each `NAME:line:column` in the bundle replaced by the position in the sources.
     pub fn relocate(&self, text: &str, name: &str) -> String {
         let marker = format!("{name}:");

@@ -11,7 +11,7 @@ pub use resolve::Resolver;
 
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct CrateId(pub usize);
@@ -78,6 +78,12 @@ impl Graph {
     pub fn with_program(mut self, file: PathBuf) -> Self {
         self.0[CrateId::PROGRAM.0].root_file = file;
         self
+    }
+
+    /// The innermost crate whose folder holds `file`.
+    pub fn owner(&self, file: &Path) -> Option<CrateId> {
+        let holders = self.0.iter().enumerate().filter(|(_, found)| file.starts_with(&found.dir));
+        holders.max_by_key(|(_, found)| found.dir.as_os_str().len()).map(|(id, _)| CrateId(id))
     }
 
     /// `id` and everything that it depends on.
