@@ -235,3 +235,20 @@ fn a_published_library_never_changes_its_drop_order_unnoticed() {
     sandbox.replace("app/Cargo.toml", "2021", "2024");
     sandbox.pskit(&["bundle", "app"]).exits(2).says("tail_expr_drop_order");
 }
+
+#[test]
+fn a_drop_order_that_cannot_be_checked_gets_a_warning() {
+    let source = "#[macro_export] macro_rules! later { ($value:expr) => { (|| $value)() } }";
+    let sandbox = with_library("", source);
+    sandbox.replace("library/Cargo.toml", "2021", "2018");
+    sandbox.write(
+        "app/src/main.rs",
+        "struct Done;\nimpl Drop for Done { fn drop(&mut self) { println!(\"done\") } }\n\
+         fn main() { let _done = Done; println!(\"{}\", library::later!(u8::from(7))); }\n",
+    );
+    sandbox.pskit(&["bundle", "app"]).exits(0).omits("warning:");
+    // `TryFrom` is not in the prelude of 2018.
+    sandbox.replace("app/src/main.rs", "from(7)", "try_from(7).unwrap()");
+    sandbox.pskit(&["bundle", "app"]).exits(0).says("drop values in Cargo's order");
+    assert_eq!(output_of_app(&sandbox), "7\ndone\n");
+}

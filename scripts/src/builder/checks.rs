@@ -25,20 +25,33 @@ pub fn size(bundle: &Bundle, graph: &Graph, limit: usize) -> Result<()> {
 }
 
 /// Asks rustc about the few things that compile either way, and that tokens alone cannot settle.
-pub fn meaning(bundle: &Bundle, graph: &Graph, compiler: &Compiler) -> Result<()> {
+/// Returns warnings.
+pub fn meaning(bundle: &Bundle, graph: &Graph, compiler: &Compiler) -> Result<Vec<String>> {
+    let mut warnings = Vec::new();
     for probe in &bundle.probes {
         let said = compiler.lint(bundle.text(), &edition::lint_flags(probe.edition))?;
-        ensure!(
-            said.succeeded,
-            "cannot confirm that a library's macros keep their meaning: {}",
-            probe.remedy
-        );
+        if !said.succeeded {
+            ensure!(
+                probe.doubt == edition::Doubt::DropOrder,
+                "cannot confirm that a library's macros keep their meaning: {}",
+                probe.remedy
+            );
+            warnings.push(format!(
+                "cannot confirm that a library's macros drop values in Cargo's order: {}",
+                probe.remedy
+            ));
+        }
         for (found, span) in said.with_primary_spans() {
             let is_change = found
                 .code
                 .as_ref()
                 .is_some_and(|code| edition::CHANGES_MEANING.contains(&code.code.as_str()));
-            if is_change && span.expansion.is_some() && bundle.is_library_line(span.line_start) {
+            // The primary span may be a macro's argument, which lies in the caller's code.
+            let in_macro = found
+                .spans
+                .iter()
+                .any(|span| span.expansion.is_some() && bundle.is_library_line(span.line_start));
+            if is_change && in_macro {
                 bail!(
                     "{}: this macro would change its meaning: {}",
                     place(bundle, span),
@@ -72,5 +85,6 @@ pub fn meaning(bundle: &Bundle, graph: &Graph, compiler: &Compiler) -> Result<()
             }
         }
     }
-    Ok(())
+    warnings.dedup();
+    Ok(warnings)
 }

@@ -150,7 +150,8 @@ impl<'a> Builder<'a> {
             }
             let compiled = compile(&bundle)?;
             if compiled.is_ok() {
-                checks::meaning(&bundle, bundler.graph(), &self.compiler())?;
+                let doubts = checks::meaning(&bundle, bundler.graph(), &self.compiler())?;
+                bundle.warnings.extend(doubts);
             }
             if self.environment.sets_cfgs() {
                 bundle.warnings.push(

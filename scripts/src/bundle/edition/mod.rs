@@ -4,13 +4,14 @@
 //! library; a difference that has no fix is a [`Hazard`]. A newer library must compile as it is.
 
 mod lints;
+mod probes;
 
 use super::graph::{CrateId, Edition, Graph};
 use super::load::Crates;
 use super::syntax::lex::lex;
 use super::syntax::print::{Printer, SourceMap, Style};
 use super::syntax::walk::{self, Edit, Region};
-use super::syntax::{FileId, Origin, Token, arguments, code, ends, mentions, starts};
+use super::syntax::{FileId, Origin, Token, arguments, code, ends, starts};
 use crate::files::{self, Digest};
 use crate::rustc::Rustc;
 use anyhow::{Context, Result, anyhow, ensure};
@@ -20,6 +21,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 pub use lints::{CHANGES_MEANING, lint_flags};
+pub use probes::{Doubt, Probe, probes};
 
 /// Library code that would behave differently in the bundle's edition.
 pub struct Hazard {
@@ -145,39 +147,4 @@ fn migrate_macros_to_2021(tokens: &mut Vec<Token>) {
         }
         _ => None,
     });
-}
-
-/// An exported macro whose meaning depends on the edition and on its arguments. Only linting the
-/// finished bundle, on the older edition, shows whether a call is affected.
-#[derive(Clone, PartialEq)]
-pub struct Probe {
-    pub edition: Edition,
-    pub remedy: String,
-}
-
-pub fn probes(crates: &Crates, graph: &Graph) -> Vec<Probe> {
-    let target = graph[CrateId::PROGRAM].edition;
-    let mut probes = Vec::new();
-    for (&id, body) in crates.iter().filter(|&(&id, _)| graph[id].edition != target) {
-        let crosses = |edition| (graph[id].edition >= edition) != (target >= edition);
-        walk::each(&body.inner, Region::Code, &mut |_, rest, region| {
-            if region != (Region::Template { exported: true }) {
-                return;
-            }
-            let iterates = starts(rest, &[".", "into_iter"]);
-            let holds_temporary = starts(rest, &["if", "let"]) && mentions(rest, &["else"]);
-            let editions = [
-                (iterates && crosses(Edition::E2021)).then_some(Edition::E2018),
-                ((iterates || holds_temporary) && crosses(Edition::E2024))
-                    .then_some(Edition::E2021),
-            ];
-            for edition in editions.into_iter().flatten() {
-                let probe = Probe { edition, remedy: remedy(graph, id) };
-                if !probes.contains(&probe) {
-                    probes.push(probe);
-                }
-            }
-        });
-    }
-    probes
 }
