@@ -25,12 +25,12 @@ pub struct Probe {
 
 pub fn probes(crates: &Crates, graph: &Graph) -> Vec<Probe> {
     let target = graph[CrateId::PROGRAM].edition;
-    let has_drop = |id: CrateId| mentions(&crates[&id].inner, &["Drop"]);
+    // A probe costs a run of rustc, and many published crates have a `Drop` that only tidies up.
+    let shows_drops =
+        crates.iter().any(|(&id, body)| graph[id].is_local && mentions(&body.inner, &["Drop"]));
     let mut probes = Vec::new();
     for (&id, body) in crates.iter().filter(|&(&id, _)| graph[id].edition != target) {
         let crosses = |edition| (graph[id].edition >= edition) != (target >= edition);
-        let shows_drops =
-            has_drop(id) || crates.keys().any(|&other| graph[other].is_local && has_drop(other));
         let mut doubts = BTreeMap::new();
         walk::each(&body.inner, Region::Code, &mut |_, rest, region| {
             if region != (Region::Template { exported: true }) {
