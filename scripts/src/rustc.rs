@@ -34,14 +34,16 @@ impl Compilation {
     }
 
     pub fn with_primary_spans(&self) -> impl Iterator<Item = (&Diagnostic, &DiagnosticSpan)> {
-        self.diagnostics
-            .iter()
-            .filter_map(|found| Some((found, found.spans.iter().find(|span| span.is_primary)?)))
+        self.diagnostics.iter().filter_map(|found| Some((found, primary_span(found)?)))
     }
 
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
         self.diagnostics.iter().filter(|found| found.level == DiagnosticLevel::Error)
     }
+}
+
+pub fn primary_span(diagnostic: &Diagnostic) -> Option<&DiagnosticSpan> {
+    diagnostic.spans.iter().find(|span| span.is_primary)
 }
 
 /// The `RUSTC` variable, if the user set it.

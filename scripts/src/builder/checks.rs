@@ -42,16 +42,12 @@ pub fn meaning(bundle: &Bundle, graph: &Graph, compiler: &Compiler) -> Result<Ve
             ));
         }
         for (found, span) in said.with_primary_spans() {
-            let is_change = found
-                .code
-                .as_ref()
-                .is_some_and(|code| edition::CHANGES_MEANING.contains(&code.code.as_str()));
             // The primary span may be a macro's argument, which lies in the caller's code.
             let in_macro = found
                 .spans
                 .iter()
                 .any(|span| span.expansion.is_some() && bundle.is_library_line(span.line_start));
-            if is_change && in_macro {
+            if edition::changes_meaning(found) && in_macro {
                 bail!(
                     "{}: this macro would change its meaning: {}",
                     place(bundle, span),

@@ -82,8 +82,7 @@ impl<'a> Builder<'a> {
     /// The folders whose files can change the problem's bundle, as far as Cargo can tell now.
     pub fn local_dirs(&self, problem: &Problem) -> Vec<PathBuf> {
         let graph = self.graph(problem, Role::Solution).ok();
-        let crates = graph.iter().flat_map(|graph| graph.crates());
-        crates.filter(|found| found.is_local).map(|found| found.dir.clone()).collect()
+        graph.iter().flat_map(Graph::local_dirs).map(Path::to_owned).collect()
     }
 
     fn compiler(&self) -> Compiler<'_> {

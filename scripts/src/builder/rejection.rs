@@ -52,7 +52,7 @@ impl Rejection {
 
     /// The likely remedy, if the first error is in a library of another edition.
     fn edition_hint(&self, graph: &Graph) -> Option<String> {
-        let span = self.said.errors().next()?.spans.iter().find(|span| span.is_primary)?;
+        let span = rustc::primary_span(self.said.errors().next()?)?;
         let owner = self.bundle.owner(span.line_start as u32, span.column_start as u32, graph)?;
         (graph[owner].edition != self.bundle.edition)
             .then(|| format!("\n{}", edition::remedy(graph, owner)))

@@ -2,7 +2,7 @@
 
 use crate::bundle::graph::Edition;
 use crate::files::{self, Digest};
-use crate::rustc::{Compilation, Rustc};
+use crate::rustc::{Compilation, Rustc, primary_span};
 use anyhow::{Result, bail, ensure};
 use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticSpan};
 use serde::{Deserialize, Serialize};
@@ -14,7 +14,7 @@ use std::rc::Rc;
 const EDITIONS: [Edition; 4] = [Edition::E2015, Edition::E2018, Edition::E2021, Edition::E2024];
 
 /// Lints about code that compiles on both editions and does different things.
-pub const CHANGES_MEANING: &[&str] = &[
+const CHANGES_MEANING: &[&str] = &[
     "array_into_iter",
     "boxed_slice_into_iter",
     "if_let_rescope",
@@ -144,14 +144,18 @@ fn lint_name(diagnostic: &Diagnostic) -> &str {
     diagnostic.code.as_ref().map_or("", |code| &code.code)
 }
 
+pub fn changes_meaning(diagnostic: &Diagnostic) -> bool {
+    CHANGES_MEANING.contains(&lint_name(diagnostic))
+}
+
 fn as_unfixed(diagnostic: &Diagnostic) -> Option<Unfixed> {
     let lint = lint_name(diagnostic).to_owned();
-    let mut span = diagnostic.spans.iter().find(|span| span.is_primary)?;
+    let mut span = primary_span(diagnostic)?;
     while span.file_name != FILE_NAME {
         span = &span.expansion.as_ref()?.span;
     }
     let (line, column) = (span.line_start as u32, span.column_start as u32);
-    CHANGES_MEANING.contains(&lint.as_str()).then_some(Unfixed { line, column, lint })
+    changes_meaning(diagnostic).then_some(Unfixed { line, column, lint })
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

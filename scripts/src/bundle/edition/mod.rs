@@ -20,7 +20,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::rc::Rc;
 
-pub use lints::{CHANGES_MEANING, lint_flags};
+pub use lints::{changes_meaning, lint_flags};
 pub use probes::{Doubt, Probe, probes};
 
 /// Library code that would behave differently in the bundle's edition.

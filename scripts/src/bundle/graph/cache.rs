@@ -34,13 +34,9 @@ pub fn store(file: &Path, root: &Path, graph: &Graph, asked: SystemTime) -> Resu
     files::replace(file, serde_json::to_vec(&Entry { graph: graph.clone(), inputs })?)
 }
 
-fn local_dirs(graph: &Graph) -> impl Iterator<Item = &Path> {
-    graph.crates().iter().filter(|found| found.is_local).map(|found| found.dir.as_path())
-}
-
 /// With those of enclosing folders, from which a package may inherit.
 fn manifests(graph: &Graph, root: &Path) -> BTreeSet<PathBuf> {
-    let dirs = local_dirs(graph).chain([root]).flat_map(Path::ancestors);
+    let dirs = graph.local_dirs().chain([root]).flat_map(Path::ancestors);
     dirs.map(|dir| dir.join("Cargo.toml")).chain(crate::cargo::config_files(root)).collect()
 }
 
@@ -48,7 +44,8 @@ fn digest(graph: &Graph, root: &Path) -> Digest {
     let paths = manifests(graph, root).into_iter().chain([root.join("Cargo.lock")]);
     let contents: Vec<_> = paths.map(|path| fs::read(path).ok()).collect();
     // Cargo finds these targets without being told.
-    let discovered: Vec<_> = local_dirs(graph)
+    let discovered: Vec<_> = graph
+        .local_dirs()
         .map(|dir| {
             let present =
                 ["build.rs", "src/lib.rs", "src/main.rs"].map(|file| dir.join(file).exists());

@@ -74,6 +74,10 @@ impl Graph {
         &self.0
     }
 
+    pub fn local_dirs(&self) -> impl Iterator<Item = &Path> {
+        self.0.iter().filter(|found| found.is_local).map(|found| found.dir.as_path())
+    }
+
     /// The same dependencies under another root file, such as a checker.
     pub fn with_program(mut self, file: PathBuf) -> Self {
         self.0[CrateId::PROGRAM.0].root_file = file;

@@ -6,7 +6,9 @@ use crate::bundle::load::CALLER_PREFIX;
 use crate::bundle::syntax::attributes::Attribute;
 use crate::bundle::syntax::items::ExternCrate;
 use crate::bundle::syntax::walk::{self, Edit, Region};
-use crate::bundle::syntax::{Kind, Token, attributes, code, ends, is_std_crate, starts};
+use crate::bundle::syntax::{
+    Kind, Token, at_argument_start, at_bare_name, attributes, code, ends, is_std_crate, starts,
+};
 use std::collections::BTreeMap;
 
 pub fn relocate(
@@ -94,7 +96,7 @@ fn from_extern_prelude<'a>(
     }
     let mut group = next.clone();
     walk::rewrite(&mut group.inner, |before, rest| {
-        let is_root = before.last().is_none_or(|last| last.is(",")) && rest[0].kind == Kind::Ident;
+        let is_root = at_argument_start(before) && rest[0].kind == Kind::Ident;
         let path = is_root
             .then(|| resolve(&rest[0]).map_or(format!("::{}", rest[0].text), str::to_owned))?;
         Edit::new(1, code(&path))
@@ -130,8 +132,7 @@ fn expand_local_inner_macros(tokens: &mut [Token]) {
             .any(|found| starts(found.list(), &["local_inner_macros"]))
         {
             walk::rewrite_deep(&mut group.inner, region, &mut |before, rest, region| {
-                let is_bare = !ends(before, &["::"]) && !ends(before, &["$"]);
-                (region.is_compiled() && is_bare && walk::macro_call(rest).is_some())
+                (region.is_compiled() && at_bare_name(before) && walk::macro_call(rest).is_some())
                     .then(|| Edit::new(1, code(&format!("$crate::{}", rest[0].text))))?
             });
         }

@@ -11,8 +11,8 @@ use crate::bundle::macros;
 use crate::bundle::syntax::items::{self, ExternCrate};
 use crate::bundle::syntax::walk::{self, Edit, Region};
 use crate::bundle::syntax::{
-    Token, any, arguments, attributes, code, ends, escaped, is_std_crate, is_std_macro, starts,
-    use_tree,
+    Token, any, arguments, at_argument_start, at_bare_name, attributes, code, ends, escaped,
+    is_std_crate, is_std_macro, starts, use_tree,
 };
 use std::collections::{BTreeMap, HashSet};
 
@@ -32,10 +32,7 @@ pub fn names_in_macros(crates: &Crates) -> HashSet<String> {
     let mut names = HashSet::new();
     for body in crates.values() {
         walk::each(&body.inner, Region::Code, &mut |before, rest, region| {
-            if matches!(region, Region::Template { .. })
-                && !ends(before, &["::"])
-                && !ends(before, &["$"])
-            {
+            if matches!(region, Region::Template { .. }) && at_bare_name(before) {
                 names.extend(rest[0].name().map(str::to_owned));
             }
         });
@@ -210,7 +207,7 @@ impl Importer<'_> {
 
     fn anchor(&self, branches: &mut Vec<Token>, roots: &[&str]) {
         walk::rewrite(branches, |before, rest| {
-            if !before.last().is_none_or(|last| last.is(",")) {
+            if !at_argument_start(before) {
                 return None;
             }
             if rest[0].is("{") {

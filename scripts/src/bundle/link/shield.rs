@@ -2,7 +2,7 @@
 
 use crate::bundle::macros;
 use crate::bundle::syntax::walk::{self, Edit, Region};
-use crate::bundle::syntax::{Token, attributes, code, ends, is_std_macro};
+use crate::bundle::syntax::{Token, at_bare_name, attributes, code, is_std_macro};
 use std::collections::BTreeSet;
 
 pub fn leaking_macros(program: &[Token]) -> BTreeSet<String> {
@@ -29,8 +29,7 @@ pub fn protect(
             walk::rewrite_deep(library, Region::Code, &mut |before, rest, region| {
                 let runs_here =
                     region.is_compiled() && region != Region::Template { exported: true };
-                let is_bare = !ends(before, &["::"]) && !ends(before, &["$"]);
-                (runs_here && is_bare && walk::macro_call(rest) == Some(name))
+                (runs_here && at_bare_name(before) && walk::macro_call(rest) == Some(name))
                     .then(|| Edit::new(1, code(&path)))?
             });
         }

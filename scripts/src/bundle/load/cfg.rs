@@ -2,7 +2,7 @@
 
 use crate::bundle::graph::Crate;
 use crate::bundle::syntax::walk::{Edit, rewrite};
-use crate::bundle::syntax::{Token, arguments, code};
+use crate::bundle::syntax::{Token, arguments, at_argument_start, code};
 
 /// Never set in the build that is submitted.
 const NEVER_SET: &[&str] = &["test", "doc", "doctest", "docsrs", "miri", "clippy", "rustfmt"];
@@ -53,10 +53,7 @@ pub fn pin_options(predicates: &mut Vec<Token>, owner: &Crate) {
         pin_options(&mut group.inner, owner);
     }
     rewrite(predicates, |before, rest| {
-        before
-            .last()
-            .is_none_or(|last| last.is(","))
-            .then(|| pin(arguments(rest).next()?, owner))?
+        at_argument_start(before).then(|| pin(arguments(rest).next()?, owner))?
     });
 }
 

@@ -151,6 +151,16 @@ pub fn at_statement_start(before: &[Token]) -> bool {
     })
 }
 
+/// Whether one of a list's [`arguments`] begins after `before`.
+pub fn at_argument_start(before: &[Token]) -> bool {
+    before.last().is_none_or(|last| last.is(","))
+}
+
+/// Whether a name after `before` is looked up where it stands: it continues no path and is no `$name`.
+pub fn at_bare_name(before: &[Token]) -> bool {
+    !ends(before, &["::"]) && !ends(before, &["$"])
+}
+
 /// Whether any token, at any depth, passes `test`.
 pub fn any(tokens: &[Token], test: &impl Fn(&Token) -> bool) -> bool {
     tokens.iter().any(|token| test(token) || any(&token.inner, test))
