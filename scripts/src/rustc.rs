@@ -1,6 +1,6 @@
 //! Running the compiler that `RUSTC` names, and reading its diagnostics.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 use std::ffi::OsString;
 use std::io::Write;
@@ -12,7 +12,8 @@ pub struct Rustc {
     program: OsString,
     /// rustup picks the toolchain by folder, so every call runs in the same one.
     dir: PathBuf,
-    version: OnceLock<String>,
+    /// Or why rustc could not tell it.
+    version: OnceLock<Result<String, String>>,
 }
 
 /// What one compilation said.
@@ -63,16 +64,19 @@ impl Rustc {
         Rustc { program, dir: dir.to_owned(), version: OnceLock::new() }
     }
 
-    /// All that `rustc -vV` prints.
+    /// All that `rustc -vV` prints. It runs once; other threads wait for that answer.
     pub fn version(&self) -> Result<&str> {
-        if let Some(known) = self.version.get() {
-            return Ok(known);
-        }
+        let known =
+            self.version.get_or_init(|| self.ask_version().map_err(|error| format!("{error:#}")));
+        known.as_deref().map_err(|cause| anyhow!("{cause}"))
+    }
+
+    fn ask_version(&self) -> Result<String> {
         let output = self.output(self.command().arg("-vV"))?;
         if !output.status.success() {
             bail!("`rustc -vV` failed: {}", String::from_utf8_lossy(&output.stderr).trim());
         }
-        Ok(self.version.get_or_init(|| String::from_utf8_lossy(&output.stdout).into_owned()))
+        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     }
 
     pub fn host(&self) -> Result<&str> {

@@ -5,6 +5,7 @@ use crate::bundle::graph::Graph;
 use crate::bundle::{Bundle, edition};
 use crate::judge::compile::Compiler;
 use anyhow::{Result, bail, ensure};
+use std::collections::btree_map::{BTreeMap, Entry};
 
 pub fn size(bundle: &Bundle, graph: &Graph, limit: usize) -> Result<()> {
     let size = bundle.text().len();
@@ -28,8 +29,14 @@ pub fn size(bundle: &Bundle, graph: &Graph, limit: usize) -> Result<()> {
 /// Returns warnings.
 pub fn meaning(bundle: &Bundle, graph: &Graph, compiler: &Compiler) -> Result<Vec<String>> {
     let mut warnings = Vec::new();
+    let mut linted = BTreeMap::new();
     for probe in &bundle.probes {
-        let said = compiler.lint(bundle.text(), &edition::lint_flags(probe.edition))?;
+        let said = match linted.entry(probe.edition) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(slot) => {
+                slot.insert(compiler.lint(bundle.text(), &edition::lint_flags(probe.edition))?)
+            }
+        };
         if !said.succeeded {
             ensure!(
                 probe.doubt == edition::Doubt::DropOrder,

@@ -92,10 +92,8 @@ impl<'a> Builder<'a> {
     fn build(&self, problem: &Problem, role: Role, flavour: Flavour) -> Result<Program> {
         std::thread::scope(|scope| {
             // The cache needs the version, and asking takes as long as bundling does.
-            let version = scope.spawn(|| self.rustc.version().map(drop));
-            let version = Cell::new(Some(version));
+            scope.spawn(|| self.rustc.version().map(drop));
             let build = |bundle: &Bundle| {
-                version.take().map(|asked| asked.join());
                 self.compiler().build(
                     bundle.text(),
                     bundle.edition,
@@ -177,7 +175,8 @@ impl<'a> Builder<'a> {
             }
         }
         // If the whole bundle fails too, the pruned one's errors are the ones about code that matters.
-        let Ok(Ok((mut bundle, product))) = attempt(false, &lints) else {
+        let Some(Ok(Ok((mut bundle, product)))) = options.prune.then(|| attempt(false, &lints))
+        else {
             return Err(rejection.into_error(role, bundler.graph()));
         };
         let cause = rejection.first_error();
