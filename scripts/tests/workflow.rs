@@ -175,6 +175,21 @@ fn cases_come_from_a_folder_or_the_terminal() {
 }
 
 #[test]
+fn cases_in_one_import_neither_repeat_nor_take_each_others_names() {
+    let sandbox = Sandbox::new();
+    sandbox.problem("boj-1", "", "");
+    sandbox.write("boj-1/samples/Imported-a.out", "mine");
+    for (name, content) in [("a", "1"), ("a-2", "2"), ("b", "1")] {
+        sandbox.write(&format!("boj-1/data/{name}.in"), content);
+        sandbox.write(&format!("boj-1/data/{name}.out"), content);
+    }
+    sandbox.pskit(&["import", "1", "boj-1/data"]).exits(0).says("2 added, 1 there already");
+    let read = |file| sandbox.read(&format!("boj-1/samples/{file}"));
+    let files = ["Imported-a.out", "imported-a-2.in", "imported-a-2-2.in"];
+    assert_eq!(files.map(read), ["mine", "1\n", "2\n"]);
+}
+
+#[test]
 fn submit_stops_when_a_test_fails() {
     let sandbox = Sandbox::new();
     sandbox.problem("boj-1", "", "println!(\"4\");");

@@ -89,7 +89,7 @@ fn save(workspace: &Workspace, problem: &Problem, failure: &Failure) -> Result<(
         crate::problem::text::with_plain_lines(String::from_utf8_lossy(bytes).into_owned())
     };
     let case = Case { input: text(&failure.input), answer: text(answer) };
-    report::say(&match cases::save(&problem.samples_dir(), "stress", &case)? {
+    report::say(&match cases::Store::open(problem.samples_dir())?.save("stress", &case)? {
         Saved::New(file) => format!("  saved as {}", workspace.shown(&file)),
         Saved::Present(file) => format!("  this case is {} already", workspace.shown(&file)),
     });

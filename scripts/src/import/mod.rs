@@ -117,12 +117,9 @@ impl Statement {
             ensure!(*found == wanted, "that is problem {found}, not {wanted}");
         }
         let mut notes = self.store_settings(problem)?;
-        let mut added = 0;
+        let (mut store, mut added) = (cases::Store::open(problem.samples_dir())?, 0);
         for Sample { name, case } in &self.samples {
-            added += usize::from(matches!(
-                cases::save(&problem.samples_dir(), name, case)?,
-                Saved::New(_)
-            ));
+            added += usize::from(matches!(store.save(name, case)?, Saved::New(_)));
         }
         notes.push(format!("samples: {added} added, {} there already", self.samples.len() - added));
         let settings = &problem.settings;

@@ -1,9 +1,9 @@
 //! Folders of `NAME.in` with `NAME.out` or `NAME.ans`.
 
 use super::text;
-use crate::files;
+use crate::files::{self, Digest};
 use anyhow::{Result, bail};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 pub struct CaseFiles {
@@ -12,15 +12,21 @@ pub struct CaseFiles {
     answer: PathBuf,
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Hash)]
 pub struct Case {
     pub input: String,
     pub answer: String,
 }
 
+impl Case {
+    fn read(input: &Path, answer: &Path) -> Result<Self> {
+        Ok(Case { input: text::read(input)?, answer: text::read(answer)? })
+    }
+}
+
 impl CaseFiles {
     pub fn read(&self) -> Result<Case> {
-        Ok(Case { input: text::read(&self.input)?, answer: text::read(&self.answer)? })
+        Case::read(&self.input, &self.answer)
     }
 }
 
@@ -109,26 +115,45 @@ pub enum Saved {
     Present(PathBuf),
 }
 
-/// Saves a case as `name`, or as `name-2` and so on if that is taken. Never overwrites.
-pub fn save(dir: &Path, name: &str, case: &Case) -> Result<Saved> {
-    let existing = by_name(dir)?;
-    for Namesakes { inputs, answers, .. } in existing.values() {
-        let holds =
-            |path: &&PathBuf, wanted: &str| text::read(path).is_ok_and(|found| found == wanted);
-        if let Some(input) = inputs.iter().find(|path| holds(path, &case.input))
-            && answers.iter().any(|path| holds(&path, &case.answer))
-        {
+/// A folder that cases are added to. It is read once, however many they are.
+pub struct Store {
+    dir: PathBuf,
+    /// In lower case, as some file systems ignore it.
+    taken_names: HashSet<String>,
+    /// The input file of each case, by the digest of its content.
+    present: HashMap<Digest, PathBuf>,
+}
+
+impl Store {
+    pub fn open(dir: PathBuf) -> Result<Self> {
+        let (mut taken_names, mut present) = (HashSet::new(), HashMap::new());
+        for (name, Namesakes { inputs, answers, .. }) in by_name(&dir)? {
+            taken_names.insert(name.to_ascii_lowercase());
+            for input in &inputs {
+                for case in answers.iter().filter_map(|answer| Case::read(input, answer).ok()) {
+                    present.entry(Digest::of(case)).or_insert_with(|| input.clone());
+                }
+            }
+        }
+        Ok(Store { dir, taken_names, present })
+    }
+
+    /// Saves a case as `name`, or as `name-2` and so on if that is taken. Never overwrites.
+    pub fn save(&mut self, name: &str, case: &Case) -> Result<Saved> {
+        let digest = Digest::of(case);
+        if let Some(input) = self.present.get(&digest) {
             return Ok(Saved::Present(input.clone()));
         }
+        let (mut free, mut copy) = (name.to_owned(), 1);
+        while !self.taken_names.insert(free.to_ascii_lowercase()) {
+            copy += 1;
+            free = format!("{name}-{copy}");
+        }
+        // The answer goes first: alone it is a warning, but an input alone is an error.
+        files::create(&self.dir.join(format!("{free}.out")), &case.answer)?;
+        let input = self.dir.join(format!("{free}.in"));
+        files::create(&input, &case.input)?;
+        self.present.insert(digest, input.clone());
+        Ok(Saved::New(input))
     }
-    let (mut free, mut copy) = (name.to_owned(), 1);
-    while existing.keys().any(|taken| taken.eq_ignore_ascii_case(&free)) {
-        copy += 1;
-        free = format!("{name}-{copy}");
-    }
-    // The answer goes first: alone it is a warning, but an input alone is an error.
-    files::create(&dir.join(format!("{free}.out")), &case.answer)?;
-    let input = dir.join(format!("{free}.in"));
-    files::create(&input, &case.input)?;
-    Ok(Saved::New(input))
 }
