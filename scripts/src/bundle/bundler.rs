@@ -61,7 +61,7 @@ impl Bundler {
     }
 
     fn on_one_edition(&self, mut crates: Crates, compiler: Compiler) -> Result<Selection> {
-        let caveats = edition::unify(&mut crates, &self.graph, compiler.rustc, compiler.cache_dir)?;
+        let caveats = edition::unify(&mut crates, &self.graph, compiler)?;
         Ok(Selection { crates, caveats })
     }
 
@@ -90,9 +90,8 @@ impl Bundler {
     pub fn write(&self, selection: &Selection, minify: bool, lints: &[String]) -> Result<Bundle> {
         on_big_stack(|| {
             let (graph, mut crates) = (&self.graph, selection.crates.clone());
-            let with_code = crates.iter().filter(|&(&id, body)| {
-                id != CrateId::PROGRAM && graph[id].form == Form::Source && has_code(body)
-            });
+            let with_code = (crates.libraries.iter())
+                .filter(|&(&id, body)| graph[id].form == Form::Source && has_code(body));
             let licences = licence::Notice::of(with_code.map(|(&id, _)| &graph[id]));
             let mut caveats = exotic::self_descriptions(&crates, graph);
             caveats.extend_from_slice(&selection.caveats);
@@ -100,7 +99,6 @@ impl Bundler {
             let needs_linker = exotic::needs_linker(&crates);
             let builds_cfgs = exotic::builds_cfgs(&crates);
             let mut linked = link::link(crates, graph);
-            caveats.append(&mut linked.caveats);
             linked.allowed_lints.extend_from_slice(lints);
             let layout = layout::lay_out(linked, graph, &self.sources, minify, &licences.text);
             let (warnings, licence_warnings) =
@@ -118,10 +116,12 @@ impl Bundler {
         })
     }
 
-    /// One for each caveat whose line is in the bundle.
+    /// For each text among the caveats, the first line that is in the bundle.
     fn warnings(&self, caveats: &[Caveat], layout: &Layout) -> Vec<String> {
         let lines: HashSet<_> = layout.map.origins().map(|kept| (kept.file, kept.line)).collect();
         let kept = caveats.iter().filter(|it| lines.contains(&(it.origin.file, it.origin.line)));
-        kept.map(|it| format!("{}: {}", self.sources.describe(Some(it.origin)), it.text)).collect()
+        let mut texts = HashSet::new();
+        let first = kept.filter(|it| texts.insert(&it.text));
+        first.map(|it| format!("{}: {}", self.sources.describe(Some(it.origin)), it.text)).collect()
     }
 }

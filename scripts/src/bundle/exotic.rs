@@ -1,74 +1,96 @@
 //! Finds the rare code that needs more than an ordinary check.
 
+use super::cfg;
 use super::crates::{Caveat, Crates};
 use super::graph::Graph;
-use super::load;
+use super::macro_graph::MacroGraph;
 use super::syntax::attributes::{self, Attribute};
-use super::syntax::walk::{self, Region};
-use super::syntax::{Token, arguments, refusal_item, starts};
+use super::syntax::{FileId, Region, Token, arguments, edit, macros, mentions, refusal_item, walk};
 
 /// Every Rust program is linked with these already.
 const SYSTEM_LIBRARIES: &[&str] = &["c", "m", "dl", "rt", "pthread", "util", "kernel32"];
 
-fn has(crates: &Crates, test: impl Fn(&[Token], &[Token], Region) -> bool) -> bool {
-    let mut found = false;
-    for body in crates.values() {
-        walk::each(&body.inner, Region::Code, &mut |before, rest, region| {
-            found |= test(before, rest, region);
-        });
-    }
-    found
-}
-
 pub fn needs_linker(crates: &Crates) -> bool {
-    has(crates, |_, rest, _| {
-        (rest[0].is("extern") && !starts(rest, &["extern", "crate"]))
-            || ["asm", "global_asm", "no_main", "no_mangle"].contains(&rest[0].text.as_str())
+    crates.spots().any(|spot| match spot.token().text.as_str() {
+        "extern" => !spot.starts(&["extern", "crate"]),
+        word => matches!(word, "asm" | "global_asm" | "no_main" | "no_mangle"),
     })
 }
 
 pub fn builds_cfgs(crates: &Crates) -> bool {
-    has(crates, |before, rest, region| {
-        load::builds_predicate(before, &rest[0])
-            || (rest[0].is("feature") && region != Region::Code)
-    })
+    crates
+        .spots()
+        .any(|it| cfg::is_built_at(it) || (it.region != Region::Code && it.token().is("feature")))
 }
 
-/// At most one for each of the user's own crates.
+/// Code that describes its source, and so would describe the bundle instead.
 pub fn self_descriptions(crates: &Crates, graph: &Graph) -> Vec<Caveat> {
-    let own_code = crates.iter().filter(|(id, _)| graph[**id].is_local);
-    let found = own_code.filter_map(|(_, body)| self_description(&body.inner, Region::Code));
-    let text = "describes the bundle here, not your files, so its value may differ from Cargo's";
-    found.filter_map(|token| Caveat::at(token, format!("`{}` {text}", token.text))).collect()
+    let mut caveats = Vec::new();
+    for (_, body) in crates.iter() {
+        collect_descriptions(&body.inner, Region::Code, &mut caveats);
+    }
+    caveats.extend(quoted_roots(crates, graph));
+    caveats
 }
 
-/// The first thing that describes the source, and so would describe the bundle instead, unless it
-/// only goes into a message on standard error.
-fn self_description(tokens: &[Token], region: Region) -> Option<&Token> {
+/// Passes over what only goes into a message on standard error.
+fn collect_descriptions(tokens: &[Token], region: Region, found: &mut Vec<Caveat>) {
     const MESSAGES: &[&str] =
         &["eprint", "eprintln", "dbg", "panic", "unreachable", "unimplemented", "todo"];
-    tokens.iter().enumerate().find_map(|(index, token)| {
-        let (before, rest) = tokens.split_at(index);
-        let is_position =
-            matches!(walk::macro_call(rest), Some("file" | "module_path" | "line" | "column"))
-                && rest[2].inner.is_empty();
-        if (is_position && matches!(region, Region::Template { .. }))
-            || starts(rest, &["type_name", "::"])
-            || starts(rest, &["type_name_of_val", "("])
-        {
-            return Some(token);
+    for spot in walk::top_spots(tokens, region) {
+        let token = spot.token();
+        let describes = match token.text.as_str() {
+            // Outside a macro's body, `load` has put in their values.
+            "file" | "module_path" | "line" | "column" => {
+                region.is_template() && spot.call().is_some_and(|call| call.arguments.is_empty())
+            }
+            "type_name" => spot.starts(&["type_name", "::"]),
+            "type_name_of_val" => spot.starts(&["type_name_of_val", "("]),
+            // The solution keeps its line numbers.
+            "Location" => {
+                let keeps_lines = token.place.origin.is_some_and(|it| it.file == FileId::ROOT);
+                spot.starts(&["Location", "::", "caller"])
+                    && !(keeps_lines
+                        && spot.starts(&["Location", "::", "caller", "(", ".", "line"]))
+            }
+            _ => false,
+        };
+        if describes {
+            let text =
+                "describes the bundle here, not your files, so its value may differ from Cargo's";
+            found.extend(Caveat::at(token, format!("`{}` {text}", token.text)));
         }
-        let is_message = walk::called_macro(before)
-            .is_some_and(|name| MESSAGES.contains(&name) || name.contains("assert"));
-        (!token.inner.is_empty() && !is_message)
-            .then(|| self_description(&token.inner, region.inside(before, &rest[1..])))?
-    })
+        let is_message = |name: &str| MESSAGES.contains(&name) || name.contains("assert");
+        if !token.inner.is_empty() && !macros::callee(spot.before).is_some_and(is_message) {
+            collect_descriptions(&token.inner, spot.inside(), found);
+        }
+    }
+}
+
+/// The calls that hand a path which `link` rewrites to a macro that may `stringify!` it.
+fn quoted_roots(crates: &Crates, graph: &Graph) -> Vec<Caveat> {
+    let own = crates.libraries.iter().filter(|(id, _)| graph[**id].is_local);
+    let spots = own.flat_map(|(_, body)| walk::spots(&body.inner));
+    let mut calls: Vec<_> =
+        spots.filter(|it| it.region == Region::Code).filter_map(|it| it.call()).collect();
+    calls.retain(|call| call.name != "stringify" && mentions(call.arguments, &["crate"]));
+    if calls.is_empty() {
+        return Vec::new();
+    }
+    let macros = MacroGraph::of(crates);
+    let quoting = macros.leading_to(["stringify"]);
+    let text = "may turn a `crate::` path into text, which is longer in the bundle";
+    calls.retain(|call| quoting.contains(call.name));
+    calls
+        .iter()
+        .filter_map(|call| Caveat::at(call.token, format!("`{}!` {text}", call.name)))
+        .collect()
 }
 
 /// The refusal goes inside the `extern` block, where the block's own `cfg` decides whether it counts.
 pub fn refuse_native_libraries(crates: &mut Crates, graph: &Graph) {
     fn refuse(tokens: &mut [Token], owner: &str) {
-        walk::each_group(tokens, Region::Code, |before, group, _| {
+        edit::each_group(tokens, Region::Code, |before, group, _| {
             let keywords = before.iter().rev().take(3).take_while(|token| !token.is("[")).count();
             let (head, keywords) = before.split_at(before.len() - keywords);
             let is_block = group.is("{") && keywords.iter().any(|token| token.is("extern"));
@@ -80,7 +102,7 @@ pub fn refuse_native_libraries(crates: &mut Crates, graph: &Graph) {
             }
         });
     }
-    crates.iter_mut().for_each(|(&id, body)| refuse(&mut body.inner, &graph[id].label()));
+    crates.iter_mut().for_each(|(id, body)| refuse(&mut body.inner, &graph[id].label()));
 }
 
 fn native_library(attribute: Attribute) -> Option<String> {

@@ -1,16 +1,13 @@
 //! Puts the parts of a bundle in order: the solution, its modules, the libraries, their licences.
 
+use super::crates::Crates;
 use super::graph::{CrateId, Graph};
-use super::link::{LIBS, Linked, LinkedLibrary};
-use super::macros;
+use super::link::{LIBS, Linked};
 use super::sources::Sources;
+use super::syntax::edit::{self, Edit};
 use super::syntax::print::{Printer, SourceMap, Style};
-use super::syntax::walk::{self, Edit, Region};
-use super::syntax::{FileId, Kind, Token, at_statement_start, attributes, is_std_macro, mentions};
+use super::syntax::{FileId, Kind, Token, at_statement_start, attributes, macros, mentions};
 use std::collections::HashSet;
-
-/// The first file that is read is the program's root.
-const ROOT_FILE: FileId = FileId(0);
 
 pub struct Layout {
     pub text: String,
@@ -28,10 +25,12 @@ pub fn lay_out(
     minify: bool,
     notice: &str,
 ) -> Layout {
-    let Linked { mut program, allowed_lints, preludes, libraries, libraries_first, .. } = linked;
-    let modules = lift_modules(&mut program.inner, &libraries, sources);
+    let Linked { mut crates, homes, allowed_lints, preludes, libraries_first } = linked;
+    let careful = minify && crates.iter().any(|(_, body)| mentions(&body.inner, &["stringify"]));
+    let modules = lift_modules(&mut crates, sources);
+    let Crates { program, libraries } = crates;
     let mut printer = Printer::new();
-    printer.tokens(&program.inner, Style::KeepLines(ROOT_FILE));
+    printer.tokens(&program.inner, Style::KeepLines(FileId::ROOT));
     printer.write(&format!("{}\n", program.close.before.trim_end()));
     for module in modules {
         printer.tokens(&module, Style::Verbatim);
@@ -42,25 +41,23 @@ pub fn lay_out(
     let mut sizes = vec![(CrateId::PROGRAM, printer.text.len())];
     let first_library_line = printer.text.lines().count() as u32 + 1;
     if !libraries.is_empty() {
-        let careful = mentions(&program.inner, &["stringify"])
-            || libraries.iter().any(|it| mentions(&it.items, &["stringify"]));
         let style = if minify { Style::Minified { careful } } else { Style::Compact };
         printer.write("\n// Libraries, inlined by pskit.\n");
         printer.write(&format!("#[allow({})]\nmod {LIBS} {{\n", allowed_lints.join(", ")));
         preludes.iter().for_each(|item| printer.write(&format!("{item}\n")));
-        for mut library in libraries {
+        for (id, mut library) in libraries {
             let start = printer.text.len();
-            let owner = &graph[library.id];
+            let owner = &graph[id];
             let version = if owner.is_local {
                 String::new()
             } else {
                 format!(" // {} {}", owner.package, owner.version)
             };
-            printer.write(&format!("pub mod {} {{{version}\n", library.module));
-            library.items.iter_mut().take(1).for_each(|first| first.place.before.clear());
-            printer.tokens(&library.items, style);
+            printer.write(&format!("pub mod {} {{{version}\n", homes.module(id)));
+            library.inner.iter_mut().take(1).for_each(|first| first.place.before.clear());
+            printer.tokens(&library.inner, style);
             printer.write("\n}\n");
-            sizes.push((library.id, printer.text.len() - start));
+            sizes.push((id, printer.text.len() - start));
         }
         printer.write("}\n");
         printer.write(closer);
@@ -71,30 +68,23 @@ pub fn lay_out(
 
 /// Takes the modules that have their own file out of the root, to be printed after it with their
 /// comments. One whose place matters for the scope of a macro stays, and is folded into one line.
-fn lift_modules(
-    root: &mut Vec<Token>,
-    libraries: &[LinkedLibrary],
-    sources: &Sources,
-) -> Vec<Vec<Token>> {
-    let mut called_by_macros = HashSet::new();
-    for code in libraries.iter().map(|library| &library.items).chain([&*root]) {
-        walk::each(code, Region::Code, &mut |_, rest, region| {
-            let call = walk::macro_call(rest).filter(|_| matches!(region, Region::Template { .. }));
-            called_by_macros.extend(call.map(str::to_owned));
-        });
-    }
+fn lift_modules(crates: &mut Crates, sources: &Sources) -> Vec<Vec<Token>> {
+    let in_macros = crates.spots().filter(|spot| spot.region.is_template());
+    let called_by_macros: HashSet<_> =
+        in_macros.filter_map(|it| Some(it.call()?.name.to_owned())).collect();
     let mut lifted = Vec::new();
-    walk::rewrite(root, |before, rest| {
+    edit::rewrite(&mut crates.program.inner, |before, rest| {
         let is_start = attributes::may_start_item(before, rest) && at_statement_start(before);
         let head = is_start.then(|| attributes::past_visibility(rest))?;
         let [keyword, _, body, after @ ..] = head else { return None };
 
-        let file = body.close.origin.filter(|end| keyword.is("mod") && end.file != ROOT_FILE)?.file;
-        let shares_macros = attributes::leading(rest)
-            .chain(attributes::leading(&body.inner))
-            .any(|found| found.is("macro_use"));
+        let file =
+            body.close.origin.filter(|end| keyword.is("mod") && end.file != FileId::ROOT)?.file;
+        let shares_macros = [rest, &body.inner].iter().any(|it| attributes::leads(it, "macro_use"));
         let would_capture = |name: &str| {
-            mentions(&body.inner, &[name]) || called_by_macros.contains(name) || is_std_macro(name)
+            mentions(&body.inner, &[name])
+                || called_by_macros.contains(name)
+                || macros::is_std(name)
         };
         if shares_macros || macros::defined_outside_blocks(after).into_iter().any(would_capture) {
             return None;

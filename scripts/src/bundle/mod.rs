@@ -3,6 +3,7 @@
 //! `graph` → `load` → `prune` → `edition` → `prune` again, with rustc → `link` → `layout`.
 
 mod bundler;
+mod cfg;
 mod crates;
 pub mod edition;
 mod exotic;
@@ -11,7 +12,7 @@ mod layout;
 mod licence;
 mod link;
 mod load;
-mod macros;
+mod macro_graph;
 mod prune;
 mod sources;
 mod syntax;

@@ -3,9 +3,9 @@
 //! A marker trait does that on any compiler. `use<..>` needs Rust 1.82, and cannot name the type of
 //! an `impl Trait` argument.
 
+use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::items::{field_len, generics_len};
-use crate::bundle::syntax::walk::{self, Edit, Region};
-use crate::bundle::syntax::{Kind, Token, at_statement_start, code, mentions, starts};
+use crate::bundle::syntax::{Kind, Region, Token, at_statement_start, code, mentions, starts};
 
 const MARKER: &str = "__Captures";
 
@@ -23,8 +23,7 @@ fn descend(tokens: &mut Vec<Token>, region: Region, outer: &[String]) {
     let mut at = 0;
     while at < tokens.len() {
         let (before, rest) = tokens.split_at(at);
-        let is_block = ["impl", "trait"].contains(&rest[0].text.as_str())
-            && (rest[0].is("trait") || at_statement_start(before));
+        let is_block = rest[0].is("trait") || (rest[0].is("impl") && at_statement_start(before));
         let is_item = region.is_compiled() && (is_block || rest[0].is("fn"));
         let Some(len) = is_item.then(|| header_len(rest)).flatten() else {
             let inside = region.inside(before, &rest[1..]);
@@ -91,13 +90,15 @@ fn capture(signature: &mut Vec<Token>, region: Region, outer: &[String]) {
     let lifetimes = [outer, &declared_lifetimes(&signature[generics..])].concat();
     let Some(range) = output(signature).filter(|_| !lifetimes.is_empty()) else { return };
     let references: String = lifetimes.iter().map(|name| format!("&{name} (),")).collect();
-    let root = if matches!(region, Region::Template { .. }) { "$crate" } else { "crate" };
+    let root = if region.is_template() { "$crate" } else { "crate" };
     let mut returned = signature[range.clone()].to_vec();
-    walk::rewrite_deep(&mut returned, region, &mut |before, rest, _| {
+    edit::rewrite_deep(&mut returned, region, &mut |spot| {
         // Behind a reference, a second bound would need brackets.
-        let is_borrowed =
-            before.last().is_some_and(|it| it.is("&") || it.is("mut") || it.kind == Kind::Lifetime);
-        (rest[0].is("impl") && !is_borrowed)
+        let is_borrowed = spot
+            .before
+            .last()
+            .is_some_and(|it| it.is_any(&["&", "mut"]) || it.kind == Kind::Lifetime);
+        (spot.token().is("impl") && !is_borrowed)
             .then(|| Edit::new(1, code(&format!("impl {root}::{MARKER}<({references})> +"))))?
     });
     signature.splice(range, returned);
@@ -126,7 +127,7 @@ impl NewLifetimes {
     fn name_in_type(&mut self, kind: &mut Vec<Token>) {
         let mut at = 0;
         // The references of a callback are its own.
-        while kind.get(at).is_some_and(|it| !["fn", "Fn", "FnMut", "FnOnce"].contains(&&*it.text)) {
+        while kind.get(at).is_some_and(|it| !it.is_any(&["fn", "Fn", "FnMut", "FnOnce"])) {
             if kind[at].is("&") && kind.get(at + 1).is_some_and(|it| it.kind != Kind::Lifetime) {
                 kind.insert(at + 1, Token::new(Kind::Lifetime, "'_"));
             } else if kind[at].is("'_") {

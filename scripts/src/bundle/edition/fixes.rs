@@ -1,16 +1,17 @@
-//! Applies the suggestions of rustc's migration lints to a library's text.
+//! Applies the suggestions of rustc's migration lints to a library's text, and reads that back.
 
 use super::Crossing;
-use crate::rustc::Compilation;
+use crate::bundle::graph::CrateId;
+use crate::bundle::syntax::lex::lex;
+use crate::bundle::syntax::print::SourceMap;
+use crate::bundle::syntax::{FileId, Token, walk};
+use crate::rustc::{self, Compilation};
+use anyhow::{Result, anyhow};
 use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticSpan};
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap, VecDeque};
 
 /// Matters of style, which a bundle allows instead, and what the other passes see to.
 const NEEDS_NO_FIX: &[&str] = &["if_let_rescope", "static_mut_refs", "unsafe_op_in_unsafe_fn"];
-
-pub fn lint_name(diagnostic: &Diagnostic) -> &str {
-    diagnostic.code.as_ref().map_or("", |code| &code.code)
-}
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Replacement<'a> {
@@ -21,7 +22,7 @@ struct Replacement<'a> {
 
 /// The parts of the suggestion that keeps the meaning which the code had on its own edition.
 fn fix<'a>(found: &'a Diagnostic, file: &str, crossing: Crossing) -> Option<Vec<Replacement<'a>>> {
-    let lint = lint_name(found);
+    let lint = rustc::code(found);
     let is_usable = |span: &DiagnosticSpan| {
         // What suits one expansion of a macro may change the meaning of another.
         let is_shared = span.expansion.is_some() && lint.ends_with("into_iter");
@@ -72,4 +73,35 @@ pub fn apply(text: &str, file: &str, said: &Compilation, crossing: Crossing) -> 
     }
     fixed += &text[copied..];
     (fixed != text).then_some(fixed)
+}
+
+/// Puts the fixed text in the library's place.
+pub fn adopt(text: &str, body: &mut Token, map: &SourceMap) -> Result<()> {
+    let mut callers = Callers::new();
+    for token in walk::spots(&body.inner).map(|spot| spot.token()).filter(|it| it.is("crate")) {
+        callers.entry(line_of(token)).or_default().push_back(token.caller);
+    }
+    *body = lex(text, Some(FileId(0))).map_err(|_| anyhow!("a fix of rustc's is not Rust"))?;
+    restore(&mut body.inner, map, &mut callers);
+    Ok(())
+}
+
+/// What text cannot hold: the caller that each `crate` on a line stands for.
+type Callers = HashMap<Option<(FileId, u32)>, VecDeque<Option<CrateId>>>;
+
+fn line_of(token: &Token) -> Option<(FileId, u32)> {
+    token.place.origin.map(|origin| (origin.file, origin.line))
+}
+
+/// Fixes keep the line structure, so the flattened text's map still holds.
+fn restore(tokens: &mut [Token], map: &SourceMap, callers: &mut Callers) {
+    for token in tokens {
+        for place in [&mut token.place, &mut token.close] {
+            place.origin = place.origin.and_then(|at| map.origin(at.line, at.column));
+        }
+        if token.is("crate") {
+            token.caller = callers.get_mut(&line_of(token)).and_then(VecDeque::pop_front).flatten();
+        }
+        restore(&mut token.inner, map, callers);
+    }
 }

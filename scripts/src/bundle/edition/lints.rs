@@ -1,14 +1,14 @@
 //! Runs rustc's migration lints on each library, for the differences that depend on types.
 
 use super::Crossing;
-use super::fixes::{self, lint_name};
-use crate::bundle::crates::{Caveat, Crates};
+use super::findings::{FILE_PREFIX, Finding};
+use super::fixes;
+use crate::bundle::crates::Crates;
 use crate::bundle::graph::{CrateId, Edition, Graph};
-use crate::bundle::syntax::print::{Printer, SourceMap, Style};
+use crate::bundle::syntax::print::{Printer, Style};
 use crate::files::{self, Digest};
-use crate::rustc::{Compilation, Rustc, primary_span};
+use crate::rustc::{Compilation, Rustc};
 use anyhow::Result;
-use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -17,23 +17,8 @@ use tempfile::TempDir;
 
 const EDITIONS: [Edition; 4] = [Edition::E2015, Edition::E2018, Edition::E2021, Edition::E2024];
 
-/// Lints about code that compiles on both editions and does different things.
-const CHANGES_MEANING: &[&str] = &[
-    "array_into_iter",
-    "boxed_slice_into_iter",
-    "dependency_on_unit_never_type_fallback",
-    "non_fmt_panics",
-    "rust_2021_incompatible_closure_captures",
-    "rust_2021_prelude_collisions",
-    "rust_2024_prelude_collisions",
-];
-const TAIL_LINT: &str = "tail_expr_drop_order";
-
 /// Overlapping fixes wait for the next round.
 const MOST_ROUNDS: usize = 4;
-
-/// Tells the libraries' files from the standard library's.
-const FILE_PREFIX: &str = "library-";
 
 #[derive(Serialize, Deserialize)]
 pub enum Outcome {
@@ -44,22 +29,6 @@ pub enum Outcome {
     },
     /// With the first error.
     DoesNotCompile(String),
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Finding {
-    line: u32,
-    column: u32,
-    lint: String,
-    /// It shows only if a caller supplies a type with a destructor.
-    pub is_generic: bool,
-}
-
-impl Finding {
-    pub fn caveat(&self, map: &SourceMap) -> Option<Caveat> {
-        let text = format!("this may change its meaning (rustc's lint `{}`)", self.lint);
-        Some(Caveat { origin: map.origin(self.line, self.column)?, text })
-    }
 }
 
 /// A crate as one text.
@@ -87,7 +56,8 @@ impl<'a> Linter<'a> {
 
     /// Takes the text of a library and of those below it, before any of them is fixed.
     pub fn add(&mut self, id: CrateId, crates: &Crates) {
-        let Some(body) = crates.get(&id).filter(|_| !self.libraries.contains_key(&id)) else {
+        let Some(body) = crates.libraries.get(&id).filter(|_| !self.libraries.contains_key(&id))
+        else {
             return;
         };
         let owner = &self.graph[id];
@@ -145,7 +115,7 @@ impl<'a> Linter<'a> {
                     Some(fixed) => text = fixed,
                     None => {
                         let found = said.diagnostics.iter();
-                        unfixed.extend(found.filter_map(|it| finding(it, &file, crossing)));
+                        unfixed.extend(found.filter_map(|it| Finding::read(it, &file, crossing)));
                         break;
                     }
                 }
@@ -210,34 +180,4 @@ impl<'a> Linter<'a> {
         files::write_scratch(&source, text)?;
         self.rustc.compile(&source, &args)
     }
-}
-
-fn finding(found: &Diagnostic, file: &str, crossing: Crossing) -> Option<Finding> {
-    let lint = lint_name(found).to_owned();
-    let mut span = primary_span(found)?;
-    while span.file_name != file {
-        span = &span.expansion.as_ref()?.span;
-    }
-    let is_generic = match lint.as_str() {
-        // A newer library's tails are pinned already.
-        TAIL_LINT if crossing.from < crossing.to => tail_is_generic(found)?,
-        lint => CHANGES_MEANING.contains(&lint).then_some(false)?,
-    };
-    Some(Finding {
-        line: span.line_start as u32,
-        column: span.column_start as u32,
-        lint,
-        is_generic,
-    })
-}
-
-/// The lint has a note at each destructor that it knows. An order shows only between two that do
-/// something, so `None` if one of two merely releases a standard guard or buffer earlier.
-fn tail_is_generic(found: &Diagnostic) -> Option<bool> {
-    let notes = found.children.iter().filter(|note| note.level == DiagnosticLevel::Note);
-    // A trait object's note points nowhere.
-    let known = notes.filter_map(primary_span).filter(|span| span.byte_end > 0);
-    let (own, standard): (Vec<_>, Vec<_>) =
-        known.partition(|span| span.file_name.starts_with(FILE_PREFIX));
-    (own.len() >= 2 || standard.is_empty()).then_some(own.len() < 2)
 }

@@ -1,27 +1,29 @@
 //! Gives each library the program's edition without changing what it means.
 //!
-//! What tokens alone decide is respelt so that it means the same in every edition. What depends on
-//! types is left to rustc's migration lints and their fixes. The rest becomes a [`Caveat`].
+//! What tokens alone decide is respelt so that it means the same in every edition: [`if_let`],
+//! [`tails`], [`captures`] and [`templates`]. What depends on types is left to rustc's migration
+//! [`lints`] and their [`fixes`]. The rest, [`findings`] and what is [`unseen`], becomes a [`Caveat`].
 
 mod captures;
+mod findings;
 mod fixes;
+mod if_let;
 mod lints;
+mod tails;
 mod templates;
-mod temporaries;
+mod unseen;
+mod witnesses;
 
 use super::crates::{Caveat, Crates};
 use super::graph::{CrateId, Edition, Graph};
-use super::syntax::lex::lex;
+use super::macro_graph::MacroGraph;
 use super::syntax::print::SourceMap;
-use super::syntax::walk::{self, Region};
-use super::syntax::{FileId, Token, mentions};
-use crate::rustc::Rustc;
-use anyhow::{Result, anyhow, ensure};
+use super::syntax::{Token, mentions};
+use crate::judge::compile::Compiler;
+use anyhow::{Result, ensure};
+use if_let::Written;
 use lints::{Linter, Outcome};
-use std::collections::{HashMap, VecDeque};
-use std::path::Path;
-use templates::Usage;
-use temporaries::Written;
+use witnesses::Witnesses;
 
 /// From a library's edition to the program's.
 #[derive(Clone, Copy)]
@@ -49,73 +51,49 @@ impl Crossing {
 }
 
 /// A library that does not compile is left as it is, for the bundle's own compilation to explain.
-pub fn unify(
-    crates: &mut Crates,
-    graph: &Graph,
-    rustc: &Rustc,
-    cache_dir: &Path,
-) -> Result<Vec<Caveat>> {
+pub fn unify(crates: &mut Crates, graph: &Graph, compiler: Compiler) -> Result<Vec<Caveat>> {
     let target = graph[CrateId::PROGRAM].edition;
     // There, `use a::b` and `::a` start at the crate's root, which would no longer be the library's.
     ensure!(
-        target > Edition::E2015 || crates.len() == 1,
+        target > Edition::E2015 || crates.libraries.is_empty(),
         "libraries cannot be inlined on edition 2015; set `edition = \"2021\"` in the solution's Cargo.toml"
     );
-    let foreign: Vec<_> =
-        crates.keys().copied().filter(|&id| graph[id].edition != target).collect();
+    let foreign: Vec<_> = crates.ids().filter(|&id| graph[id].edition != target).collect();
     if foreign.is_empty() {
         return Ok(Vec::new());
     }
     // An older compiler would not know the lints, and so would find nothing.
     let needs_2024 = foreign.iter().any(|&id| Crossing::of(graph, id).passes(Edition::E2024));
-    ensure!(!needs_2024 || rustc.minor_version()? >= 85, "edition 2024 needs Rust 1.85");
+    ensure!(!needs_2024 || compiler.rustc.minor_version()? >= 85, "edition 2024 needs Rust 1.85");
 
+    let (macros, witnesses) = (MacroGraph::of(crates), Witnesses::of(crates, graph));
     let mut caveats = Vec::new();
     let mut note = |id: CrateId, found: Vec<Caveat>| {
         let (library, edition) = (graph[id].label(), graph[id].edition);
-        caveats.extend(found.into_iter().map(|Caveat { origin, text }| Caveat {
-            origin,
-            text: format!(
-                "{text}, as {library} is on edition {edition} and the solution on {target}"
-            ),
-        }));
+        let cause = format!(", as {library} is on edition {edition} and the solution on {target}");
+        caveats.extend(found.into_iter().map(|it| Caveat { text: it.text + &cause, ..it }));
     };
-    let usage = Usage::of(crates);
-    let Usage { shows_drops, boxes_slices, .. } = usage;
     for &id in &foreign {
-        note(id, usage.caveats(id, &crates[&id].inner, Crossing::of(graph, id)));
+        note(id, unseen::caveats(id, crates, graph, &macros, witnesses));
+        if Crossing::of(graph, id).falls_from(Edition::E2024) {
+            note(id, templates::new_expressions(&crates.libraries[&id].inner, crates, &macros));
+        }
     }
     let mut linted = Vec::new();
-    for (&id, body) in crates.iter_mut().filter(|(id, _)| foreign.contains(id)) {
+    for (&id, body) in crates.libraries.iter_mut().filter(|(id, _)| foreign.contains(id)) {
         let crossing = Crossing::of(graph, id);
         note(id, respell(&mut body.inner, crossing));
         // From 2024 to 2021, that one method is all that depends on types.
         let is_settled = (crossing.from, crossing.to) == (Edition::E2024, Edition::E2021)
-            && !(boxes_slices && mentions(&body.inner, &["into_iter"]));
+            && !(witnesses.boxed_slice && mentions(&body.inner, &["into_iter"]));
         linted.extend((!is_settled).then_some(id));
     }
-    let mut linter = Linter::new(graph, rustc, cache_dir);
+    let mut linter = Linter::new(graph, compiler.rustc, compiler.cache_dir);
     linted.iter().for_each(|&id| linter.add(id, crates));
     for id in linted {
-        let found = match linter.lint(id, Crossing::of(graph, id))? {
-            Outcome::Linted { fixed, unfixed } => {
-                let map = &linter.printed(id).map;
-                if let Some((text, body)) = fixed.zip(crates.get_mut(&id)) {
-                    adopt(&text, body, map)?;
-                }
-                let shown = unfixed.iter().filter(|found| shows_drops || !found.is_generic);
-                shown.filter_map(|found| found.caveat(map)).collect()
-            }
-            Outcome::DoesNotCompile(error) => {
-                let text = format!("rustc cannot check that a library keeps its meaning ({error})");
-                // The solution's first line is one that no pruning takes away.
-                let first = crates[&CrateId::PROGRAM].inner.first();
-                Vec::from_iter(first.and_then(|token| Caveat::at(token, text)))
-            }
-        };
-        note(id, found);
+        let outcome = linter.lint(id, Crossing::of(graph, id))?;
+        note(id, follow(outcome, id, crates, &linter.printed(id).map, witnesses)?);
     }
-    caveats.dedup_by_key(|caveat| (caveat.origin.file, caveat.origin.line));
     Ok(caveats)
 }
 
@@ -123,44 +101,36 @@ fn respell(tokens: &mut Vec<Token>, crossing: Crossing) -> Vec<Caveat> {
     templates::respell(tokens, crossing);
     if crossing.falls_from(Edition::E2024) {
         captures::capture_all_lifetimes(tokens);
-        temporaries::pin(tokens, Written::For2024)
+        tails::pin(tokens);
+        if_let::pin(tokens, Written::For2024)
     } else if crossing.rises_to(Edition::E2024) {
-        temporaries::pin(tokens, Written::Before2024)
+        if_let::pin(tokens, Written::Before2024)
     } else {
         Vec::new()
     }
 }
 
-/// Puts the fixed text in the library's place.
-fn adopt(text: &str, body: &mut Token, map: &SourceMap) -> Result<()> {
-    let mut callers = Callers::new();
-    walk::each(&body.inner, Region::Code, &mut |_, rest, _| {
-        if rest[0].is("crate") {
-            callers.entry(line_of(&rest[0])).or_default().push_back(rest[0].caller);
+/// Takes over what the lints have fixed in a library, and returns what they have not.
+fn follow(
+    outcome: Outcome,
+    library: CrateId,
+    crates: &mut Crates,
+    map: &SourceMap,
+    witnesses: Witnesses,
+) -> Result<Vec<Caveat>> {
+    match outcome {
+        Outcome::Linted { fixed, unfixed } => {
+            if let Some((text, body)) = fixed.zip(crates.libraries.get_mut(&library)) {
+                fixes::adopt(&text, body, map)?;
+            }
+            Ok(unfixed.iter().filter_map(|found| found.caveat(map, witnesses)).collect())
         }
-    });
-    *body = lex(text, Some(FileId(0))).map_err(|_| anyhow!("a fix of rustc's is not Rust"))?;
-    restore(&mut body.inner, map, &mut callers);
-    Ok(())
-}
-
-/// What text cannot hold: the caller that each `crate` on a line stands for.
-type Callers = HashMap<Option<(FileId, u32)>, VecDeque<Option<CrateId>>>;
-
-fn line_of(token: &Token) -> Option<(FileId, u32)> {
-    token.place.origin.map(|origin| (origin.file, origin.line))
-}
-
-/// Fixes keep the line structure, so the flattened text's map still holds.
-fn restore(tokens: &mut [Token], map: &SourceMap, callers: &mut Callers) {
-    for token in tokens {
-        for place in [&mut token.place, &mut token.close] {
-            place.origin = place.origin.and_then(|at| map.origin(at.line, at.column));
+        Outcome::DoesNotCompile(error) => {
+            let text = format!("rustc cannot check that a library keeps its meaning ({error})");
+            // The solution's first line is one that no pruning takes away.
+            let first = crates.program.inner.first();
+            Ok(Vec::from_iter(first.and_then(|token| Caveat::at(token, text))))
         }
-        if token.is("crate") {
-            token.caller = callers.get_mut(&line_of(token)).and_then(VecDeque::pop_front).flatten();
-        }
-        restore(&mut token.inner, map, callers);
     }
 }
 

@@ -16,7 +16,7 @@ pub use request::Request;
 pub use resolve::Resolver;
 
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -25,6 +25,8 @@ pub struct CrateId(pub usize);
 impl CrateId {
     /// The binary that is being bundled.
     pub const PROGRAM: CrateId = CrateId(0);
+    #[cfg(test)]
+    pub const LIBRARY: CrateId = CrateId(1);
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -97,6 +99,35 @@ impl Graph {
     pub fn owner(&self, file: &Path) -> Option<CrateId> {
         let holders = self.0.iter().enumerate().filter(|(_, found)| file.starts_with(&found.dir));
         holders.max_by_key(|(_, found)| found.dir.as_os_str().len()).map(|(id, _)| CrateId(id))
+    }
+
+    /// The packages on a shortest way from the program to `id`.
+    pub fn chain_to(&self, id: CrateId) -> Vec<&str> {
+        let (mut chains, mut seen) = (VecDeque::from([vec![CrateId::PROGRAM]]), BTreeSet::new());
+        while let Some(chain) = chains.pop_front() {
+            let last = chain[chain.len() - 1];
+            if last == id {
+                return chain.iter().map(|&id| self[id].package.as_str()).collect();
+            }
+            let unseen = self[last].dependencies.values().filter(|&&next| seen.insert(next));
+            chains.extend(unseen.map(|&next| [&chain[..], &[next]].concat()));
+        }
+        Vec::new()
+    }
+
+    /// A program on edition 2021 with one dependency, `lib`.
+    #[cfg(test)]
+    pub fn example() -> Self {
+        use serde_json::{from_value, json};
+        let package = |name, dependencies| {
+            json!({
+                "target": name, "package": name, "version": "0.1.0", "edition": "2021",
+                "form": "Source", "dir": "", "root_file": "", "is_local": true, "is_member": true,
+                "authors": [], "features": ["on"], "cfgs": [], "env": {}, "script_inputs": [],
+                "dependencies": dependencies,
+            })
+        };
+        from_value(json!([package("app", json!({ "lib": 1 })), package("lib", json!({}))])).unwrap()
     }
 
     /// `id` and everything that it depends on.

@@ -3,20 +3,15 @@
 use crate::bundle::crates::Crates;
 use crate::bundle::graph::{CrateId, Edition, Graph};
 use crate::bundle::syntax::attributes::{self, Attribute};
-use crate::bundle::syntax::print::{Style, to_text};
-use crate::bundle::syntax::walk::{Edit, rewrite};
+use crate::bundle::syntax::edit::{Edit, rewrite};
+use crate::bundle::syntax::print::{ONE_LINE, to_text};
 use crate::bundle::syntax::{Token, arguments, code};
 
 const DEFAULT_RECURSION_LIMIT: u64 = 128;
+#[rustfmt::skip]
 const CRATE_ONLY: &[&str] = &[
-    "no_std",
-    "no_builtins",
-    "no_main",
-    "crate_name",
-    "crate_type",
-    "recursion_limit",
-    "type_length_limit",
-    "feature",
+    "no_std", "no_builtins", "no_main", "crate_name", "crate_type", "recursion_limit",
+    "type_length_limit", "feature",
 ];
 
 /// Moves what libraries need to the program's root, and returns the lints to allow in them.
@@ -25,45 +20,46 @@ pub fn merge(crates: &mut Crates, graph: &Graph) -> Vec<String> {
     if graph[CrateId::PROGRAM].edition >= Edition::E2024 {
         allowed.push("static_mut_refs".to_owned());
     }
-    if crates.len() == 1 {
-        return allowed;
+    let limits = crates.libraries.values().map(|body| recursion_limit(&body.inner));
+    let Some(limit) = limits.max() else { return allowed };
+    let program = &mut crates.program.inner;
+    allowed.extend(soften_lints(program));
+    if recursion_limit(program) < limit {
+        take_inner(program, &["recursion_limit"]);
+        program.splice(..0, code(&format!("#![recursion_limit = \"{limit}\"]")));
     }
-    let limit = crates.values().map(|body| recursion_limit(&body.inner)).max().unwrap_or_default();
-    let mut hoisted = Vec::new();
-    for (_, body) in crates.iter_mut().filter(|(id, _)| **id != CrateId::PROGRAM) {
-        rewrite(&mut body.inner, |_, rest| {
-            let found =
-                Attribute::at(rest).filter(|found| found.is_inner && found.is_any(CRATE_ONLY))?;
-            if found.is("feature") {
-                hoisted.extend(code(&format!("#![{}]", to_text(found.content, Style::Compact))));
-            }
-            Edit::remove(found.len)
-        });
+    for library in crates.libraries.values_mut() {
+        let taken = take_inner(&mut library.inner, CRATE_ONLY).into_iter();
+        let features = taken.filter(|content| content.starts_with("feature"));
+        program.splice(..0, features.flat_map(|content| code(&format!("#![{content}]"))));
     }
-    let Some(program) = crates.get_mut(&CrateId::PROGRAM) else { return allowed };
-    let must_raise = recursion_limit(&program.inner) < limit;
-    if must_raise {
-        hoisted.extend(code(&format!("#![recursion_limit = \"{limit}\"]")));
-    }
-    rewrite(&mut program.inner, |_, rest| {
-        let found = Attribute::at(rest).filter(|found| found.is_inner)?;
-        if found.is_any(&["warn", "deny", "forbid"]) {
-            allowed.extend(
-                arguments(found.list())
-                    .filter(|lint| !lint[0].is("reason"))
-                    .map(|lint| to_text(lint, Style::Minified { careful: false })),
-            );
-        }
-        match found.content.split_first()? {
-            // Nothing can lift a `forbid`, and the libraries never agreed to it.
-            (level, lints) if level.is("forbid") => {
-                Edit::new(found.len, attributes::build([&code("deny"), lints].concat(), true))
-            }
-            _ => (must_raise && found.is("recursion_limit")).then(|| Edit::remove(found.len))?,
-        }
-    });
-    program.inner.splice(..0, hoisted);
     allowed
+}
+
+/// Removes the `#![..]` with these names, and returns their contents.
+fn take_inner(root: &mut Vec<Token>, names: &[&str]) -> Vec<String> {
+    let mut taken = Vec::new();
+    rewrite(root, |_, rest| {
+        let found = Attribute::at(rest).filter(|found| found.is_inner && found.is_any(names))?;
+        taken.push(to_text(found.content, ONE_LINE));
+        Edit::remove(found.len)
+    });
+    taken
+}
+
+/// Returns the lints that the program turns on. The libraries never agreed to them, and nothing could
+/// lift a `forbid`, so that becomes a `deny`.
+fn soften_lints(program: &mut Vec<Token>) -> Vec<String> {
+    let mut lints = Vec::new();
+    rewrite(program, |_, rest| {
+        let found = Attribute::at(rest)
+            .filter(|it| it.is_inner && it.is_any(&["warn", "deny", "forbid"]))?;
+        let named = arguments(found.list()).filter(|lint| !lint[0].is("reason"));
+        lints.extend(named.map(|lint| to_text(lint, ONE_LINE)));
+        let denial = attributes::build([&code("deny"), &found.content[1..]].concat(), true);
+        found.is("forbid").then(|| Edit::new(found.len, denial))?
+    });
+    lints
 }
 
 fn recursion_limit(root: &[Token]) -> u64 {

@@ -1,12 +1,7 @@
 //! Keeps the program's macros out of the libraries, which follow it in the text and so would see them.
 
 use crate::bundle::crates::Crates;
-use crate::bundle::graph::CrateId;
-use crate::bundle::macros;
-use crate::bundle::syntax::walk::{self, Region};
-use crate::bundle::syntax::{
-    Kind, Token, attributes, code, ends, is_std_macro, mentions, use_tree,
-};
+use crate::bundle::syntax::{Kind, Token, attributes, code, macros, mentions, walk};
 
 /// Hands rustc the libraries first, while the program keeps its lines. The layout closes both braces.
 const OPENER: &str = "macro_rules! __libs_first { ({ $($own:tt)* } $($libs:tt)*) => \
@@ -14,18 +9,15 @@ const OPENER: &str = "macro_rules! __libs_first { ({ $($own:tt)* } $($libs:tt)*)
 
 /// Whether a library may mean another macro by the name of one of the program's.
 pub fn could_capture(crates: &Crates) -> bool {
-    let own = macros::defined_outside_blocks(&crates[&CrateId::PROGRAM].inner);
-    let mut found = false;
-    for (_, body) in crates.iter().filter(|(id, _)| **id != CrateId::PROGRAM && !own.is_empty()) {
-        walk::each(&body.inner, Region::Code, &mut |before, rest, _| {
-            let imports = use_tree::tree_at(rest).map(use_tree::imports).unwrap_or_default();
-            found |= imports.iter().filter_map(|it| it.rename).any(|name| own.contains(name));
-            found |= rest[0].name().is_some_and(|name| {
-                own.contains(name) && (is_std_macro(name) || ends(before, &["macro_rules", "!"]))
-            });
-        });
-    }
-    found
+    let own = macros::defined_outside_blocks(&crates.program.inner);
+    let mut in_libraries = crates.libraries.values().flat_map(|body| walk::spots(&body.inner));
+    !own.is_empty()
+        && in_libraries.any(|spot| {
+            let is_macro =
+                |name: &&str| macros::is_std(name) || spot.follows(&["macro_rules", "!"]);
+            let aliases = spot.imports().into_iter().filter_map(|import| import.rename);
+            aliases.chain(spot.token().name().filter(is_macro)).any(|name| own.contains(name))
+        })
 }
 
 pub fn put_libraries_first(program: &mut Vec<Token>) {
@@ -41,11 +33,7 @@ mod tests {
     use super::*;
 
     fn captures(program: &str, library: &str) -> bool {
-        let body = |source| Token::group("{", code(source));
-        could_capture(&Crates::from([
-            (CrateId::PROGRAM, body(program)),
-            (CrateId(1), body(library)),
-        ]))
+        could_capture(&Crates::of(program, library))
     }
 
     #[test]

@@ -69,9 +69,9 @@ pub struct Modules {
 
 impl Modules {
     pub fn collect(crates: &Crates, graph: &Graph) -> Self {
-        let dependencies = crates.keys().map(|&id| (id, graph[id].dependencies.clone())).collect();
+        let dependencies = crates.ids().map(|id| (id, graph[id].dependencies.clone())).collect();
         let mut found = Modules { modules: HashMap::new(), dependencies };
-        crates.iter().for_each(|(&id, body)| found.add(&body.inner, ModulePath::root(id)));
+        crates.iter().for_each(|(id, body)| found.add(&body.inner, ModulePath::root(id)));
         found
     }
 
@@ -80,24 +80,22 @@ impl Modules {
         for (at, token) in items.iter().enumerate() {
             let (before, rest) = items.split_at(at);
             let visibility = Visibility::before(before);
-            if ["mod", "struct", "enum", "trait", "type", "union"].contains(&token.text.as_str()) {
-                module.declared.extend(
-                    rest.get(1).and_then(Token::name).map(|name| (name.to_owned(), visibility)),
-                );
+            if token.is_any(&["mod", "struct", "enum", "trait", "type", "union"]) {
+                let name = rest.get(1).and_then(Token::name);
+                module.declared.extend(name.map(|name| (name.to_owned(), visibility)));
             } else if let Some(name) = items::module_name(before) {
                 self.add(&token.inner, path.child(name));
             }
-            module
-                .bound
-                .extend(ExternCrate::at(rest).map(|declared| declared.binding.text.clone()));
-            for import in use_tree::tree_at(rest).map(use_tree::imports).unwrap_or_default() {
+            module.bound.extend(ExternCrate::at(rest).map(|found| found.binding.text.clone()));
+            for import in use_tree::imports_at(rest) {
                 match import.binding() {
                     // The second form, as in `use bitflags::bitflags`, is nearly always a macro or a function.
                     Some(name) if import.root() == name => _ = module.bound.insert(name.to_owned()),
                     Some(name) => _ = module.declared.insert(name.to_owned(), visibility),
-                    None => module
-                        .globs
-                        .push((import.path.into_iter().map(str::to_owned).collect(), visibility)),
+                    None => {
+                        let segments = import.path.into_iter().map(str::to_owned).collect();
+                        module.globs.push((segments, visibility));
+                    }
                 }
             }
         }

@@ -1,35 +1,30 @@
-//! Applies `cfg` and `cfg_attr` to one list of tokens, and drops attributes that a bundle does not need.
+//! Applies `cfg` and `cfg_attr`, and drops the attributes that a bundle does not need.
 
-use super::cfg;
+use crate::bundle::cfg;
+use crate::bundle::crates::Crates;
 use crate::bundle::graph::Crate;
 use crate::bundle::syntax::attributes::{self, Attribute};
+use crate::bundle::syntax::edit::{Edit, rewrite, rewrite_deep};
 use crate::bundle::syntax::print::{Style, to_text};
-use crate::bundle::syntax::walk::{Edit, rewrite};
 use crate::bundle::syntax::{
-    Kind, Token, arguments, at_statement_start, code, ends, items, starts,
+    Kind, Region, Token, arguments, at_statement_start, code, items, mentions,
 };
 
 /// A library's warnings are silenced as a whole, and no tool reads a bundle.
 const IRRELEVANT: &[&str] =
     &["doc", "warn", "deny", "forbid", "must_use", "deprecated", "rustfmt", "clippy", "diagnostic"];
 
-/// Pins the options in every attribute and `cfg!` of the list. A macro may also be handed an
-/// attribute's bare content.
-pub fn pin_cfgs(tokens: &mut [Token], owner: &Crate, in_macro: bool) {
-    for index in 1..tokens.len() {
-        let (before, rest) = tokens.split_at_mut(index);
-        if ends(before, &["cfg", "!"]) {
-            cfg::pin_options(&mut rest[0].inner, owner);
-        } else if rest[0].is("[") && (ends(before, &["#"]) || ends(before, &["#", "!"])) {
-            cfg::pin_attribute(&mut rest[0].inner, owner);
-        } else if in_macro {
-            cfg::pin_attribute(&mut tokens[index - 1..=index], owner);
-        }
+/// For one list of ordinary code. The program's own text stays readable, even where it is turned off.
+pub fn apply(tokens: &mut Vec<Token>, owner: &Crate, is_program: bool) {
+    expand_cfg_attrs(tokens, owner);
+    disable(tokens, owner, is_program);
+    if !is_program {
+        tidy_library(tokens, owner);
     }
 }
 
 /// Replaces each `cfg_attr` that is known to hold by the attributes that it applies.
-pub fn expand_cfg_attrs(tokens: &mut Vec<Token>, owner: &Crate) {
+fn expand_cfg_attrs(tokens: &mut Vec<Token>, owner: &Crate) {
     rewrite(tokens, |_, rest| {
         let attribute = Attribute::at(rest).filter(|found| found.is("cfg_attr"))?;
         let mut parts = arguments(attribute.list());
@@ -42,19 +37,17 @@ pub fn expand_cfg_attrs(tokens: &mut Vec<Token>, owner: &Crate) {
     });
 }
 
-fn is_disabled(attribute: &Attribute, owner: &Crate) -> bool {
-    attribute.is("cfg") && cfg::evaluate(attribute.list(), owner) == Some(false)
-}
-
-/// Takes out the items and statements under a false `cfg`. With `keep_text` they stay readable.
-/// Fields and match arms keep their `cfg`, which is just as false on the judge.
-pub fn disable(tokens: &mut Vec<Token>, owner: &Crate, keep_text: bool) {
-    if attributes::leading(tokens).any(|found| found.is_inner && is_disabled(&found, owner)) {
+/// Takes out the items and statements under a false `cfg`. Fields and match arms keep their `cfg`,
+/// which is just as false on the judge.
+fn disable(tokens: &mut Vec<Token>, owner: &Crate, keep_text: bool) {
+    let is_false =
+        |found: Attribute| found.is("cfg") && cfg::evaluate(found.list(), owner) == Some(false);
+    if attributes::leading(tokens).any(|found| found.is_inner && is_false(found)) {
         *tokens = code("#![cfg(any())]");
     }
     rewrite(tokens, |before, rest| {
         let is_start = attributes::may_start_item(before, rest) && at_statement_start(before);
-        if !is_start || !attributes::leading(rest).any(|found| is_disabled(&found, owner)) {
+        if !is_start || !attributes::leading(rest).any(is_false) {
             return None;
         }
         let len = items::statement_len(rest)?;
@@ -66,18 +59,46 @@ pub fn disable(tokens: &mut Vec<Token>, owner: &Crate, keep_text: bool) {
     });
 }
 
-/// Drops a library's documentation, true `cfg`s and lint levels.
-pub fn tidy_library(tokens: &mut Vec<Token>, owner: &Crate) {
+/// Drops documentation, true `cfg`s and lint levels.
+fn tidy_library(tokens: &mut Vec<Token>, owner: &Crate) {
     rewrite(tokens, |_, rest| {
         let found = Attribute::at(rest)?;
         // Other `allow`s stay: some lints are errors by default.
-        let for_tools = |lint| {
-            starts(lint, &["clippy"]) || starts(lint, &["rustdoc"]) || starts(lint, &["rustc"])
-        };
+        let for_tools = |lint: &[Token]| lint[0].is_any(&["clippy", "rustdoc", "rustc"]);
         let is_noise = found.content.is_empty()
             || found.is_any(IRRELEVANT)
             || (found.is_any(&["allow", "expect"]) && arguments(found.list()).all(for_tools))
             || (found.is("cfg") && cfg::evaluate(found.list(), owner) == Some(true));
         is_noise.then(|| Edit::remove(found.len))?
     });
+}
+
+/// Drops the documentation in the libraries' macros and calls, unless some macro could match it.
+pub fn tidy_macros(crates: &mut Crates) {
+    let is_matched = crates.spots().any(|it| it.region == Region::Matcher && it.token().is("doc"));
+    for body in crates.libraries.values_mut() {
+        rewrite_deep(&mut body.inner, Region::Code, &mut |spot| {
+            let found = Attribute::at(spot.rest).filter(|_| spot.region.is_compiled())?;
+            let embeds_file = found.is("doc") && mentions(found.content, &["include_str"]);
+            let is_comment = spot.token().kind == Kind::Doc;
+            (embeds_file || (is_comment && !is_matched)).then(|| Edit::remove(found.len))?
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bundle::graph::{CrateId, Graph};
+    use crate::bundle::syntax::assert_same_code;
+
+    #[test]
+    fn only_the_judges_own_cfgs_are_left() {
+        let mut tokens = code(
+            r#"#[cfg(test)] mod tests; #[cfg(unix)] fn a() {}
+            #[must_use] #[cfg(feature = "on")] #[cfg_attr(feature = "on", inline)] fn b() {}"#,
+        );
+        apply(&mut tokens, &Graph::example()[CrateId::LIBRARY], false);
+        assert_same_code(&tokens, "#[cfg(unix)] fn a() {} #[inline] fn b() {}");
+    }
 }

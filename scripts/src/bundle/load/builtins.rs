@@ -1,189 +1,143 @@
 //! Evaluates the standard macros whose value depends on the files and the machine of the build.
 
 use super::{Loader, Scope};
-use crate::bundle::syntax::walk::{Edit, Region, macro_call, rewrite};
+use crate::bundle::syntax::edit::{self, Edit};
+use crate::bundle::syntax::macros::Call;
 use crate::bundle::syntax::{
-    Kind, Origin, Token, arguments, at_statement_start, code, ends, refusal,
+    Kind, Origin, Region, Token, arguments, at_bare_name, at_statement_start, code, refusal,
 };
 use crate::files;
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
+use proc_macro2::Literal;
 use std::path::{Path, PathBuf};
 
+#[rustfmt::skip]
 pub const NAMES: &[&str] = &[
-    "include",
-    "include_str",
-    "include_bytes",
-    "env",
-    "option_env",
-    "file",
-    "line",
-    "column",
+    "include", "include_str", "include_bytes", "env", "option_env", "file", "line", "column",
     "module_path",
 ];
 
-/// A call of one of [`NAMES`], bare or through `std::` or `core::`.
-struct Call<'a> {
-    name: &'a str,
-    arguments: &'a [Token],
-    len: usize,
-}
-
-impl<'a> Call<'a> {
-    fn at(tokens: &'a [Token]) -> Option<Self> {
-        let mut path = usize::from(tokens.first()?.is("::"));
-        match &tokens[path..] {
-            [root, colons, ..] if (root.is("std") || root.is("core")) && colons.is("::") => {
-                path += 2
-            }
-            _ if path > 0 => return None,
-            _ => {}
-        }
-        let name = macro_call(&tokens[path..]).filter(|name| NAMES.contains(name))?;
-        Some(Call { name, arguments: &tokens[path + 2].inner, len: path + 3 })
-    }
-}
-
 impl Loader<'_> {
-    pub(super) fn expand_builtins(&mut self, tokens: &mut Vec<Token>, scope: &Scope) -> Result<()> {
-        let mut failure = None;
-        rewrite(tokens, |before, rest| {
-            let call = Call::at(rest)?;
-            let is_bare = call.len == 3;
-            let is_other_macro = ends(before, &["$"])
-                || (is_bare
-                    && (ends(before, &["::"]) || self.context.custom_macros.contains(&call.name)));
-            if is_other_macro {
-                return None;
-            }
-            let origin = scope.call_site.or(rest[0].place.origin)?;
-            if call.name == "include" {
-                // In a macro, only the semicolon hints at where the call will stand.
-                let ends_statement = rest.get(call.len).is_some_and(|end| end.is(";"));
-                let may_be_item =
-                    scope.holds_items || (scope.region != Region::Code && ends_statement);
-                let is_item = may_be_item && at_statement_start(before);
-                let path = self.path_argument(&call, origin)?;
-                let included = path.and_then(|path| self.include(&path, scope, is_item));
-                let len = call.len + usize::from(is_item && ends_statement);
-                return match included {
-                    Ok(tokens) => Edit::new(len, tokens),
-                    Err(error) if scope.is_certain => {
-                        failure = Some(error.context(self.sources.describe(Some(origin))));
-                        None
-                    }
-                    Err(_) => Edit::new(call.len, refusal("this `include!` cannot be read")),
-                };
-            }
-            let value = self.evaluate(&call, origin, scope)?;
-            Edit::new(call.len, value.unwrap_or_else(|cause| refusal(&cause.to_string())))
-        });
-        failure.map_or(Ok(()), Err)
+    pub(super) fn is_builtin(&self, name: &str) -> bool {
+        NAMES.contains(&name) && !self.context.redefined.contains(&name)
     }
 
-    fn include(&mut self, path: &Path, scope: &Scope, is_item: bool) -> Result<Vec<Token>> {
-        self.sources.look_for(path);
-        let mut file = self.sources.read(path, self.owner)?;
-        let inside = Scope { holds_items: is_item, ..scope.for_file(path)? };
-        self.expand(&mut file.inner, &inside)?;
-        Ok(if is_item || file.inner.len() == 1 {
-            file.inner
-        } else {
-            vec![Token::group("(", file.inner)]
+    pub(super) fn expand_builtins(&mut self, tokens: &mut Vec<Token>, scope: &Scope) -> Result<()> {
+        edit::try_rewrite(tokens, |before, rest| {
+            let call = Call::with_path(rest).filter(|call| self.is_standard(before, call))?;
+            let origin = scope.call_site.or(rest[0].place.origin)?;
+            let value = match call.name {
+                "include" => return self.include(call, origin, at_statement_start(before), scope),
+                "include_str" | "include_bytes" => {
+                    self.path_argument(call, origin)?.and_then(|path| self.embed_file(call, &path))
+                }
+                "env" | "option_env" => {
+                    self.first_argument(call)?.and_then(|name| self.embed_variable(call, &name))
+                }
+                // In a macro's body these describe its caller, and so describe the bundle.
+                _ if scope.region.is_template() || !call.arguments.is_empty() => return None,
+                "line" => Ok(code(&format!("{}u32", origin.line))),
+                "column" => Ok(code(&format!("{}u32", origin.column))),
+                "file" => Ok(vec![Token::string(&self.sources.file(origin.file).shown)]),
+                _ => Ok(vec![Token::string(&scope.module_path)]),
+            };
+            Edit::new(call.len(), value.unwrap_or_else(|cause| refusal(&cause.to_string()))).map(Ok)
         })
     }
 
-    /// `None` leaves the call as it is.
-    fn evaluate(
-        &mut self,
-        call: &Call,
-        origin: Origin,
-        scope: &Scope,
-    ) -> Option<Result<Vec<Token>>> {
-        let literal = |text: String| vec![Token::new(Kind::Literal, text)];
-        if call.arguments.is_empty() {
-            // In a macro's body these describe its caller, and so describe the bundle.
-            if matches!(scope.region, Region::Template { .. }) {
-                return None;
-            }
-            return Some(Ok(match call.name {
-                "line" => literal(format!("{}u32", origin.line)),
-                "column" => literal(format!("{}u32", origin.column)),
-                "file" => vec![Token::string(&self.sources.file(origin.file).shown)],
-                "module_path" => vec![Token::string(&scope.module_path)],
-                _ => return None,
-            }));
-        }
-        match call.name {
-            "include_str" | "include_bytes" => {
-                Some(self.path_argument(call, origin)?.and_then(|path| {
-                    self.sources.look_for(&path);
-                    let unreadable =
-                        || format!("cannot read {}", self.sources.shown(&path, self.owner));
-                    let text = match call.name {
-                        "include_str" => {
-                            Token::string(&files::read_utf8(&path).with_context(unreadable)?).text
-                        }
-                        _ => proc_macro2::Literal::byte_string(
-                            &files::read(&path).with_context(unreadable)?,
-                        )
-                        .to_string(),
-                    };
-                    Ok(literal(text))
-                }))
-            }
-            "env" | "option_env" => {
-                let name = self.constant(arguments(call.arguments).next()?)?;
-                Some(name.and_then(|name| self.embed_variable(&name, call.name == "option_env")))
-            }
-            _ => None,
+    /// Whether this is one of [`NAMES`], bare or through `std::` or `core::`.
+    fn is_standard(&self, before: &[Token], call: &Call) -> bool {
+        let is_std = |root: &Token| root.is_any(&["std", "core"]) && NAMES.contains(&call.name);
+        match call.path {
+            [] => at_bare_name(before) && self.is_builtin(call.name),
+            [root, _] => at_bare_name(before) && is_std(root),
+            [_, root, _] => before.last().and_then(Token::name).is_none() && is_std(root),
+            _ => false,
         }
     }
 
-    fn embed_variable(&self, name: &str, optional: bool) -> Result<Vec<Token>> {
-        if optional && self.variable(name).is_err() {
-            return Ok(code("::core::option::Option::None::<&'static str>"));
+    fn include(
+        &mut self,
+        call: Call,
+        origin: Origin,
+        starts_statement: bool,
+        scope: &Scope,
+    ) -> Option<Result<Edit>> {
+        // In a macro, only the semicolon hints at where the call will stand.
+        let is_item = starts_statement
+            && (scope.holds_items || (scope.region != Region::Code && call.is_terminated));
+        let path = self.path_argument(call, origin)?;
+        match path.and_then(|path| self.read_included(&path, scope, is_item)) {
+            Ok(items) if is_item => Edit::new(call.statement_len(), items),
+            Ok(token) if token.len() == 1 => Edit::new(call.len(), token),
+            Ok(expression) => Edit::new(call.len(), vec![Token::group("(", expression)]),
+            Err(error) if scope.is_certain => {
+                return Some(Err(error.context(self.sources.describe(Some(origin)))));
+            }
+            Err(_) => Edit::new(call.len(), refusal("this `include!` cannot be read")),
         }
-        let value = self.variable(name)?;
-        let is_personal =
-            matches!(name, "USER" | "USERNAME" | "LOGNAME") || Path::new(&value).is_absolute();
+        .map(Ok)
+    }
+
+    fn read_included(&mut self, path: &Path, scope: &Scope, is_item: bool) -> Result<Vec<Token>> {
+        let mut file = self.sources.read(path, self.owner)?;
+        self.expand(&mut file.inner, &Scope { holds_items: is_item, ..scope.for_file(path)? })?;
+        Ok(file.inner)
+    }
+
+    fn embed_file(&mut self, call: Call, path: &Path) -> Result<Vec<Token>> {
+        self.sources.look_for(path);
+        let literal = match call.name {
+            "include_str" => files::read_utf8(path).map(|text| Literal::string(&text)),
+            _ => files::read(path).map(|bytes| Literal::byte_string(&bytes)),
+        };
+        let unreadable = || format!("cannot read {}", self.sources.shown(path, self.owner));
+        Ok(vec![Token::new(Kind::Literal, literal.with_context(unreadable)?.to_string())])
+    }
+
+    fn embed_variable(&self, call: Call, name: &str) -> Result<Vec<Token>> {
+        let is_optional = call.name == "option_env";
+        let value = match self.variable(name) {
+            Err(_) if is_optional => {
+                return Ok(code("::core::option::Option::None::<&'static str>"));
+            }
+            value => value?,
+        };
         ensure!(
-            !is_personal,
+            !matches!(name, "USER" | "USERNAME" | "LOGNAME") && !Path::new(&value).is_absolute(),
             "`env!({name:?})` would put a local path or a user name in the bundle"
         );
-        let value = Token::string(&value);
-        Ok(if optional {
-            code(&format!("::core::option::Option::Some({})", value.text))
-        } else {
-            vec![value]
-        })
+        Ok(code(&match Literal::string(&value) {
+            value if is_optional => format!("::core::option::Option::Some({value})"),
+            value => value.to_string(),
+        }))
     }
 
     fn variable(&self, name: &str) -> Result<String> {
         let value =
             self.owner.env.get(name).cloned().or_else(|| self.context.environment.variable(name));
-        value.ok_or_else(|| anyhow!("the environment variable {name} is not set"))
+        value.with_context(|| format!("the environment variable {name} is not set"))
     }
 
-    fn path_argument(&self, call: &Call, origin: Origin) -> Option<Result<PathBuf>> {
+    fn path_argument(&self, call: Call, origin: Origin) -> Option<Result<PathBuf>> {
         let dir = self.sources.file(origin.file).path.parent()?;
-        Some(self.constant(arguments(call.arguments).next()?)?.map(|path| dir.join(path)))
+        Some(self.first_argument(call)?.map(|path| dir.join(path)))
     }
 
-    /// The value of a string literal, `env!` or `concat!`. `None` for anything else.
+    fn first_argument(&self, call: Call) -> Option<Result<String>> {
+        self.constant(arguments(call.arguments).next()?)
+    }
+
+    /// The value of a literal, `env!` or `concat!`. `None` for anything else, which leaves the call.
     fn constant(&self, tokens: &[Token]) -> Option<Result<String>> {
-        let name = tokens.len().checked_sub(3).and_then(|start| macro_call(&tokens[start..]));
-        match (name, tokens) {
-            (None, [literal]) if literal.text.bytes().all(|byte| byte.is_ascii_digit()) => {
-                Some(Ok(literal.text.clone()))
-            }
-            (None, [literal]) => literal.string_value().map(Ok),
-            (Some("env"), [.., group]) => Some(
-                self.constant(arguments(&group.inner).next()?)?
-                    .and_then(|name| self.variable(&name)),
-            ),
-            (Some("concat"), [.., group]) => {
-                arguments(&group.inner).map(|part| self.constant(part)).collect()
-            }
+        if let [literal] = tokens {
+            let is_number = literal.text.bytes().all(|byte| byte.is_ascii_digit());
+            return literal.string_value().or(is_number.then(|| literal.text.clone())).map(Ok);
+        }
+        let call = Call::at(&tokens[tokens.len().checked_sub(3)?..])?;
+        match call.name {
+            "env" => Some(self.first_argument(call)?.and_then(|name| self.variable(&name))),
+            "concat" => arguments(call.arguments).map(|part| self.constant(part)).collect(),
             _ => None,
         }
     }

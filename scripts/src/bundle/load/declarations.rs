@@ -4,190 +4,153 @@
 use super::Loader;
 use crate::bundle::crates::Crates;
 use crate::bundle::graph::CrateId;
-use crate::bundle::macros::{self, Definitions};
+use crate::bundle::macro_graph::MacroGraph;
 use crate::bundle::sources::Sources;
-use crate::bundle::syntax::walk::{self, Edit, Region};
+use crate::bundle::syntax::edit::{self, Edit};
+use crate::bundle::syntax::macros::{Call, Definition};
+use crate::bundle::syntax::walk::{self, Spot};
 use crate::bundle::syntax::{
-    Kind, Origin, Token, any, at_statement_start, attributes, code, ends, expand, items, matcher,
-    mentions, refusal_item, starts,
+    Kind, Origin, Region, Token, any, at_statement_start, attributes, code, expand, items, matcher,
+    mentions, refusal_item,
 };
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
-const MOST_TOKENS: usize = 50_000;
-
 /// The definitions under each name that some declaring macro has.
 #[derive(Default)]
-pub struct Declaring(BTreeMap<String, Vec<Definition>>);
+pub struct Declaring(BTreeMap<String, Vec<Namesake>>);
 
-struct Definition {
-    owner: CrateId,
-    /// Its file and position, which stay the same when everything is read again.
-    place: (PathBuf, u32, u32),
+struct Namesake {
+    position: Position,
     is_exported: bool,
-    arms: Vec<Token>,
+    arms: Token,
+}
+
+/// Unlike an [`Origin`], it stays the same when everything is read again.
+#[derive(PartialEq)]
+struct Position {
+    owner: CrateId,
+    file: PathBuf,
+    line: u32,
+    column: u32,
+}
+
+impl Position {
+    fn of(token: &Token, owner: CrateId, sources: &Sources) -> Option<Self> {
+        let Origin { file, line, column } = token.place.origin?;
+        Some(Position { owner, file: sources.file(file).path.clone(), line, column })
+    }
 }
 
 impl Declaring {
     /// Returns whether `crates` call one that was not known when they were loaded.
-    pub fn learn(&mut self, crates: &Crates, definitions: &Definitions, sources: &Sources) -> bool {
-        let (mut all, mut called) = (Vec::new(), HashSet::new());
-        for (&owner, body) in crates {
-            walk::each(&body.inner, Region::Code, &mut |before, rest, region| {
-                if region == Region::Code {
-                    all.extend(macros::definition(rest).map(|found| (owner, before, found)));
-                    called.extend(walk::macro_call(rest));
-                }
-            });
-        }
-        let declaring = all.iter().filter(|(.., (_, arms))| declares(&arms.inner));
-        let names = definitions.leading_to(declaring.map(|(.., (name, _))| *name));
-        // The calls of a known name are gone, though a namesake may show that they were misread.
-        let known: Vec<_> = self.0.keys().cloned().collect();
-        let mut matters = false;
-        for (owner, before, (name, arms)) in all {
-            let was_known = known.iter().any(|known| known == name);
-            let Some(origin) = arms.place.origin.filter(|_| was_known || names.contains(name))
-            else {
-                continue;
-            };
-            let place = (sources.file(origin.file).path.clone(), origin.line, origin.column);
-            let namesakes = self.0.entry(name.to_owned()).or_default();
-            if !namesakes.iter().any(|other| (other.owner, &other.place) == (owner, &place)) {
-                let is_exported = attributes::preceding(before).any(|it| it.is("macro_export"));
-                namesakes.push(Definition { owner, place, is_exported, arms: arms.inner.clone() });
-                matters |= was_known || called.contains(name);
+    pub fn learn(&mut self, crates: &Crates, macros: &MacroGraph, sources: &Sources) -> bool {
+        let (mut defined, mut called) = (Vec::new(), HashSet::new());
+        for (owner, body) in crates.iter() {
+            for spot in walk::spots(&body.inner).filter(|spot| spot.region == Region::Code) {
+                defined.extend(spot.definition().map(|found| (found, owner, spot.before)));
+                called.extend(spot.call().map(|call| call.name));
             }
         }
-        matters
+        let declaring = defined.iter().filter(|(found, ..)| declares(*found));
+        let mut wanted = macros.leading_to(declaring.map(|(found, ..)| found.name));
+        wanted.retain(|name| called.contains(name));
+        // The calls of a known name are gone, though a new namesake may show that they were misread.
+        defined
+            .retain(|(found, ..)| wanted.contains(found.name) || self.0.contains_key(found.name));
+        let mut has_learnt = false;
+        for (Definition { name, arms }, owner, before) in defined {
+            let Some(position) = Position::of(arms, owner, sources) else { continue };
+            let namesakes = self.0.entry(name.to_owned()).or_default();
+            if namesakes.iter().all(|known| known.position != position) {
+                let is_exported = attributes::precedes(before, "macro_export");
+                namesakes.push(Namesake { position, is_exported, arms: arms.clone() });
+                has_learnt = true;
+            }
+        }
+        has_learnt
     }
 }
 
 /// Whether a template has `mod ..;`, or an import that starts with one of its arguments.
-fn declares(arms: &[Token]) -> bool {
-    let mut found = false;
-    walk::each(arms, Region::Arms { exported: false }, &mut |before, rest, region| {
-        let is_root = ends(before, &["use"])
-            || ends(before, &["use", "::"])
-            || ends(before, &["extern", "crate"]);
-        let imports_argument = is_root && rest[0].is("$") && !starts(rest, &["$", "crate"]);
-        found |=
-            region.is_compiled() && (imports_argument || module_declaration_len(rest).is_some());
-    });
-    found
+fn declares(definition: Definition) -> bool {
+    const IMPORTS: [&[&str]; 3] = [&["use"], &["use", "::"], &["extern", "crate"]];
+    definition.spots().any(|spot| {
+        let is_argument = spot.starts(&["$"]) && !spot.starts(&["$", "crate"]);
+        let is_imported = is_argument && IMPORTS.iter().any(|lead| spot.follows(lead));
+        (is_imported && spot.region.is_compiled()) || module_declaration_len(spot).is_some()
+    })
 }
 
 /// The length of `mod name;` or `mod $name;`.
-fn module_declaration_len(tokens: &[Token]) -> Option<usize> {
-    let len = 3 + usize::from(starts(tokens, &["mod", "$"]));
-    (tokens[0].is("mod") && tokens.get(len - 1)?.is(";")).then_some(len)
-}
-
-/// Sees to the declaring macros themselves, once their calls have been expanded.
-pub fn settle(crates: &mut Crates, definitions: &Definitions) {
-    let mut called = HashSet::new();
-    for body in crates.values() {
-        walk::each(&body.inner, Region::Code, &mut |_, rest, region| {
-            let is_outside = matches!(region, Region::Code | Region::Call);
-            called.extend(walk::macro_call(rest).filter(|_| is_outside).map(str::to_owned));
-        });
-    }
-    for (&id, body) in crates {
-        walk::rewrite_deep(&mut body.inner, Region::Code, &mut |_, rest, _| {
-            let (name, _) = macros::definition(rest).filter(|(_, arms)| declares(&arms.inner))?;
-            let mut definition = rest[..4].to_vec();
-            if definitions.leading_to([name]).iter().any(|&entry| called.contains(entry)) {
-                refuse_modules(&mut definition[3].inner);
-            } else if id == CrateId::PROGRAM {
-                definition[0].place.before = " ".to_owned();
-                definition.splice(..0, code("#[allow(unused_macros)]"));
-            }
-            Edit::new(4, definition)
-        });
-    }
-}
-
-/// A call that could not be expanded would make rustc look for a file beside the bundle.
-fn refuse_modules(arms: &mut Vec<Token>) {
-    walk::rewrite_deep(arms, Region::Arms { exported: false }, &mut |_, rest, region| {
-        let len = module_declaration_len(rest).filter(|_| region.is_compiled())?;
-        let cause = "this macro is too involved to tell which module it declares; write `mod` out";
-        Edit::new(len, [&rest[..len - 1], &[Token::group("{", refusal_item(cause))]].concat())
-    });
+fn module_declaration_len(spot: Spot) -> Option<usize> {
+    let len = 3 + usize::from(spot.starts(&["mod", "$"]));
+    let is_one = spot.token().is("mod") && spot.rest.get(len - 1)?.is(";");
+    (is_one && spot.region.is_compiled()).then_some(len)
 }
 
 impl Loader<'_> {
     /// Returns whether it expanded any call among `items`.
     pub(super) fn expand_declarations(&self, items: &mut Vec<Token>) -> bool {
         let mut found = false;
-        walk::rewrite(items, |before, rest| {
+        edit::rewrite(items, |before, rest| {
             if !at_statement_start(before) || !attributes::may_start_item(before, rest) {
                 return None;
             }
             let start = attributes::leading_len(rest);
-            let path = rest[start..].iter().take_while(|it| it.name().is_some() || it.is("::"));
-            let name = start + path.count().checked_sub(1)?;
-            let definition = self.definition(&rest[start..], name - start)?;
-            let mut expanded = self.expansion(definition, &rest[name + 2].inner)?;
-            place_at(&mut expanded, rest[name].place.origin);
+            let call = Call::with_path(&rest[start..])?;
+            let expanded = self.expansion(self.only_meaning(call)?, call)?;
             let conditions = attributes::conditions(attributes::leading(rest));
-            let entries = items::split(&expanded);
+            let entries = items::split(&expanded).into_iter();
             found = true;
-            Edit::new(
-                name + 3 + usize::from(starts(&rest[name + 3..], &[";"])),
-                entries.iter().flat_map(|entry| [&conditions, entry.tokens].concat()).collect(),
-            )
+            let each_with_conditions = entries.flat_map(|it| [&conditions, it.tokens].concat());
+            Edit::new(start + call.statement_len(), each_with_conditions.collect())
         });
         found
     }
 
-    /// `None` unless the call, whose path takes `path_len` tokens, can mean only one macro.
-    fn definition(&self, call: &[Token], path_len: usize) -> Option<&Definition> {
-        let namesakes = self.context.declaring.0.get(walk::macro_call(&call[path_len..])?)?;
-        let (below, origin) = (self.context.graph.closure(self.id), call[0].place.origin?);
-        let is_above = |Definition { place: (file, line, _), .. }: &Definition| {
-            path_len == 0 && *file == self.sources.file(origin.file).path && *line <= origin.line
+    fn only_meaning(&self, call: Call) -> Option<&Namesake> {
+        let namesakes = self.context.declaring.0.get(call.name)?;
+        let at = Position::of(call.token, self.id, self.sources)?;
+        let below = self.context.graph.closure(self.id);
+        let is_above = |Namesake { position, .. }: &Namesake| {
+            call.path.is_empty() && position.file == at.file && position.line <= at.line
         };
         let has_one_above = namesakes.iter().any(is_above);
-        let mut visible = namesakes.iter().filter(|it| match has_one_above {
-            true => is_above(it),
-            false => it.owner == self.id || (it.is_exported && below.contains(&it.owner)),
+        let mut visible = namesakes.iter().filter(|it| match it.position.owner {
+            _ if has_one_above => is_above(it),
+            owner => owner == self.id || (it.is_exported && below.contains(&owner)),
         });
         visible.next().filter(|_| visible.next().is_none())
     }
 
-    fn expansion(&self, definition: &Definition, passed: &[Token]) -> Option<Vec<Token>> {
-        let Definition { owner, arms, .. } = definition;
+    fn expansion(
+        &self,
+        Namesake { position, arms, .. }: &Namesake,
+        call: Call,
+    ) -> Option<Vec<Token>> {
         // A function's body has hygiene and an edition, which plain tokens would lose.
-        let has_bodies = mentions(arms, &["fn", "let", "|"]);
-        let is_shared = |token: &Token| token.kind != Kind::Punct && binds(arms, &token.text);
-        let crosses_editions = self.context.graph[*owner].edition != self.owner.edition;
-        if has_bodies && (crosses_editions || any(passed, &is_shared)) {
+        let has_bodies = mentions(&arms.inner, &["fn", "let", "|"]);
+        let is_shared = |word: &Token| may_bind(Definition { name: call.name, arms }, word);
+        let crosses_editions = self.context.graph[position.owner].edition != self.owner.edition;
+        if (has_bodies && (crosses_editions || any(call.arguments, &is_shared)))
+            || (position.owner != self.id && mentions(&arms.inner, &["crate"]))
+        {
             return None;
         }
-        if *owner != self.id && mentions(arms, &["crate"]) {
-            return None;
-        }
-        let mut expanded = expand::once(arms, passed, &mut { MOST_TOKENS })?;
-        // An expression is one operand, whatever stands beside it.
-        walk::rewrite_deep(&mut expanded, Region::Code, &mut |_, rest, _| {
-            let sealed = &rest[0];
-            let is_expression = sealed.kind == Kind::Inert && sealed.text.starts_with("expr");
-            (is_expression && any(&sealed.inner, &|it| it.kind == Kind::Punct && !it.is("!")))
-                .then(|| Edit::new(1, vec![Token::group("(", sealed.inner.clone())]))?
-        });
-        Some(matcher::flatten(expanded))
+        let mut expanded = expand::once(&arms.inner, call.arguments, &mut Default::default())?;
+        matcher::bracket_expressions(&mut expanded);
+        let mut expanded = matcher::flatten(expanded);
+        place_at(&mut expanded, call.token.place.origin);
+        Some(expanded)
     }
 }
 
 /// Whether the macro's own text may use `word` as a variable or a label.
-fn binds(arms: &[Token], word: &str) -> bool {
-    let mut found = false;
-    walk::each(arms, Region::Arms { exported: false }, &mut |before, rest, region| {
-        let is_word = rest[0].name().is_some() || rest[0].kind == Kind::Lifetime;
-        found |= region.is_compiled() && is_word && rest[0].is(word) && !ends(before, &["$"]);
-    });
-    found
+fn may_bind(definition: Definition, word: &Token) -> bool {
+    let is_word = |spot: Spot| spot.token().is(&word.text) && !spot.follows(&["$"]);
+    (word.name().is_some() || word.kind == Kind::Lifetime)
+        && definition.spots().any(|spot| spot.region.is_compiled() && is_word(spot))
 }
 
 /// Puts the macro's own tokens on the line of its call.
@@ -202,14 +165,44 @@ fn place_at(tokens: &mut [Token], origin: Option<Origin>) {
     }
 }
 
+/// Sees to the declaring macros themselves, once their calls have been expanded.
+pub fn settle(crates: &mut Crates, macros: &MacroGraph) {
+    let outside = crates.spots().filter(|spot| spot.region.is_outside_definitions());
+    let called: HashSet<_> = outside.filter_map(|it| Some(it.call()?.name.to_owned())).collect();
+    for (id, body) in crates.iter_mut() {
+        edit::rewrite_deep(&mut body.inner, Region::Code, &mut |spot| {
+            let name = spot.definition().filter(|&found| declares(found))?.name;
+            let mut definition = spot.rest[..4].to_vec();
+            if macros.leading_to([name]).iter().any(|&entry| called.contains(entry)) {
+                refuse_modules(&mut definition[3].inner);
+            } else if id == CrateId::PROGRAM {
+                definition[0].place.before = " ".to_owned();
+                definition.splice(..0, code("#[allow(unused_macros)]"));
+            }
+            Edit::new(4, definition)
+        });
+    }
+}
+
+/// A call that could not be expanded would make rustc look for a file beside the bundle.
+fn refuse_modules(arms: &mut Vec<Token>) {
+    edit::rewrite_deep(arms, Region::Arms { exported: false }, &mut |spot| {
+        let len = module_declaration_len(spot)?;
+        let cause = "this macro is too involved to tell which module it declares; write `mod` out";
+        Edit::new(len, [&spot.rest[..len - 1], &[Token::group("{", refusal_item(cause))]].concat())
+    });
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn a_macro_declares_if_it_may_need_a_file_or_a_dependency() {
-        assert!(declares(&code("($($name:ident)*) => { $(pub mod $name;)* }")));
-        assert!(declares(&code("($from:ident) => { pub use $from::*; }")));
-        assert!(!declares(&code("($name:ident) => { mod $name { use $crate::Thing; } }")));
+        let declares =
+            |arms| declares(Definition { name: "m", arms: &Token::group("{", code(arms)) });
+        assert!(declares("($($name:ident)*) => { $(pub mod $name;)* }"));
+        assert!(declares("($from:ident) => { pub use $from::*; }"));
+        assert!(!declares("($name:ident) => { mod $name { use $crate::Thing; } }"));
     }
 }

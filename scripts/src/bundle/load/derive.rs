@@ -2,14 +2,16 @@
 
 use crate::bundle::crates::Crates;
 use crate::bundle::graph::{Crate, Graph};
-use crate::bundle::macros::Definitions;
+use crate::bundle::macro_graph::MacroGraph;
 use crate::bundle::sources::Sources;
 use crate::bundle::syntax::attributes::{self, Attribute};
 use crate::bundle::syntax::control::Head;
+use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::items::{self, field_len};
-use crate::bundle::syntax::print::{Style, to_text};
-use crate::bundle::syntax::walk::{self, Edit, Region};
-use crate::bundle::syntax::{Token, arguments, code, ends, escaped, refusal_item, starts};
+use crate::bundle::syntax::macros::{self, Call};
+use crate::bundle::syntax::print::{ONE_LINE, Style, to_text};
+use crate::bundle::syntax::walk::Spot;
+use crate::bundle::syntax::{Region, Token, arguments, code, ends, escaped, refusal_item, starts};
 use crate::cargo::CompileError;
 use anyhow::Result;
 use syn::visit::Visit;
@@ -23,8 +25,6 @@ pub const STAND_IN: &str = "
 const PRINTS: [&str; 2] = ["print", "println"];
 const RENAMED_PRINTS: [&str; 2] = ["__print", "__println"];
 
-const ONE_LINE: Style = Style::Minified { careful: false };
-
 /// A later release may expand differently, so it is refused like any other procedural macro.
 pub fn is_imitated(owner: &Crate) -> bool {
     is_release(owner, "0.1.") || is_release(owner, "0.2.")
@@ -36,21 +36,21 @@ fn is_release(owner: &Crate, prefix: &str) -> bool {
 
 pub fn expand(
     crates: &mut Crates,
-    definitions: &Definitions,
+    macros: &MacroGraph,
     graph: &Graph,
     sources: &Sources,
 ) -> Result<()> {
-    if !crates.keys().any(|&id| is_imitated(&graph[id])) {
+    if !crates.ids().any(|id| is_imitated(&graph[id])) {
         return Ok(());
     }
 
-    let fastout_names = definitions.leading_to(["fastout"]);
-    let readable_names = definitions.leading_to(["derive_readable"]);
+    let fastout_names = macros.leading_to(["fastout"]);
+    let readable_names = macros.leading_to(["derive_readable"]);
     let mut failure = None;
-    for (&id, body) in crates {
+    for (id, body) in crates.iter_mut() {
         let is_old = graph.closure(id).into_iter().any(|below| is_release(&graph[below], "0.1."));
         let names = if is_old { RENAMED_PRINTS } else { PRINTS };
-        walk::rewrite_deep(&mut body.inner, Region::Code, &mut |_, rest, region| {
+        edit::rewrite_deep(&mut body.inner, Region::Code, &mut |Spot { rest, region, .. }| {
             let attribute =
                 Attribute::at(rest).filter(|found| !found.is_inner && region.is_compiled())?;
             // A `cfg_attr` that is still there is one that the judge decides.
@@ -125,17 +125,17 @@ fn fastout(function: &[Token], names: [&str; 2], confirm: &str, only: &str) -> E
 
 /// Release 0.1 buffers only the calls that it sees: none in a macro, an item or a `match`'s arms.
 fn rename_prints(tokens: &mut Vec<Token>) {
-    walk::rewrite(tokens, |before, rest| {
+    edit::rewrite(tokens, |before, rest| {
         let prefixes: [&[&str]; 3] = [&["::", "std", "::"], &["std", "::"], &[]];
         let path = prefixes.into_iter().find(|prefix| starts(rest, prefix))?.len();
-        let called = walk::macro_call(&rest[path..]).filter(|_| !ends(before, &["::"]));
+        let called = Call::at(&rest[path..]).filter(|_| !ends(before, &["::"])).map(|it| it.name);
         if let Some(which) = PRINTS.iter().position(|&name| called == Some(name)) {
             return Edit::new(path + 1, code(RENAMED_PRINTS[which]));
         }
         let unseen = match rest[0].text.as_str() {
             "match" => Head::at(rest)?.len(),
             "fn" | "impl" | "mod" | "trait" | "macro_rules" => items::item(rest)?.0,
-            _ if rest[0].inner.is_empty() || walk::called_macro(before).is_some() => return None,
+            _ if rest[0].inner.is_empty() || macros::callee(before).is_some() => return None,
             _ => {
                 let mut group = rest[0].clone();
                 rename_prints(&mut group.inner);
@@ -189,7 +189,7 @@ fn derive_readable(item: &[Token], confirm: &str) -> Edit {
     let fields = &mut with[item.len() - head.len() + 2];
     let is_named = fields.is("{");
     let mut reads = Vec::new();
-    walk::rewrite(&mut fields.inner, |_, rest| {
+    edit::rewrite(&mut fields.inner, |_, rest| {
         let field = &rest[..field_len(rest)];
         let named = attributes::past_visibility(field);
         let kind = named.get(if is_named { 2 } else { 0 }..).filter(|kind| !kind.is_empty())?;

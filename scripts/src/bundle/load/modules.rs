@@ -2,9 +2,9 @@
 
 use super::{Loader, Scope};
 use crate::bundle::syntax::attributes::{self, Attribute};
-use crate::bundle::syntax::print::{Style, to_text};
-use crate::bundle::syntax::walk::{Edit, rewrite};
-use crate::bundle::syntax::{Token, arguments, code, refusal_item};
+use crate::bundle::syntax::edit::{Edit, rewrite, try_rewrite};
+use crate::bundle::syntax::print::{ONE_LINE, to_text};
+use crate::bundle::syntax::{Place, Token, arguments, code, refusal_item};
 use anyhow::{Context, Result, bail};
 use std::path::PathBuf;
 
@@ -20,7 +20,7 @@ impl PathAttribute {
             return Some(PathAttribute { condition: None, path: attribute.value()? });
         }
         let mut parts = attribute.is("cfg_attr").then(|| arguments(attribute.list()))?;
-        let condition = Some(to_text(parts.next()?, Style::Minified { careful: false }));
+        let condition = Some(to_text(parts.next()?, ONE_LINE));
         let path = parts.find(|part| part[0].is("path"))?.get(2)?.string_value()?;
         Some(PathAttribute { condition, path })
     }
@@ -28,23 +28,14 @@ impl PathAttribute {
 
 impl Loader<'_> {
     pub(super) fn inline_modules(&mut self, tokens: &mut Vec<Token>, scope: &Scope) -> Result<()> {
-        let mut failure = None;
-        rewrite(tokens, |before, rest| {
+        try_rewrite(tokens, |before, rest| {
             let head = attributes::may_start_item(before, rest)
                 .then(|| attributes::past_visibility(rest))?;
             let [keyword, name, end, ..] = head else { return None };
-            let is_declaration = keyword.is("mod") && end.is(";");
-            let name = name.name().filter(|_| is_declaration && failure.is_none())?;
-            let declaration = &rest[..rest.len() - head.len() + 3];
-            match self.module_variants(declaration, name, scope) {
-                Ok(inlined) => Edit::new(declaration.len(), inlined),
-                Err(error) => {
-                    failure = Some(error);
-                    None
-                }
-            }
-        });
-        failure.map_or(Ok(()), Err)
+            let name = (keyword.is("mod") && end.is(";")).then(|| name.name())??;
+            let take = rest.len() - head.len() + 3;
+            Some(self.module_variants(&rest[..take], name, scope).map(|with| Edit { take, with }))
+        })
     }
 
     /// One copy of the module for each file that the judge's platform might choose.
@@ -57,14 +48,12 @@ impl Loader<'_> {
         let Some((semicolon, head)) = declaration.split_last() else { return Ok(Vec::new()) };
         let paths: Vec<_> = attributes::leading(head).filter_map(PathAttribute::read).collect();
         let is_certain = scope.is_certain
-            && !attributes::leading(head).any(|found| found.is("cfg"))
+            && !attributes::leads(head, "cfg")
             && paths.iter().all(|path| path.condition.is_none());
         let scope = &Scope { is_certain, ..scope.clone() };
         let mut head = head.to_vec();
         rewrite(&mut head, |_, rest| {
-            Attribute::at(rest)
-                .filter(|found| found.is("path"))
-                .and_then(|found| Edit::remove(found.len))
+            Edit::remove(Attribute::at(rest).filter(|found| found.is("path"))?.len)
         });
         let (mut variants, mut ruled_out) = (Vec::new(), Vec::new());
         for path in paths.iter().map(Some).chain([None]) {
@@ -73,7 +62,7 @@ impl Loader<'_> {
             if !tests.is_empty() {
                 variants.extend(code(&format!(" #[cfg(all({}))]", tests.join(", "))));
                 // The copies must not each repeat the comments and line breaks in front.
-                head[0].place = Token::group("{", Vec::new()).after(" ").place;
+                head[0].place = Place { before: " ".to_owned(), origin: None };
             }
             let mut body =
                 self.module_body(name, path.map(|path| path.path.as_str()), semicolon, scope)?;

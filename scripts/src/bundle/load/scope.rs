@@ -1,8 +1,7 @@
 //! What the loader knows about the place where a list of tokens stands.
 
 use crate::bundle::syntax::lex::DEEPEST_NESTING;
-use crate::bundle::syntax::walk::Region;
-use crate::bundle::syntax::{Origin, Token, attributes, items};
+use crate::bundle::syntax::{Origin, Region, Token, attributes, items};
 use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -40,6 +39,12 @@ impl Scope {
             files: Rc::default(),
             depth: 0,
         }
+    }
+
+    /// The arms of a macro that is called at `call_site`.
+    pub fn of_macro(call_site: Origin) -> Self {
+        let (region, call_site) = (Region::Arms { exported: true }, Some(call_site));
+        Scope { region, call_site, is_certain: false, holds_items: false, ..Scope::of_crate("") }
     }
 
     pub fn children_dir(&self) -> PathBuf {
@@ -80,7 +85,7 @@ impl Scope {
                     None => self.children_dir().join(name).into(),
                 };
                 inside.stem = None;
-                inside.is_certain &= !attributes::preceding(head).any(|found| found.is("cfg"));
+                inside.is_certain &= !attributes::precedes(head, "cfg");
                 inside.enter_module(name);
             }
             // Whether a block is compiled would take a parser to tell, so rustc gets the last word.

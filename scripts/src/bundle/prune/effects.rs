@@ -1,10 +1,11 @@
 //! Finds code that matters although nothing names it: an allocator, or an `impl` inside a function.
 
-use super::expand::{Call, Expander};
+use super::expand::Expander;
 use crate::bundle::crates::Crates;
-use crate::bundle::macros::Definitions;
-use crate::bundle::syntax::walk::{self, Region};
-use crate::bundle::syntax::{Token, at_statement_start, ends, is_std_macro, mentions};
+use crate::bundle::macro_graph::MacroGraph;
+use crate::bundle::syntax::macros::{self, Call};
+use crate::bundle::syntax::walk::{self, Spot};
+use crate::bundle::syntax::{Region, Token, at_statement_start, mentions};
 use std::collections::HashSet;
 
 /// How many macro calls within calls are looked into.
@@ -12,63 +13,58 @@ const DEEPEST_CALL: usize = 8;
 
 pub struct Effects<'a> {
     pub expander: Expander<'a>,
-    macros: HashSet<String>,
+    pub macros: &'a MacroGraph,
     /// The macros that may make an `impl`, a macro, or an item for the linker.
-    with_effects: HashSet<String>,
+    with_effects: HashSet<&'a str>,
 }
 
 impl<'a> Effects<'a> {
-    pub fn of(crates: &'a Crates) -> Self {
-        let definitions = Definitions::collect(crates);
-        let owned = |names: HashSet<&str>| names.into_iter().map(str::to_owned).collect();
-        Effects {
-            expander: Expander::new(crates),
-            macros: owned(definitions.all_names()),
-            with_effects: owned(definitions.with_effects()),
-        }
-    }
-
-    pub fn is_macro(&self, name: &str) -> bool {
-        self.macros.contains(name)
+    pub fn of(crates: &'a Crates, macros: &'a MacroGraph) -> Self {
+        let direct = crates.spots().filter_map(Spot::definition).filter(|found| {
+            let arms = &found.arms.inner;
+            mentions(arms, &["impl", "macro_rules"]) || reaches_the_linker(arms)
+        });
+        let with_effects = macros.leading_to(direct.map(|found| found.name));
+        Effects { expander: Expander::new(crates), macros, with_effects }
     }
 
     /// Whether the macro's own body makes only things that must be named to matter.
     pub fn is_plain_macro(&self, name: &str) -> bool {
-        (self.is_macro(name) || is_std_macro(name)) && !self.with_effects.contains(name)
+        (self.macros.defines(name) || macros::is_std(name)) && !self.with_effects.contains(name)
     }
 
     /// An `impl` inside a function applies everywhere, whether or not the function is called.
     pub fn may_implement_outer_type(&self, item: &[Token]) -> bool {
-        let inside = |index| Region::Code.inside(&item[..index], &[]);
-        (0..item.len()).any(|index| self.implements(&item[index].inner, inside(index), 0))
+        let mut groups =
+            walk::top_spots(item, Region::Code).filter(|it| !it.token().inner.is_empty());
+        groups.any(|group| self.implements(&group.token().inner, group.inside(), 0))
     }
 
     fn implements(&self, body: &[Token], region: Region, depth: usize) -> bool {
-        let (mut local_types, mut headers, mut through_macro) = (HashSet::new(), Vec::new(), false);
-        walk::each(body, region, &mut |before, rest, region| {
-            if ["struct", "enum", "trait"].iter().any(|keyword| ends(before, &[keyword])) {
-                local_types.extend(rest[0].name());
+        let is_local = |name: &Token| {
+            let keywords =
+                walk::spots(body).filter(|it| it.token().is_any(&["struct", "enum", "trait"]));
+            name.name().is_some()
+                && keywords.filter_map(|it| it.rest.get(1)).any(|it| it.is(&name.text))
+        };
+        walk::spots_in(body, region).any(|spot| match spot.call() {
+            Some(call) if self.with_effects.contains(call.name) => {
+                let is_understood = spot.region == Region::Code && depth < DEEPEST_CALL;
+                let made = is_understood.then(|| self.expander.expand(call)).flatten();
+                made.is_none_or(|made| self.implements(&made.inner, Region::Code, depth + 1))
             }
-            // A macro may be handed an item after any token. After `->`, `impl` is a type.
-            let is_item = at_statement_start(before)
-                || ends(before, &["unsafe"])
-                || (region != Region::Code && !ends(before, &["-", ">"]));
-            let end = (rest[0].is("impl") && is_item)
-                .then(|| rest.iter().position(|token| token.is("{")));
-            headers.extend(end.flatten().map(|end| &rest[..end]));
-            let call = walk::macro_call(rest).filter(|&name| self.with_effects.contains(name));
-            if call.is_some() && !through_macro {
-                let is_understood = region == Region::Code && depth < DEEPEST_CALL;
-                let made = Call::at(rest)
-                    .filter(|_| is_understood)
-                    .and_then(|it| self.expander.expand(&it));
-                through_macro =
-                    made.is_none_or(|made| self.implements(&made.inner, region, depth + 1));
-            }
-        });
-        let is_local = |token: &Token| local_types.contains(token.text.as_str());
-        through_macro || headers.iter().any(|header| !header.iter().any(is_local))
+            _ => impl_header(spot).is_some_and(|header| !header.iter().any(is_local)),
+        })
     }
+}
+
+fn impl_header<'a>(spot: Spot<'a>) -> Option<&'a [Token]> {
+    // A macro may be handed an item after any token. After `->`, `impl` is a type.
+    let is_item = spot.token().is("impl")
+        && (at_statement_start(spot.before)
+            || spot.follows(&["unsafe"])
+            || (spot.region != Region::Code && !spot.follows(&["-", ">"])));
+    is_item.then(|| Some(&spot.rest[..spot.rest.iter().position(|token| token.is("{"))?]))?
 }
 
 /// Whether an attribute makes the code count for the whole program, as an allocator does.
@@ -78,11 +74,8 @@ pub fn reaches_the_linker(item: &[Token]) -> bool {
         "global_allocator", "no_mangle", "export_name", "link_section", "panic_handler", "used",
         "macro_export", "ctor", "dtor",
     ];
-    let mut found = false;
-    walk::each(item, Region::Code, &mut |before, rest, _| {
-        let is_attribute = ends(before, &["#"]) && rest[0].is("[");
-        found |= is_attribute && mentions(&rest[0].inner, ATTRIBUTES);
-        found |= walk::macro_call(rest) == Some("global_asm");
-    });
-    found
+    walk::spots(item).any(|spot| match spot.starts(&["#", "["]) {
+        true => mentions(&spot.rest[1].inner, ATTRIBUTES),
+        false => Call::at(spot.rest).is_some_and(|call| call.name == "global_asm"),
+    })
 }

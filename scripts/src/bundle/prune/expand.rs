@@ -1,16 +1,13 @@
 //! Expands `macro_rules!` calls, only to see which items they make. The bundle keeps the calls.
 
 use crate::bundle::crates::Crates;
-use crate::bundle::macros;
-use crate::bundle::syntax::walk::{self, Region};
-use crate::bundle::syntax::{
-    FileId, Token, at_statement_start, code, ends, expand, matcher, use_tree,
-};
+use crate::bundle::syntax::expand::{self, Budget};
+use crate::bundle::syntax::macros::{Call, Definition};
+use crate::bundle::syntax::{FileId, Token, at_statement_start, code, ends, matcher};
 use std::collections::{HashMap, HashSet};
 
-/// Past this many expansions or tokens, one call counts as not understood.
-const MOST_STEPS: usize = 256;
-const MOST_TOKENS: usize = 50_000;
+/// What one expansion costs beside its tokens, which bounds how deep calls nest.
+const TOKENS_PER_CALL: usize = 100;
 
 #[derive(Default)]
 pub struct Expander<'a> {
@@ -20,61 +17,35 @@ pub struct Expander<'a> {
     unclear: HashSet<&'a str>,
 }
 
-/// A macro call, with the `;` after it if there is one.
-pub struct Call<'a> {
-    pub name: &'a str,
-    is_bare: bool,
-    file: Option<FileId>,
-    pub arguments: &'a [Token],
-    len: usize,
-}
-
-impl<'a> Call<'a> {
-    pub fn at(tokens: &'a [Token]) -> Option<Self> {
-        let in_path = |token: &&Token| token.name().is_some() || token.is("::");
-        let last = tokens.iter().take_while(in_path).count().checked_sub(1)?;
-        let name = walk::macro_call(&tokens[last..])?;
-        let len = last + 3 + usize::from(tokens.get(last + 3).is_some_and(|end| end.is(";")));
-        let file = tokens[last].place.origin.map(|origin| origin.file);
-        Some(Call { name, is_bare: last == 0, file, arguments: &tokens[last + 2].inner, len })
-    }
-}
-
-struct Budget {
-    steps: usize,
-    tokens: usize,
-}
-
 impl<'a> Expander<'a> {
     pub fn new(crates: &'a Crates) -> Self {
         let mut found = Expander::default();
-        for body in crates.values() {
-            walk::each(&body.inner, Region::Code, &mut |_, rest, region| {
-                match (macros::definition(rest), region) {
-                    (Some((name, arms)), Region::Code | Region::Call) => {
-                        found.definitions.entry(name).or_default().push(arms);
-                    }
-                    (other, _) => found.unclear.extend(other.map(|(name, _)| name)),
+        for spot in crates.spots() {
+            match spot.definition() {
+                Some(Definition { name, arms }) if spot.region.is_outside_definitions() => {
+                    found.definitions.entry(name).or_default().push(arms);
                 }
-                let imports = use_tree::tree_at(rest).map(use_tree::imports).unwrap_or_default();
-                found.unclear.extend(imports.iter().filter_map(|import| import.rename));
-            });
+                Some(made) => _ = found.unclear.insert(made.name),
+                None => found.unclear.extend(spot.imports().iter().filter_map(|it| it.rename)),
+            }
         }
         found
     }
 
     /// What `call` makes, as a `{` group. A call in there that is not understood stays a call.
-    pub fn expand(&self, call: &Call) -> Option<Token> {
-        let mut budget = Budget { steps: MOST_STEPS, tokens: MOST_TOKENS };
-        Some(Token::group("{", matcher::flatten(self.fully(call, call.file, &mut budget)?)))
+    pub fn expand(&self, call: Call) -> Option<Token> {
+        let made = self.fully(call, file_of(call.token), &mut Budget::default())?;
+        Some(Token::group("{", matcher::flatten(made)))
     }
 
-    fn fully(&self, call: &Call, file: Option<FileId>, budget: &mut Budget) -> Option<Vec<Token>> {
+    fn fully(&self, call: Call, file: Option<FileId>, budget: &mut Budget) -> Option<Vec<Token>> {
         let (once, mut done) = (self.once(call, file, budget)?, Vec::new());
         let mut rest = &once[..];
         while let Some(first) = rest.first() {
-            let inner = Call::at(rest).filter(|_| at_statement_start(&done));
-            match inner.and_then(|inner| Some((inner.len, self.fully(&inner, file, budget)?))) {
+            let inner = Call::with_path(rest).filter(|_| at_statement_start(&done));
+            match inner
+                .and_then(|inner| Some((inner.statement_len(), self.fully(inner, file, budget)?)))
+            {
                 Some((len, made)) => {
                     done.extend(made);
                     rest = &rest[len..];
@@ -89,36 +60,38 @@ impl<'a> Expander<'a> {
     }
 
     /// Where the name has several definitions, the result is what all of them make.
-    fn once(&self, call: &Call, file: Option<FileId>, budget: &mut Budget) -> Option<Vec<Token>> {
-        budget.steps = budget.steps.checked_sub(1)?;
+    fn once(&self, call: Call, file: Option<FileId>, budget: &mut Budget) -> Option<Vec<Token>> {
+        budget.spend(TOKENS_PER_CALL)?;
         // To the pruner, these are the statics that they look like.
         if call.name == "thread_local" && !self.definitions.contains_key(call.name) {
             let end = code(if ends(call.arguments, &[";"]) { "" } else { ";" });
             return Some([call.arguments, &end].concat());
         }
         let all = self.definitions.get(call.name).filter(|_| !self.unclear.contains(call.name))?;
-        let is_near = |arms: &Token| call.is_bare && arms.place.origin.map(|at| at.file) == file;
+        let is_near = |arms: &Token| call.path.is_empty() && file_of(arms) == file;
         let has_near = all.iter().any(|arms| is_near(arms));
         let mut made = Vec::new();
         for arms in all.iter().filter(|arms| is_near(arms) || !has_near) {
-            made.extend(expand::once(&arms.inner, call.arguments, &mut budget.tokens)?);
+            made.extend(expand::once(&arms.inner, call.arguments, budget)?);
         }
         Some(made)
     }
 }
 
+fn file_of(token: &Token) -> Option<FileId> {
+    token.place.origin.map(|origin| origin.file)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bundle::graph::CrateId;
     use crate::bundle::syntax::print::{Style, to_text};
 
     /// What `m!(arguments)` makes, without spaces.
     fn expanded(arms: &str, arguments: &str) -> Option<String> {
-        let body = Token::group("{", code(&format!("macro_rules! m {{ {arms} }}")));
-        let crates = Crates::from([(CrateId::PROGRAM, body)]);
+        let crates = Crates::of("", &format!("macro_rules! m {{ {arms} }}"));
         let call = code(&format!("m!({arguments});"));
-        let made = Expander::new(&crates).expand(&Call::at(&call)?)?;
+        let made = Expander::new(&crates).expand(Call::at(&call)?)?;
         Some(to_text(&made.inner, Style::Compact).replace(' ', ""))
     }
 

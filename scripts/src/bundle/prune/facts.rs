@@ -1,10 +1,9 @@
 //! What is known about a program, and rules that derive more, in linear time.
 
+use super::mentions;
 use super::outline::ItemId;
 use super::usage::Usage;
-use crate::bundle::syntax::items::ExternCrate;
-use crate::bundle::syntax::walk::{self, Region};
-use crate::bundle::syntax::{Kind, Token, ends, is_std_crate, starts, use_tree};
+use crate::bundle::syntax::{Region, Token};
 use std::collections::{HashMap, HashSet};
 
 /// Anything that can be kept or dropped: an item, a method, an import, a macro arm.
@@ -62,6 +61,11 @@ impl<'a> Solver<'a> {
         PieceId(self.code.len() - 1)
     }
 
+    /// A piece that only stands for something, or that no rule keeps.
+    pub fn empty_piece(&mut self) -> PieceId {
+        self.piece(&[], Region::Code)
+    }
+
     /// When all `conditions` hold, so does `conclusion`.
     pub fn rule(&mut self, conditions: &[Fact<'a>], conclusion: Fact<'a>) {
         if conditions.is_empty() {
@@ -82,7 +86,7 @@ impl<'a> Solver<'a> {
             match fact {
                 Fact::Kept(PieceId(index)) => {
                     let (code, region) = self.code[index];
-                    mentions(code, region, &mut self.pending);
+                    mentions::collect(code, region, &mut self.pending);
                     self.pending.extend(usage.references_in(code).into_iter().map(Fact::Used));
                 }
                 Fact::Path(name) => self.pending.push(Fact::Entered(name)),
@@ -96,61 +100,4 @@ impl<'a> Solver<'a> {
         }
         known
     }
-}
-
-fn mentions<'a>(code: &'a [Token], region: Region, found: &mut Vec<Fact<'a>>) {
-    walk::each(code, region, &mut |before, rest, region| {
-        let token = &rest[0];
-        if token.kind == Kind::Literal && region != Region::Code {
-            return found.extend(format_arguments(&token.text).map(Fact::Named));
-        }
-        let name = token.text.strip_prefix("r#").unwrap_or(&token.text);
-        if ends(before, &["fn"]) && (region != Region::Code || !std::ptr::eq(&before[0], &code[0]))
-        {
-            found.push(if token.is("$") {
-                Fact::ImplementedByMacro
-            } else {
-                Fact::Implemented(name)
-            });
-        }
-        if token.kind != Kind::Ident || ends(before, &["$"]) {
-            return;
-        }
-        let imports = use_tree::tree_at(rest).map(use_tree::imports).unwrap_or_default();
-        found.extend(imports.iter().map(|import| Fact::Imported(import.source())));
-        found.extend(walk::macro_call(rest).map(Fact::Called));
-        // The `num` of `std::num` is not the crate of that name.
-        let may_be_module = !ends(before, &["std", "::"]);
-        if region != Region::Code {
-            // A macro can make anything of an identifier.
-            found.extend([
-                Fact::Word(name),
-                Fact::Named(name),
-                Fact::Member(name),
-                Fact::Called(name),
-            ]);
-            found.extend(may_be_module.then_some(Fact::Path(name)));
-        } else if !imports.is_empty() {
-            let imports = imports.into_iter().filter(|import| !is_std_crate(import.root()));
-            found.extend(imports.flat_map(|import| import.path).map(Fact::Path));
-        } else if let Some(declared) = ExternCrate::at(rest) {
-            found.push(Fact::Path(declared.name));
-        } else if ends(before, &["fn"]) || (ends(before, &["."]) && !ends(before, &[".", "."])) {
-            found.push(Fact::Member(name));
-        } else {
-            found.push(Fact::Named(name));
-            found.extend(ends(before, &["::"]).then_some(Fact::Member(name)));
-            found
-                .extend((may_be_module && starts(&rest[1..], &["::"])).then_some(Fact::Path(name)));
-        }
-    });
-}
-
-/// Every word between braces, which covers `{name}` and `{:width$}`.
-fn format_arguments(literal: &str) -> impl Iterator<Item = &str> {
-    let holes = literal.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
-    let words = holes
-        .flat_map(|hole| hole.split(|letter: char| !letter.is_alphanumeric() && letter != '_'));
-    // The `0` of `{:0width$}` is a flag.
-    words.map(|word| word.trim_start_matches(|letter: char| letter.is_ascii_digit()))
 }

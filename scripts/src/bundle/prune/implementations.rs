@@ -4,8 +4,7 @@ use super::facts::Fact;
 use super::outline::{Item, ItemId};
 use super::plan::Plan;
 use super::rules::{Rules, Scope};
-use crate::bundle::syntax::Token;
-use crate::bundle::syntax::walk::{self, Region};
+use crate::bundle::syntax::{Region, Token, walk};
 use std::collections::BTreeSet;
 use syn::ext::IdentExt;
 
@@ -118,13 +117,10 @@ impl<'a> Rules<'a> {
 
     /// The type or trait that rustc takes `name` for, wherever it stands in `tokens`.
     fn resolve(&self, name: &str, tokens: &[Token]) -> Option<ItemId> {
-        let mut meanings = BTreeSet::new();
-        walk::each(tokens, Region::Code, &mut |_, rest, _| {
-            if rest[0].name() == Some(name) {
-                meanings
-                    .insert(self.only_type(name, self.usage.references(&rest[0]).iter().copied()));
-            }
-        });
+        let words = walk::spots(tokens).filter(|spot| spot.token().name() == Some(name));
+        let mut meanings: BTreeSet<_> = words
+            .map(|spot| self.only_type(name, self.usage.references(spot.token()).iter().copied()))
+            .collect();
         meanings.pop_first().filter(|_| meanings.is_empty())?
     }
 

@@ -9,6 +9,7 @@ mod expand;
 mod facts;
 mod implementations;
 mod imports;
+mod mentions;
 mod names;
 mod outline;
 mod plan;
@@ -20,12 +21,12 @@ mod usage;
 
 use super::crates::Crates;
 use super::graph::{CrateId, Graph};
-use super::syntax::attributes;
+use super::macro_graph::MacroGraph;
+use super::syntax::macros::Call;
 use super::syntax::print::SourceMap;
-use super::syntax::walk::Region;
+use super::syntax::{Region, attributes};
 use crate::rustc::Compilation;
 use effects::Effects;
-use expand::Call;
 use facts::{Fact, Solver};
 use names::Names;
 use outline::{Declaration, Item};
@@ -56,8 +57,9 @@ impl<'a> Draft<'a> {
     /// The crates to link and compile.
     pub fn marked(&self) -> Crates {
         let (outlines, _) = outline_libraries(self.crates, &self.view.clear);
-        let marked = outlines.iter().map(|(id, items)| (*id, usage::mark(&self.crates[id], items)));
-        marked.chain([(CrateId::PROGRAM, self.crates[&CrateId::PROGRAM].clone())]).collect()
+        let Crates { program, libraries } = self.crates;
+        let marked = outlines.iter().map(|(id, items)| (*id, usage::mark(&libraries[id], items)));
+        Crates { program: program.clone(), libraries: marked.collect() }
     }
 
     /// The flags for each run of rustc that is needed.
@@ -82,7 +84,7 @@ fn outline_libraries<'a>(
     crates: &'a Crates,
     clear: &BTreeSet<CrateId>,
 ) -> (Outlines<'a>, Vec<Declaration<'a>>) {
-    let libraries = crates.iter().filter(|(id, _)| **id != CrateId::PROGRAM);
+    let libraries = crates.libraries.iter();
     let mut outlines: Vec<_> = libraries.map(|(&id, body)| (id, Item::all_in(body))).collect();
     let mut declarations = Vec::new();
     for (_, items) in outlines.iter_mut().filter(|(id, _)| clear.contains(id)) {
@@ -94,10 +96,12 @@ fn outline_libraries<'a>(
 /// `usage` decides in the `clear` libraries, and names do in the others.
 fn prune(crates: &Crates, graph: &Graph, clear: &BTreeSet<CrateId>, usage: &Usage) -> Crates {
     let (mut outlines, declarations) = outline_libraries(crates, clear);
-    let effects = Effects::of(crates);
+    let macros = MacroGraph::of(crates);
+    let effects = Effects::of(crates, &macros);
     let calls: Vec<_> = outlines.iter_mut().flat_map(|(_, it)| outline::macro_calls(it)).collect();
-    let expand =
-        |call: &Item| effects.expander.expand(&Call::at(attributes::past_visibility(call.tokens))?);
+    let expand = |call: &Item| {
+        effects.expander.expand(Call::with_path(attributes::past_visibility(call.tokens))?)
+    };
     let expansions: Vec<_> = calls.iter().map(|call| expand(call)).collect();
     for (call, made) in calls.into_iter().zip(&expansions) {
         call.made = made.as_ref().map(Item::all_in);
@@ -106,7 +110,7 @@ fn prune(crates: &Crates, graph: &Graph, clear: &BTreeSet<CrateId>, usage: &Usag
     let names = Names::of(&outlines, crates, graph);
     let mut rules =
         Rules { solver: Solver::default(), names, effects: &effects, usage, declarations };
-    let program = &crates[&CrateId::PROGRAM];
+    let Crates { program, libraries } = crates;
     let start = rules.solver.piece(&program.inner, Region::Code);
     rules.solver.rule(&[], Fact::Kept(start));
     usage.roots.iter().for_each(|&item| rules.solver.rule(&[], Fact::Used(item)));
@@ -116,7 +120,7 @@ fn prune(crates: &Crates, graph: &Graph, clear: &BTreeSet<CrateId>, usage: &Usag
     }
     let mut plans = Vec::new();
     for (id, items) in &outlines {
-        let edges = crates.keys().flat_map(|&user| &graph[user].dependencies);
+        let edges = crates.ids().flat_map(|user| &graph[user].dependencies);
         let known_as = edges.filter(|(_, target)| *target == id).map(|(name, _)| name.as_str());
         plans.push((*id, rules.library(items, known_as, clear.contains(id))));
     }
@@ -124,6 +128,6 @@ fn prune(crates: &Crates, graph: &Graph, clear: &BTreeSet<CrateId>, usage: &Usag
     let known = rules.solver.solve(usage);
     plans.retain(|(_, (root, _))| known.contains(&Fact::Kept(*root)));
     let kept =
-        plans.iter().map(|(id, (_, parts))| (*id, plan::rebuild(&crates[id], parts, &known)));
-    kept.chain([(CrateId::PROGRAM, program.clone())]).collect()
+        plans.iter().map(|(id, (_, parts))| (*id, plan::rebuild(&libraries[id], parts, &known)));
+    Crates { program: program.clone(), libraries: kept.collect() }
 }

@@ -4,8 +4,7 @@ use super::outline::Item;
 use crate::bundle::crates::Crates;
 use crate::bundle::graph::{CrateId, Form, Graph};
 use crate::bundle::syntax::use_tree::{self, Import};
-use crate::bundle::syntax::walk::{self, Region};
-use crate::bundle::syntax::{Token, attributes, ends, is_std_crate, starts};
+use crate::bundle::syntax::{Region, Token, attributes, is_std_crate, starts, walk};
 use std::collections::{HashMap, HashSet};
 
 /// Types and traits that need no import.
@@ -20,17 +19,10 @@ const PRELUDE: &[&str] = &[
 /// Modules of the standard library without a trait that has methods.
 const WITHOUT_TRAITS: &[&str] =
     &["cell", "collections", "marker", "mem", "num", "ptr", "rc", "sync", "time"];
+#[rustfmt::skip]
 const STD_TYPES: &[&str] = &[
-    "BufReader",
-    "BufWriter",
-    "Ordering",
-    "Range",
-    "RangeInclusive",
-    "Reverse",
-    "Stdin",
-    "StdinLock",
-    "Stdout",
-    "StdoutLock",
+    "BufReader", "BufWriter", "Ordering", "Range", "RangeInclusive", "Reverse", "Stdin", "StdinLock",
+    "Stdout", "StdoutLock",
 ];
 
 #[derive(Default)]
@@ -56,15 +48,16 @@ impl<'a> Names<'a> {
         let (mut names, mut own_types) = (Names::default(), HashMap::new());
         for (id, items) in outlines {
             names.add_items(items);
-            names.add_imports(&crates[id].inner);
+            names.add_imports(&crates.libraries[id].inner);
             own_types.insert(id, own_types_at_root(items));
         }
-        for (name, id) in crates.keys().flat_map(|&id| &graph[id].dependencies) {
+        for (name, id) in crates.ids().flat_map(|id| &graph[id].dependencies) {
             let types = own_types.get(id).cloned().unwrap_or_default();
             // Two crates may go by one name.
             let known = names.crate_types.entry(name).or_insert_with(|| types.clone());
             known.retain(|it| types.contains(it));
-            let is_refused = crates.get(id).is_some_and(|it| starts(&it.inner, &["compile_error"]));
+            let is_refused =
+                crates.libraries.get(id).is_some_and(|it| starts(&it.inner, &["compile_error"]));
             if is_refused && graph[*id].form == Form::ProcMacro {
                 names.refused_macro_crates.insert(name);
             }
@@ -89,13 +82,13 @@ impl<'a> Names<'a> {
 
     fn add_imports(&mut self, code: &'a [Token]) {
         let mut imports = Vec::new();
-        walk::each(code, Region::Code, &mut |before, rest, region| {
+        for spot in walk::spots(code) {
             // A macro that is not understood may make one too. `Output` is an operator's own.
-            let may_be_alias =
-                region != Region::Code && ends(before, &["type"]) && !rest[0].is("Output");
-            self.aliases.extend(rest[0].name().filter(|_| may_be_alias));
-            imports.extend(use_tree::tree_at(rest).map(use_tree::imports).unwrap_or_default());
-        });
+            if spot.region != Region::Code && spot.follows(&["type"]) {
+                self.aliases.extend(spot.token().name().filter(|&name| name != "Output"));
+            }
+            imports.extend(spot.imports());
+        }
         self.aliases.extend(imports.iter().filter_map(|import| import.rename));
         // Twice, for `use std::ops; use ops::Range;`.
         for import in imports.iter().chain(&imports) {
@@ -179,9 +172,9 @@ impl<'a> Names<'a> {
 fn own_types_at_root<'a>(root: &[Item<'a>]) -> HashSet<&'a str> {
     let defines =
         |items: &[Item], name| items.iter().any(|it| it.is_nominal() && it.name() == Some(name));
-    let trees =
-        root.iter().filter_map(|item| use_tree::tree_at(attributes::past_visibility(item.tokens)));
-    let imported = trees.flat_map(use_tree::imports).filter_map(|import| {
+    let imports =
+        root.iter().flat_map(|it| use_tree::imports_at(attributes::past_visibility(it.tokens)));
+    let imported = imports.filter_map(|import| {
         let ([module, name] | ["crate" | "self", module, name]) = import.path[..] else {
             return None;
         };

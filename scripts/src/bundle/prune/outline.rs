@@ -118,10 +118,6 @@ impl<'a> Item<'a> {
         matches!(self.syntax, Some(Struct(_) | Enum(_) | Union(_) | Trait(_)))
     }
 
-    pub fn has_attribute(&self, name: &str) -> bool {
-        attributes::leading(self.tokens).any(|found| found.is(name))
-    }
-
     /// Everything but the final `{ .. }`.
     pub fn header(&self) -> &'a [Token] {
         &self.tokens[..self.tokens.len() - 1]

@@ -38,13 +38,9 @@ impl Plan<'_> {
                 {
                     body.inner = code("() => {}");
                 }
-                out.extend(
-                    tokens[..at]
-                        .iter()
-                        .cloned()
-                        .chain([body])
-                        .chain(tokens[at + 1..].iter().cloned()),
-                );
+                out.extend_from_slice(&tokens[..at]);
+                out.push(body);
+                out.extend_from_slice(&tokens[at + 1..]);
             }
             Plan::Imports { pieces, head, tree } => {
                 let mut pieces = pieces.iter();
@@ -63,14 +59,5 @@ impl Plan<'_> {
 pub fn rebuild(body: &Token, parts: &[Plan], known: &HashSet<Fact>) -> Token {
     let mut inner = body.inner[..attributes::inner_len(&body.inner)].to_vec();
     parts.iter().for_each(|part| part.write(known, &mut inner));
-    refilled(body, inner)
-}
-
-/// The brackets of `body` around other content.
-pub fn refilled(body: &Token, inner: Vec<Token>) -> Token {
-    Token {
-        place: body.place.clone(),
-        close: body.close.clone(),
-        ..Token::group(&body.text, inner)
-    }
+    body.refilled(inner)
 }

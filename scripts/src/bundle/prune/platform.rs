@@ -1,10 +1,9 @@
 //! How far rustc's view of a bundle holds on the judge: it sees only the code whose `cfg` is true.
 
+use crate::bundle::cfg;
 use crate::bundle::crates::Crates;
 use crate::bundle::graph::{CrateId, Graph};
-use crate::bundle::load;
-use crate::bundle::syntax::walk::Region;
-use crate::bundle::syntax::{Kind, Token, arguments, attributes, ends, starts};
+use crate::bundle::syntax::{Kind, Region, Token, arguments, attributes, starts, walk};
 use std::collections::BTreeSet;
 
 /// Each switch doubles the runs of rustc.
@@ -19,7 +18,6 @@ pub struct View {
 
 /// One `cfg` or `cfg_attr`.
 struct Condition<'a> {
-    owner: CrateId,
     predicate: &'a [Token],
     /// It cannot change what a name means in another crate.
     is_internal: bool,
@@ -27,28 +25,30 @@ struct Condition<'a> {
 
 impl View {
     pub fn of(crates: &Crates, graph: &Graph) -> Self {
-        let mut conditions = Vec::new();
-        for (&owner, body) in crates {
-            collect(&body.inner, Region::Code, false, owner, &mut conditions);
-        }
-        let mut view = View { switches: BTreeSet::new(), clear: crates.keys().copied().collect() };
-        view.clear.remove(&CrateId::PROGRAM);
-        let mut unclear = BTreeSet::new();
-        for Condition { owner, predicate, is_internal } in conditions {
-            if load::evaluate_cfg(predicate, &graph[owner]).is_some() {
-                continue;
-            }
-            let mut switches = view.switches.clone();
-            if add_switches(predicate, &mut switches) && switches.len() <= MOST_SWITCHES {
-                view.switches = switches;
-            } else if !is_internal {
+        let clear = crates.libraries.keys().copied().collect();
+        let mut view = View { switches: BTreeSet::new(), clear };
+        for (owner, body) in crates.iter() {
+            let mut conditions = Vec::new();
+            collect(&body.inner, Region::Code, false, &mut conditions);
+            conditions.retain(|it| cfg::evaluate(it.predicate, &graph[owner]).is_none());
+            conditions.retain(|it| !view.try_switches(it.predicate));
+            if conditions.iter().any(|it| !it.is_internal) {
                 view.clear.clear();
-            } else if !unclear.contains(&owner) {
-                unclear.extend(graph.closure(owner));
+            } else if !conditions.is_empty() {
+                view.clear = &view.clear - &graph.closure(owner);
             }
         }
-        view.clear.retain(|id| !unclear.contains(id));
         view
+    }
+
+    /// Returns whether the predicate will be tried both ways.
+    fn try_switches(&mut self, predicate: &[Token]) -> bool {
+        let mut switches = self.switches.clone();
+        let fits = add_switches(predicate, &mut switches) && switches.len() <= MOST_SWITCHES;
+        if fits {
+            self.switches = switches;
+        }
+        fits
     }
 
     /// rustc's flags for each way to set the switches.
@@ -68,43 +68,41 @@ fn collect<'a>(
     tokens: &'a [Token],
     region: Region,
     is_internal: bool,
-    owner: CrateId,
     found: &mut Vec<Condition<'a>>,
 ) {
-    for (index, group) in tokens.iter().enumerate().filter(|(_, it)| it.kind == Kind::Group) {
-        let (before, after) = (&tokens[..index], &tokens[index + 1..]);
-        let inside = region.inside(before, after);
-        if group.is("(") && (ends(before, &["cfg"]) || ends(before, &["cfg_attr"])) {
+    for spot in walk::top_spots(tokens, region).filter(|it| it.token().kind == Kind::Group) {
+        let (group, inside, after) = (spot.token(), spot.inside(), &spot.rest[1..]);
+        if group.is("(") && (spot.follows(&["cfg"]) || spot.follows(&["cfg_attr"])) {
             let predicate = arguments(&group.inner).next().unwrap_or_default();
-            found.push(Condition { owner, predicate, is_internal });
-        } else if ends(before, &["cfg_select", "!"]) {
-            found.push(Condition { owner, predicate: &group.inner, is_internal });
+            found.push(Condition { predicate, is_internal });
+        } else if spot.follows(&["cfg_select", "!"]) {
+            found.push(Condition { predicate: &group.inner, is_internal });
         }
         let is_hidden = match inside {
-            Region::Code if group.is("{") => is_function_body(before),
-            Region::Code if ends(before, &["#"]) => {
+            Region::Code if group.is("{") => is_function_body(spot.before),
+            Region::Code if spot.follows(&["#"]) => {
                 starts(&after[attributes::leading_len(after)..], &["const"])
             }
             _ => false,
         };
         let is_exported = inside == Region::Arms { exported: true };
-        collect(&group.inner, inside, (is_internal || is_hidden) && !is_exported, owner, found);
+        collect(&group.inner, inside, (is_internal || is_hidden) && !is_exported, found);
     }
 }
 
 fn is_function_body(before: &[Token]) -> bool {
-    let mut head = before.iter().rev().take_while(|token| !token.is(";") && !token.is("{"));
-    head.find(|token| token.is("fn") || token.is("impl")).is_some_and(|token| token.is("fn"))
+    let mut head = before.iter().rev().take_while(|token| !token.is_any(&[";", "{"]));
+    head.find(|token| token.is_any(&["fn", "impl"])).is_some_and(|token| token.is("fn"))
 }
 
 /// Returns whether the predicate has nothing but switches.
 fn add_switches(predicate: &[Token], switches: &mut BTreeSet<String>) -> bool {
     arguments(predicate).all(|part| match part {
         [operator, list] if list.is("(") => {
-            ["all", "any", "not"].contains(&&*operator.text) && add_switches(&list.inner, switches)
+            operator.is_any(&["all", "any", "not"]) && add_switches(&list.inner, switches)
         }
-        [name] if name.is("true") || name.is("false") => true,
-        [name] if name.kind == Kind::Ident && !name.is("unix") && !name.is("windows") => {
+        [name] if name.is_any(&["true", "false"]) => true,
+        [name] if name.kind == Kind::Ident && !name.is_any(&["unix", "windows"]) => {
             switches.insert(name.text.clone());
             true
         }

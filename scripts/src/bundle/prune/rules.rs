@@ -1,15 +1,13 @@
 //! When each kind of item is kept. Every rule errs towards keeping.
 
 use super::effects::{self, Effects};
-use super::expand::Call;
 use super::facts::{Fact, PieceId, Solver};
 use super::names::Names;
 use super::outline::{Declaration, Item};
 use super::plan::Plan;
 use super::usage::Usage;
-use crate::bundle::macros;
-use crate::bundle::syntax::walk::{self, Region};
-use crate::bundle::syntax::{Kind, Token, attributes, ends};
+use crate::bundle::syntax::macros::{Call, Definition};
+use crate::bundle::syntax::{Kind, Region, Token, attributes, ends};
 use std::collections::HashSet;
 
 pub struct Rules<'a> {
@@ -42,7 +40,7 @@ impl<'a> Rules<'a> {
         known_as: impl Iterator<Item = &'a str>,
         is_clear: bool,
     ) -> (PieceId, Vec<Plan<'a>>) {
-        let root = self.solver.piece(&[], Region::Code);
+        let root = self.solver.empty_piece();
         for name in known_as {
             self.solver.rule(&[Fact::Entered(name)], Fact::Kept(root));
             self.solver.rule(&[Fact::Kept(root)], Fact::Entered(name));
@@ -54,7 +52,7 @@ impl<'a> Rules<'a> {
     fn module(&mut self, items: &[Item<'a>], scope: Scope<'a, '_>) -> Vec<Plan<'a>> {
         self.solver.rule(&[Fact::Filled(scope.module)], Fact::Kept(scope.module));
         self.solver.rule(&[Fact::Kept(scope.module)], Fact::Open(scope.module));
-        let everywhere = |item: &&Item| !item.has_attribute("cfg");
+        let everywhere = |item: &&Item| !attributes::leads(item.tokens, "cfg");
         let made = items.iter().filter(everywhere).flat_map(|item| item.made.iter().flatten());
         let types = items.iter().chain(made).filter(everywhere).filter(|item| item.is_nominal());
         let own_types = &types.filter_map(Item::name).collect();
@@ -136,12 +134,12 @@ impl<'a> Rules<'a> {
     /// A call is kept when any item that it makes would be.
     fn macro_call(&mut self, item: &Item<'a>, scope: Scope<'a, '_>) -> PieceId {
         let Some(made) = &item.made else {
-            let call = Call::at(attributes::past_visibility(item.tokens));
+            let call = Call::with_path(attributes::past_visibility(item.tokens));
             let is_plain = call.is_some_and(|call| self.effects.is_plain_macro(call.name));
             let visible = Fact::Open(if is_plain { scope.module } else { scope.root });
             return self.whole(item, scope, &[visible]);
         };
-        let never = Fact::Kept(self.solver.piece(&[], Region::Code));
+        let never = Fact::Kept(self.solver.empty_piece());
         let piece = self.whole(item, scope, &[never]);
         for part in made {
             self.item(part, Scope { maker: Some((piece, item.tokens)), ..scope });
@@ -182,12 +180,12 @@ impl<'a> Rules<'a> {
     fn definition_of_macro(&mut self, item: &Item<'a>, name: &'a str, scope: Scope) -> Plan<'a> {
         let piece = self.piece(&[], scope, &[Fact::Open(scope.root), Fact::Imported(name)]);
         let head = attributes::past_visibility(item.tokens);
-        let arms = macros::definition(head).map_or(&[][..], |(_, arms)| &arms.inner);
+        let arms = Definition::at(head).map_or(&[][..], |found| &found.arms.inner);
         let is_known = scope.is_clear && scope.maker.is_none();
         let parts = arms.split_inclusive(|token| token.is(";")).filter_map(|tokens| {
             let template = &tokens.iter().rfind(|token| token.kind == Kind::Group)?.inner;
             // rustc has accepted the program, so no call took an arm that only fails.
-            let only_fails = walk::macro_call(template) == Some("compile_error");
+            let only_fails = Call::at(template).is_some_and(|call| call.name == "compile_error");
             if is_known
                 && (only_fails || [&head[2], &tokens[0]].iter().any(|it| self.usage.is_unused(it)))
             {

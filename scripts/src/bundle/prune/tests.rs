@@ -3,30 +3,13 @@
 
 use super::platform::View;
 use super::*;
-use crate::bundle::syntax::{Token, assert_same_code, code};
-use serde_json::json;
-
-const LIBRARY: CrateId = CrateId(1);
-
-/// A program with one dependency, `lib`.
-fn workspace(program: &str, library: &str) -> (Crates, Graph) {
-    let package = |name, dependencies| {
-        json!({
-            "target": name, "package": name, "version": "0.1.0", "edition": "2021", "form": "Source",
-            "dir": "", "root_file": "", "is_local": true, "is_member": true, "authors": [],
-            "features": [], "cfgs": [], "env": {}, "script_inputs": [], "dependencies": dependencies,
-        })
-    };
-    let graph = json!([package("app", json!({ "lib": 1 })), package("lib", json!({}))]);
-    let sources = [(CrateId::PROGRAM, program), (LIBRARY, library)];
-    let crates = sources.map(|(id, text)| (id, Token::group("{", code(text))));
-    (crates.into(), serde_json::from_value(graph).unwrap())
-}
+use crate::bundle::syntax::assert_same_code;
 
 #[track_caller]
 fn assert_keeps(main: &str, library: &str, kept: &str) {
-    let (crates, graph) = workspace(&format!("fn main() {{ {main} }}"), library);
-    assert_same_code(&by_names(&crates, &graph)[&LIBRARY].inner, kept);
+    let pruned =
+        by_names(&Crates::of(&format!("fn main() {{ {main} }}"), library), &Graph::example());
+    assert_same_code(&pruned.libraries[&CrateId::LIBRARY].inner, kept);
 }
 
 #[test]
@@ -75,15 +58,15 @@ fn an_arm_goes_if_it_demands_a_word_that_nobody_passes() {
 
 #[test]
 fn rustc_is_asked_once_for_each_way_to_set_a_switch() {
-    let (crates, graph) = workspace("#[cfg(not(ONLINE_JUDGE))] fn main() {}", "");
-    let view = View::of(&crates, &graph);
-    assert_eq!(view.clear, [LIBRARY].into());
+    let crates = Crates::of("#[cfg(not(ONLINE_JUDGE))] fn main() {}", "");
+    let view = View::of(&crates, &Graph::example());
+    assert_eq!(view.clear, [CrateId::LIBRARY].into());
     let off = "-Cdebug-assertions=off";
     assert_eq!(view.settings(), [vec![off, "--cfg=ONLINE_JUDGE"], vec![off]]);
 }
 
 #[test]
 fn rustc_is_not_asked_about_code_that_differs_between_platforms() {
-    let (crates, graph) = workspace("fn main() {}", "#[cfg(windows)] pub type Handle = u8;");
-    assert!(Draft::new(&crates, &graph).is_none());
+    let crates = Crates::of("fn main() {}", "#[cfg(windows)] pub type Handle = u8;");
+    assert!(Draft::new(&crates, &Graph::example()).is_none());
 }

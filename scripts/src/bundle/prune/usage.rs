@@ -6,8 +6,7 @@
 
 use super::outline::{Item, ItemId};
 use crate::bundle::syntax::print::SourceMap;
-use crate::bundle::syntax::walk::{self, Region};
-use crate::bundle::syntax::{Origin, Token, attributes, code};
+use crate::bundle::syntax::{Origin, Token, attributes, code, walk};
 use crate::judge::compile::SOURCE_NAME;
 use crate::rustc::{self, Compilation};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan};
@@ -48,7 +47,7 @@ pub fn mark(body: &Token, items: &[Item]) -> Token {
             None => inner.extend_from_slice(item.tokens),
         }
     }
-    super::plan::refilled(body, inner)
+    body.refilled(inner)
 }
 
 fn marked_item(diagnostic: &Diagnostic) -> Option<ItemId> {
@@ -88,18 +87,13 @@ impl Usage {
     }
 
     pub fn references(&self, token: &Token) -> &[ItemId] {
-        token
-            .place
-            .origin
-            .and_then(|origin| self.references.get(&origin))
-            .map_or(&[], Vec::as_slice)
+        let found = token.place.origin.and_then(|origin| self.references.get(&origin));
+        found.map_or(&[], Vec::as_slice)
     }
 
     /// At any depth.
     pub fn references_in(&self, tokens: &[Token]) -> BTreeSet<ItemId> {
-        let mut found = BTreeSet::new();
-        walk::each(tokens, Region::Code, &mut |_, rest, _| found.extend(self.references(&rest[0])));
-        found
+        walk::spots(tokens).flat_map(|spot| self.references(spot.token())).copied().collect()
     }
 
     pub fn is_unused(&self, token: &Token) -> bool {

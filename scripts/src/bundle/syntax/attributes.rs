@@ -69,6 +69,16 @@ pub fn preceding(mut tokens: &[Token]) -> impl Iterator<Item = Attribute<'_>> {
     })
 }
 
+/// Whether what follows `before` has the attribute `name`.
+pub fn precedes(before: &[Token], name: &str) -> bool {
+    preceding(before).any(|found| found.is(name))
+}
+
+/// Whether the item that `tokens` start with has the attribute `name`.
+pub fn leads(tokens: &[Token], name: &str) -> bool {
+    leading(tokens).any(|found| found.is(name))
+}
+
 /// Whether an item that starts with `rest` would have all its attributes, and none of its parent's.
 /// Asking this first keeps a long doc comment from being scanned once for each of its lines.
 pub fn may_start_item(before: &[Token], rest: &[Token]) -> bool {

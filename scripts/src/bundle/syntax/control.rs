@@ -1,6 +1,6 @@
 //! Finding the parts of `if`, loops and blocks by their tokens, as syn cannot in a macro's body.
 
-use super::{Kind, Token, ends, items, starts};
+use super::{Kind, Region, Token, code, ends, items, macros, starts};
 
 /// What stands between a keyword such as `if` or `while` and its block.
 pub struct Head<'a> {
@@ -102,18 +102,44 @@ fn is_operator(tokens: &[Token], first: &str, second: &str) -> bool {
 /// Whether `before` may end with a whole expression, so that a `{` here does not begin one.
 pub fn ends_operand(before: &[Token]) -> bool {
     let Some(last) = before.last() else { return false };
-    let is_mark = ["?", ".", ">"].contains(&last.text.as_str());
+    let is_mark = last.is_any(&["?", ".", ">"]);
     is_mark
         || last.name().is_some()
         || matches!(last.kind, Kind::Literal | Kind::Group)
         || repetition(before).is_some()
 }
 
+/// Whether `group` may hold statements. The brackets of a macro's arm or call are no block.
+pub fn is_block(before: &[Token], group: &Token, outside: Region, inside: Region) -> bool {
+    group.is("{") && inside == outside && macros::callee(before).is_none()
+}
+
+/// Whether a block after `before` is part of a larger expression.
+pub fn is_operand(before: &[Token], among_statements: bool) -> bool {
+    #[rustfmt::skip]
+    const LEADS: &[&str] = &[
+        "=", ":", "+", "-", "*", "/", "%", "^", "&", "<", "break", "in", "match", "return", "unsafe",
+    ];
+    match before.last().filter(|last| !last.is(",")) {
+        Some(last) => last.is_any(LEADS) && !ends_operand(before),
+        None => !among_statements && !before.iter().any(|token| token.is("where")),
+    }
+}
+
+pub fn block(inner: Vec<Token>) -> Token {
+    Token::group("{", inner).after(" ")
+}
+
+/// In every edition, an arm drops its temporaries when it ends.
+pub fn in_own_scope(expression: Vec<Token>) -> Vec<Token> {
+    [code("match ()"), vec![block([code("_ =>"), expression].concat())]].concat()
+}
+
 /// The content of the `$(..)*` that `before` ends with.
 fn repetition(before: &[Token]) -> Option<&[Token]> {
     match before {
         [.., dollar, group, count] if dollar.is("$") && group.is("(") => {
-            ["*", "+", "?"].contains(&count.text.as_str()).then_some(&group.inner)
+            count.is_any(&["*", "+", "?"]).then_some(&group.inner)
         }
         _ => None,
     }
@@ -124,8 +150,7 @@ pub fn split_tail(block: &[Token]) -> (&[Token], &[Token]) {
     let starts_statement = |at: &usize| {
         let (before, rest) = block.split_at(*at);
         let starts_anew = rest.first().is_some_and(|next| {
-            !matches!(next.kind, Kind::Punct | Kind::Group)
-                && !["else", "as", "in"].contains(&next.text.as_str())
+            !matches!(next.kind, Kind::Punct | Kind::Group) && !next.is_any(&["else", "as", "in"])
         });
         ends(repetition(before).unwrap_or(before), &[";"]) || (ends(before, &["{"]) && starts_anew)
     };

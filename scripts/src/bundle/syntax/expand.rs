@@ -3,9 +3,24 @@
 use super::matcher::{self, Binding, Bindings, Repetition};
 use super::{Kind, Token};
 
+/// How many tokens may still be written. Past that, a call counts as not understood.
+pub struct Budget(usize);
+
+impl Default for Budget {
+    fn default() -> Self {
+        Budget(50_000)
+    }
+}
+
+impl Budget {
+    pub fn spend(&mut self, tokens: usize) -> Option<()> {
+        self.0.checked_sub(tokens).map(|left| self.0 = left)
+    }
+}
+
 /// The first arm that fits, filled in, with `$crate` as `crate`. Fragments stay sealed until
-/// [`matcher::flatten`]. `budget` is how many tokens may still be written.
-pub fn once(arms: &[Token], arguments: &[Token], budget: &mut usize) -> Option<Vec<Token>> {
+/// [`matcher::flatten`].
+pub fn once(arms: &[Token], arguments: &[Token], budget: &mut Budget) -> Option<Vec<Token>> {
     let (bindings, template) = arms
         .split(|token| token.is(";"))
         .find_map(|arm| Some((matcher::bind(&arm.first()?.inner, arguments)?, arm.last()?)))?;
@@ -20,10 +35,10 @@ fn transcribe(
     bindings: &Bindings,
     turns: &mut Vec<usize>,
     out: &mut Vec<Token>,
-    budget: &mut usize,
+    budget: &mut Budget,
 ) -> Option<()> {
     while let Some((token, rest)) = template.split_first() {
-        *budget = budget.checked_sub(1)?;
+        budget.spend(1)?;
         let variable = rest.first().filter(|_| token.is("$"));
         if let Some(repetition) = Repetition::at(template) {
             for turn in 0..times(repetition.body, bindings, turns)? {
@@ -36,7 +51,7 @@ fn transcribe(
         } else if let Some(name) = variable.filter(|name| name.kind == Kind::Ident) {
             match lookup(name, bindings, turns) {
                 Some(Binding::One(tokens)) => {
-                    *budget = budget.checked_sub(size(tokens))?;
+                    budget.spend(size(tokens))?;
                     out.extend_from_slice(tokens);
                 }
                 None if name.is("crate") => out.push(name.clone()),
@@ -86,8 +101,9 @@ mod tests {
             "(none) => {};
             ($($v:vis $year:ident [$($day:tt),* $(,)?])+) => { $($v mod $year { $(mod $day;)* })+ }",
         );
-        let expanded =
-            matcher::flatten(once(&arms, &code("pub y1 [a, b,] y2 []"), &mut 1000).unwrap());
+        let expanded = matcher::flatten(
+            once(&arms, &code("pub y1 [a, b,] y2 []"), &mut Budget(1000)).unwrap(),
+        );
         assert_same_code(&expanded, "pub mod y1 { mod a; mod b; } mod y2 {}");
     }
 }

@@ -94,7 +94,8 @@ pub fn split(mut tokens: &[Token]) -> Vec<Entry<'_>> {
     entries
 }
 
-fn rough_len(tokens: &[Token]) -> usize {
+/// Up to the first `;` or block.
+pub fn rough_len(tokens: &[Token]) -> usize {
     tokens.iter().position(|token| token.is(";") || token.is("{")).map_or(tokens.len(), |at| at + 1)
 }
 

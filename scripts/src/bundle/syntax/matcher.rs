@@ -1,7 +1,8 @@
 //! Matches a macro call's arguments against the left side of one arm.
 
-use crate::bundle::syntax::print::{Style, to_text};
-use crate::bundle::syntax::{Kind, Token, attributes, items, starts};
+use super::edit::{self, Edit};
+use super::print::{Style, to_text};
+use super::{Kind, Region, Token, any, attributes, items, starts};
 use std::collections::HashMap;
 
 /// Operators that rustc takes for one token, the longest first.
@@ -31,7 +32,7 @@ impl<'a> Repetition<'a> {
     pub fn at(tokens: &'a [Token]) -> Option<Self> {
         let rest = starts(tokens, &["$", "("]).then(|| &tokens[2..])?;
         let first = first_token(rest);
-        let has_separator = !matches!(first, [only] if ["*", "+", "?"].contains(&&*only.text));
+        let has_separator = !matches!(first, [only] if only.is_any(&["*", "+", "?"]));
         let separator = if has_separator { first } else { &[] };
         let operator = rest.get(separator.len())?;
         Some(Repetition { body: &tokens[1].inner, separator, operator, len: separator.len() + 3 })
@@ -51,6 +52,16 @@ pub fn flatten(tokens: Vec<Token>) -> Vec<Token> {
         if sealed_kind(&token).is_some() { token.inner } else { vec![token] }
     };
     tokens.into_iter().flat_map(open).collect()
+}
+
+/// Keeps each sealed expression one operand, whatever stands beside it once it is opened.
+pub fn bracket_expressions(tokens: &mut Vec<Token>) {
+    edit::rewrite_deep(tokens, Region::Code, &mut |spot| {
+        let inner = &spot.token().inner;
+        let has_operator = || any(inner, &|it| it.kind == Kind::Punct && !it.is("!"));
+        (sealed_kind(spot.token())?.starts_with("expr") && has_operator())
+            .then(|| Edit::new(1, vec![Token::group("(", inner.clone())]))?
+    });
 }
 
 /// A matched fragment is passed on as one token, whose text is its kind.
@@ -158,9 +169,8 @@ fn fragment_len(kind: &str, input: &[Token]) -> Option<usize> {
         !(goes_on.iter().any(|next| starts(rest, next))
             || last.kind == Kind::Ident && rest[0].is("("))
     };
-    let at_pattern_end = |last: &Token, rest: &[Token]| {
-        at_comma(last, rest) || ["=", "if", "in"].iter().any(|end| rest[0].is(end))
-    };
+    let at_pattern_end =
+        |last: &Token, rest: &[Token]| at_comma(last, rest) || rest[0].is_any(&["=", "if", "in"]);
     match kind {
         "tt" => Some(first_token(input).len()),
         "item" | "vis" | "block" | "literal" | "meta" if sealed_kind(first) == Some(kind) => {
@@ -175,9 +185,8 @@ fn fragment_len(kind: &str, input: &[Token]) -> Option<usize> {
             let bare =
                 if sealed_kind(first) == Some("expr") { &first.inner[..] } else { &input[..1] };
             single(
-                bare.iter().all(|it| {
-                    it.kind == Kind::Literal || ["true", "false", "-"].contains(&&*it.text)
-                }),
+                bare.iter()
+                    .all(|it| it.kind == Kind::Literal || it.is_any(&["true", "false", "-"])),
             )
         }
         "item" => items::item(input).map(|(len, _)| len),

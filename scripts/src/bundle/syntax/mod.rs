@@ -5,21 +5,30 @@
 
 pub mod attributes;
 pub mod control;
+pub mod edit;
 pub mod expand;
 pub mod items;
 pub mod lex;
+pub mod macros;
 pub mod matcher;
 pub mod print;
+mod region;
 pub mod use_tree;
 pub mod walk;
 
 pub use lex::code;
+pub use region::Region;
 
 use super::graph::CrateId;
 
 /// An index into [`Sources`](super::sources::Sources).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId(pub u32);
+
+impl FileId {
+    /// The first file that is read is the program's root.
+    pub const ROOT: FileId = FileId(0);
+}
 
 /// Lines and columns count from 1, as in rustc's messages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -65,23 +74,16 @@ pub struct Token {
     pub caller: Option<CrateId>,
 }
 
-const KEYWORDS: &[&str] = &[
-    "as", "box", "break", "const", "continue", "dyn", "else", "enum", "extern", "fn", "for", "if",
-    "impl", "in", "let", "loop", "match", "mod", "move", "mut", "pub", "ref", "return", "static",
-    "struct", "trait", "type", "unsafe", "use", "where", "while", "yield",
-];
-
 #[rustfmt::skip]
-const STD_MACROS: &[&str] = &[
-    "assert", "assert_eq", "assert_ne", "cfg", "column", "compile_error", "concat", "dbg",
-    "debug_assert", "debug_assert_eq", "debug_assert_ne", "env", "eprint", "eprintln", "file",
-    "format", "format_args", "include", "include_bytes", "include_str", "is_x86_feature_detected",
-    "line", "matches", "module_path", "option_env", "panic", "print", "println", "stringify",
-    "thread_local", "todo", "unimplemented", "unreachable", "vec", "write", "writeln",
-];
-
-pub fn is_std_macro(name: &str) -> bool {
-    STD_MACROS.contains(&name)
+fn is_keyword(word: &str) -> bool {
+    // Unlike a search of a list, this is quick in the unoptimised build that `cargo ps` runs.
+    matches!(
+        word.as_bytes(),
+        b"as" | b"box" | b"break" | b"const" | b"continue" | b"dyn" | b"else" | b"enum" | b"extern"
+        | b"fn" | b"for" | b"if" | b"impl" | b"in" | b"let" | b"loop" | b"match" | b"mod" | b"move"
+        | b"mut" | b"pub" | b"ref" | b"return" | b"static" | b"struct" | b"trait" | b"type"
+        | b"unsafe" | b"use" | b"where" | b"while" | b"yield"
+    )
 }
 
 pub fn is_std_crate(name: &str) -> bool {
@@ -90,7 +92,7 @@ pub fn is_std_crate(name: &str) -> bool {
 
 /// `name` spelt so that it is an identifier in every edition.
 pub fn escaped(name: &str) -> String {
-    let reserved = KEYWORDS.contains(&name) || matches!(name, "async" | "await" | "gen" | "try");
+    let reserved = is_keyword(name) || matches!(name, "async" | "await" | "gen" | "try");
     if reserved { format!("r#{name}") } else { name.to_owned() }
 }
 
@@ -117,9 +119,19 @@ impl Token {
         self.text == text
     }
 
+    pub fn is_any(&self, texts: &[&str]) -> bool {
+        texts.contains(&self.text.as_str())
+    }
+
+    /// These brackets around other content.
+    pub fn refilled(&self, inner: Vec<Token>) -> Token {
+        let (place, close) = (self.place.clone(), self.close.clone());
+        Token { place, close, ..Token::group(&self.text, inner) }
+    }
+
     /// An identifier without its `r#`. Keywords are not names, but `self`, `super` and `crate` are.
     pub fn name(&self) -> Option<&str> {
-        let named = self.kind == Kind::Ident && !KEYWORDS.contains(&self.text.as_str());
+        let named = self.kind == Kind::Ident && !is_keyword(&self.text);
         named.then(|| self.text.strip_prefix("r#").unwrap_or(&self.text))
     }
 
@@ -174,7 +186,7 @@ pub fn any(tokens: &[Token], test: &impl Fn(&Token) -> bool) -> bool {
 }
 
 pub fn mentions(tokens: &[Token], words: &[&str]) -> bool {
-    any(tokens, &|token| words.contains(&token.text.as_str()))
+    any(tokens, &|token| token.is_any(words))
 }
 
 /// The parts between commas.

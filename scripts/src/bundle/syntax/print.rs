@@ -18,6 +18,9 @@ pub enum Style {
     },
 }
 
+/// For a few tokens that go into generated code.
+pub const ONE_LINE: Style = Style::Minified { careful: false };
+
 /// Minified lines break at the first statement end past this column.
 const MINIFIED_WIDTH: u32 = 200;
 

@@ -2,12 +2,14 @@
 
 use super::{Token, arguments, code};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Import<'a> {
     /// Without a final `*` or `self`.
     pub path: Vec<&'a str>,
     pub is_glob: bool,
     pub rename: Option<&'a str>,
+    /// All that spells it, also what it shares with its siblings.
+    pub tokens: Vec<&'a Token>,
 }
 
 impl<'a> Import<'a> {
@@ -28,39 +30,42 @@ impl<'a> Import<'a> {
 
 /// The tokens between `use` and `;`, if `tokens` start with a `use` item.
 pub fn tree_at(tokens: &[Token]) -> Option<&[Token]> {
-    let (keyword, rest) = tokens.split_first()?;
+    let [keyword, rest @ ..] = tokens else { return None };
     // `use<'a>` is a capture bound.
-    let is_item = keyword.is("use") && !rest.first()?.is("<");
-    is_item.then(|| rest.iter().position(|token| token.is(";")))?.map(|end| &rest[..end])
+    if !keyword.is("use") || rest.first()?.is("<") {
+        return None;
+    }
+    Some(&rest[..rest.iter().position(|token| token.is(";"))?])
 }
 
-pub fn imports(tree: &[Token]) -> Vec<Import<'_>> {
-    let mut found = Vec::new();
-    collect(tree, Vec::new(), &mut found);
-    found
+/// Empty unless `tokens` start with a `use` item.
+pub fn imports_at(tokens: &[Token]) -> Vec<Import<'_>> {
+    tree_at(tokens).map_or(Vec::new(), |tree| branches(tree, Import::default()))
 }
 
-fn collect<'a>(tree: &'a [Token], mut path: Vec<&'a str>, found: &mut Vec<Import<'a>>) {
+/// `import` is what the branch has from the path in front of it.
+fn branches<'a>(tree: &'a [Token], mut import: Import<'a>) -> Vec<Import<'a>> {
     let (head, rename) = match tree {
         [head @ .., keyword, name] if keyword.is("as") => (head, name.name()),
         _ => (tree, None),
     };
-    path.extend(head.iter().filter_map(Token::name));
+    import.path.extend(head.iter().filter_map(Token::name));
+    import.tokens.extend(tree.iter().filter(|token| !token.is("{")));
     match head.last() {
         Some(group) if group.is("{") => {
-            arguments(&group.inner).for_each(|branch| collect(branch, path.clone(), found));
+            arguments(&group.inner).flat_map(|branch| branches(branch, import.clone())).collect()
         }
         Some(last) => {
-            if last.is("self") && path.len() > 1 {
-                path.pop();
+            if last.is("self") && import.path.len() > 1 {
+                import.path.pop();
             }
-            found.push(Import { path, is_glob: last.is("*"), rename });
+            vec![Import { is_glob: last.is("*"), rename, ..import }]
         }
-        None => {}
+        None => Vec::new(),
     }
 }
 
-/// The tree with only some imports. `keep` is asked once for each, in the order of [`imports`].
+/// The tree with only some imports. `keep` is asked once for each, in the order of [`imports_at`].
 pub fn filter(tree: &[Token], keep: &mut impl FnMut() -> bool) -> Option<Vec<Token>> {
     let (group, head) = tree.split_last()?;
     if !group.is("{") {
@@ -68,5 +73,5 @@ pub fn filter(tree: &[Token], keep: &mut impl FnMut() -> bool) -> Option<Vec<Tok
     }
     let branches: Vec<_> = arguments(&group.inner).filter_map(|tree| filter(tree, keep)).collect();
     let inner = branches.join(&code(",")[0]);
-    (!inner.is_empty()).then(|| [head, &[Token { inner, ..group.clone() }]].concat())
+    (!inner.is_empty()).then(|| [head, &[group.refilled(inner)]].concat())
 }

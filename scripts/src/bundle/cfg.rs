@@ -1,8 +1,12 @@
 //! Decides the `cfg` predicates that Cargo would decide, and leaves the platform's to the judge.
 
-use crate::bundle::graph::Crate;
-use crate::bundle::syntax::walk::{Edit, rewrite};
-use crate::bundle::syntax::{Token, arguments, at_argument_start, code};
+use super::crates::Crates;
+use super::graph::{Crate, Graph};
+use super::syntax::edit::{Edit, each_group, rewrite};
+use super::syntax::walk::Spot;
+use super::syntax::{
+    Region, Token, arguments, at_argument_start, code, ends, macros, mentions, starts,
+};
 
 /// Never set in the build that is submitted.
 const NEVER_SET: &[&str] = &["test", "doc", "doctest", "docsrs", "miri", "clippy", "rustfmt"];
@@ -47,8 +51,23 @@ fn option_is_set(option: &[Token], owner: &Crate) -> Option<bool> {
     }
 }
 
-/// Replaces each option that rustc alone would not know by `all()` or `any()`.
-pub fn pin_options(predicates: &mut Vec<Token>, owner: &Crate) {
+/// In the attributes and `cfg!`s of one list, replaces each option that rustc alone would not know
+/// by `all()` or `any()`.
+pub fn pin_all(tokens: &mut [Token], owner: &Crate, region: Region) {
+    for index in 1..tokens.len() {
+        let (before, rest) = tokens.split_at_mut(index);
+        if ends(before, &["cfg", "!"]) {
+            pin_options(&mut rest[0].inner, owner);
+        } else if rest[0].is("[") && (ends(before, &["#"]) || ends(before, &["#", "!"])) {
+            pin_attribute(&mut rest[0].inner, owner);
+        } else if region != Region::Code {
+            // A macro may be handed an attribute's bare content.
+            pin_attribute(&mut tokens[index - 1..=index], owner);
+        }
+    }
+}
+
+fn pin_options(predicates: &mut Vec<Token>, owner: &Crate) {
     for group in predicates.iter_mut() {
         pin_options(&mut group.inner, owner);
     }
@@ -58,7 +77,7 @@ pub fn pin_options(predicates: &mut Vec<Token>, owner: &Crate) {
 }
 
 /// The edit for one option, such as `feature = "std"`.
-pub fn pin(option: &[Token], owner: &Crate) -> Option<Edit> {
+fn pin(option: &[Token], owner: &Crate) -> Option<Edit> {
     match option_is_set(option, owner)? {
         true if option[0].is("true") => None,
         true => Edit::new(option.len(), code("all()")),
@@ -68,7 +87,7 @@ pub fn pin(option: &[Token], owner: &Crate) -> Option<Edit> {
 }
 
 /// Pins the options in the content of an attribute, if it is `cfg` or `cfg_attr`.
-pub fn pin_attribute(content: &mut [Token], owner: &Crate) {
+fn pin_attribute(content: &mut [Token], owner: &Crate) {
     let [name, group] = content else { return };
     if name.is("cfg") {
         pin_options(&mut group.inner, owner);
@@ -78,5 +97,51 @@ pub fn pin_attribute(content: &mut [Token], owner: &Crate) {
         pin_options(&mut group.inner, owner);
         applied.split_mut(|token| token.is(",")).for_each(|nested| pin_attribute(nested, owner));
         group.inner.append(&mut applied);
+    }
+}
+
+/// Whether a predicate is made here out of tokens that do not look like one where they stand.
+pub fn is_built_at(spot: Spot) -> bool {
+    let is_predicate =
+        || spot.follows(&["cfg"]) || spot.follows(&["cfg_attr"]) || spot.follows(&["cfg", "!"]);
+    let token = spot.token();
+    token.is("cfg_select")
+        || (!token.inner.is_empty() && is_predicate() && mentions(&token.inner, &["$"]))
+}
+
+/// Pins each `feature = ".."` that is handed to a macro, if any macro builds predicates.
+pub fn pin_passed_features(crates: &mut Crates, graph: &Graph) {
+    if crates.spots().any(is_built_at) {
+        for (id, body) in crates.iter_mut() {
+            pin_arguments(&mut body.inner, Region::Code, &graph[id]);
+        }
+    }
+}
+
+fn pin_arguments(tokens: &mut [Token], region: Region, owner: &Crate) {
+    each_group(tokens, region, |before, group, inside| {
+        let is_std = macros::callee(before).is_some_and(macros::is_std);
+        if !is_std && matches!(inside, Region::Call | Region::Template { exported: false }) {
+            rewrite(&mut group.inner, |before, rest| {
+                let is_binding = before.last().is_some_and(|it| it.is_any(&["let", "mut", "$"]));
+                (starts(rest, &["feature", "="]) && !is_binding)
+                    .then(|| pin(rest.get(..3)?, owner))?
+            });
+        }
+        pin_arguments(&mut group.inner, inside, owner);
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bundle::graph::CrateId;
+    use crate::bundle::syntax::assert_same_code;
+
+    #[test]
+    fn features_are_pinned_and_the_platform_is_not() {
+        let mut tokens = code(r#"#[cfg(all(feature = "on", unix))] cfg!(feature = "off")"#);
+        pin_all(&mut tokens, &Graph::example()[CrateId::LIBRARY], Region::Code);
+        assert_same_code(&tokens, "#[cfg(all(all(), unix))] cfg!(any())");
     }
 }
