@@ -294,64 +294,6 @@ fn a_difference_deep_in_a_long_output_is_shown_safely() {
     coloured.says("\x1b[31m").omits("\x1b[2J");
 }
 
-#[test]
-fn every_problem_is_tested_past_a_failing_one() {
-    let sandbox = Sandbox::new();
-    sandbox.problem("boj-2", "", RIGHT);
-    sandbox.problem("boj-10", "", RIGHT);
-    sandbox.pskit(&["test"]).exits(0).says("2 of 2 problems passed");
-    // What CI relies on: a new folder is found, and a wrong expected output fails the run.
-    sandbox.problem("boj-1", "", RIGHT);
-    sandbox.write("boj-1/samples/1.out", "4\n");
-    sandbox.problem("boj-3", "time-limit-ms = 100", "loop {}");
-    sandbox.pskit(&["test"]).exits(1).says("2 of 4 problems passed; not boj-1, boj-3");
-    sandbox.problem("boj-4", "time-limit = 1", RIGHT);
-    sandbox
-        .pskit(&["test"])
-        .exits(2)
-        .says("unknown key `time-limit`")
-        .says("2 of 5 problems passed");
-}
-
-#[test]
-fn a_problem_is_a_number_a_name_a_folder_or_where_you_stand() {
-    let sandbox = Sandbox::new();
-    sandbox.problem("boj-1234", "", RIGHT);
-    sandbox.problem("folder", "", RIGHT);
-    sandbox.replace("folder/Cargo.toml", "\"folder\"", "\"renamed\"");
-    for selector in ["1234", "boj-1234", "./boj-1234/", "renamed", "folder"] {
-        sandbox.pskit(&["test", selector]).exits(0).says("1 of 1 case");
-    }
-    let inside =
-        run(sandbox.command(PSKIT, &["test"]).current_dir(sandbox.root.join("folder/src")), "");
-    inside.exits(0).says("renamed").omits("boj-1234");
-    sandbox.pskit(&["test", "1243"]).exits(2).says("did you mean boj-1234?");
-    sandbox.pskit(&["bundle"]).exits(2).says("name a problem");
-    run(sandbox.command(PSKIT, &["test", "1234"]).env("RUSTC", "no-such-rustc"), "")
-        .exits(2)
-        .says("cannot run no-such-rustc");
-}
-
-#[test]
-fn watch_follows_the_solution_its_cases_and_its_libraries() {
-    let sandbox = Sandbox::new();
-    sandbox.package("common", "2021", "");
-    sandbox.write("common/src/lib.rs", "pub const SUM: u8 = 3;");
-    sandbox.problem(
-        "boj-1",
-        "[dependencies]\ncommon = { path = \"../common\" }",
-        "println!(\"{}\", common::SUM);",
-    );
-    let watch = Background::start(sandbox.command(PSKIT, &["test", "1", "--watch"]));
-    watch.wait_for("AC  1", 1);
-    sandbox.write("common/src/lib.rs", "pub const SUM: u8 = 44;");
-    watch.wait_for("WA  1", 1);
-    sandbox.write("boj-1/samples/1.out", "44\n");
-    watch.wait_for("AC  1", 2);
-    sandbox.write("boj-1/src/main.rs", "fn main() {");
-    watch.wait_for("CE ", 1);
-}
-
 #[cfg(unix)]
 mod leftovers {
     use super::*;

@@ -1,4 +1,4 @@
-//! `test --watch` on files that lie outside the problem's folder.
+//! `test --watch`, also on files that lie outside the problem's folder.
 
 mod support;
 
@@ -12,6 +12,26 @@ fn after(watch: &Background, change: impl FnOnce(), result: &str) {
     let seen = watch.output().matches(result).count();
     change();
     watch.wait_for(result, seen + 1);
+}
+
+#[test]
+fn a_solution_is_followed_with_its_cases_and_its_libraries() {
+    let sandbox = Sandbox::new();
+    sandbox.package("common", "2021", "");
+    sandbox.write("common/src/lib.rs", "pub const SUM: u8 = 3;");
+    sandbox.problem(
+        "boj-1",
+        "[dependencies]\ncommon = { path = \"../common\" }",
+        "println!(\"{}\", common::SUM);",
+    );
+    let watch = Background::start(sandbox.command(PSKIT, &["test", "1", "--watch"]));
+    watch.wait_for("AC  1", 1);
+    sandbox.write("common/src/lib.rs", "pub const SUM: u8 = 44;");
+    watch.wait_for("WA  1", 1);
+    sandbox.write("boj-1/samples/1.out", "44\n");
+    watch.wait_for("AC  1", 2);
+    sandbox.write("boj-1/src/main.rs", "fn main() {");
+    watch.wait_for("CE ", 1);
 }
 
 #[test]

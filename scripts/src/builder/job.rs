@@ -157,7 +157,8 @@ impl Job<'_> {
         let set = self.graph().crates().iter().flat_map(|it| it.features.iter().chain(&it.cfgs));
         let names: Vec<_> = set.filter_map(|option| option.split('=').next()).collect();
         for (found, span) in said.with_primary_spans() {
-            let name = names.iter().find(|name| found.message.ends_with(&format!("`{name}`")));
+            // The span shows only the macro's parameter. The message quotes its value, last.
+            let name = found.message.rsplit('`').nth(1).filter(|name| names.contains(name));
             if let Some(name) = name.filter(|_| rustc::code(found) == "unexpected_cfgs") {
                 bail!(
                     "{}: a macro builds a `cfg` for `{name}` out of pieces; write the predicate out in full",

@@ -148,11 +148,11 @@ impl<'a> Builder<'a> {
     }
 
     fn load(&self, graph: Graph) -> Result<Bundler> {
-        let manifests = graph::manifests(&graph, self.workspace);
+        let of_graph = graph::input_files(&graph, self.workspace);
         let mut sources = Sources::new(&self.workspace.root);
         let loaded = Bundler::load(graph, &self.environment, &mut sources);
         let mut files_read = self.files_read.lock().unwrap_or_else(PoisonError::into_inner);
-        files_read.extend(sources.paths().cloned().chain(manifests));
+        files_read.extend(sources.paths().cloned().chain(of_graph));
         loaded
     }
 }

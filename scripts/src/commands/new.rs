@@ -109,28 +109,30 @@ impl Place {
         let address = statement.address.as_ref();
         let address =
             address.context("that holds no problem's address, so give a number or a name")?;
-        let described = |dir: &Path| {
-            let mut sources = Source::all_in(dir).unwrap_or_default();
+        // Bad settings must not pass for another problem's, so their error counts if none matches.
+        let described = |dir: &Path| -> Result<Option<Place>> {
+            let mut sources = Source::all_in(dir)?;
             sources.sort_by_key(|source| !source.is_default());
-            let mut problems = sources.into_iter().filter_map(|source| Problem::load(source).ok());
-            problems.find(|problem| statement.describes(problem)).map(|it| Place::Taken(it.into()))
+            let mut none = Ok(None);
+            for problem in sources.into_iter().map(Problem::load) {
+                match problem {
+                    Ok(it) if statement.describes(&it) => return Ok(Some(Place::Taken(it.into()))),
+                    other => none = none.and(other.map(|_| None)),
+                }
+            }
+            none
         };
-        if let Some(taken) = workspace.current_package().and_then(described) {
+        if let Some(taken) = workspace.current_package().and_then(|dir| described(dir).ok()?) {
             return Ok(taken);
         }
         let (mut free, mark) = (None, Digest::of((&address.page, &statement.title)));
         for name in [address.name.clone(), format!("{}-{:.4}", address.name, mark.to_string())] {
-            match workspace.member(&name) {
-                Some(dir) => {
-                    if let Some(taken) = described(&dir) {
-                        return Ok(taken);
-                    }
-                    // Bad settings must not pass for another problem's.
-                    Source::all_in(&dir)?
-                        .into_iter()
-                        .try_for_each(|it| Problem::load(it).map(drop))?;
-                }
-                None => free = free.or(Some(name)),
+            let Some(dir) = workspace.member(&name) else {
+                free = free.or(Some(name));
+                continue;
+            };
+            if let Some(taken) = described(&dir)? {
+                return Ok(taken);
             }
         }
         let name = free.with_context(|| format!("{} is another problem's name", address.name))?;

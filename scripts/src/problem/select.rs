@@ -50,7 +50,7 @@ impl Workspace {
         });
         match (nearby.pop(), bin) {
             (Some(only), None) if nearby.is_empty() => Ok(only.into()),
-            _ => Err(self.absent(selector, &members)),
+            _ => Err(self.absent(selector, members)),
         }
     }
 
@@ -80,7 +80,7 @@ impl Workspace {
         if let Some(Ok(chosen)) = in_root {
             return Ok(chosen);
         }
-        let mut owners = self.members()?;
+        let mut owners = Vec::from_iter(self.members()?);
         owners.retain(|package| package.targets.iter().any(|it| it.is_bin() && it.name == bin));
         match &owners[..] {
             [] => in_root.unwrap_or_else(|| bail!("no package here has a binary `{bin}`")),
@@ -125,7 +125,7 @@ impl Workspace {
     fn all_problems(&self) -> Result<Vec<Chosen>> {
         let mut found = Vec::new();
         for package in self.members()? {
-            let dir = dir_of(&package);
+            let dir = dir_of(package);
             let is_problem = package.name.starts_with("boj-")
                 || package.metadata.get("ps").is_some()
                 || dir.join("samples").is_dir();

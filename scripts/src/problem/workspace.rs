@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use cargo_metadata::Package;
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 pub struct Workspace {
     /// For a lone file, its folder.
@@ -19,6 +20,7 @@ pub struct Workspace {
     pub cache_dir: PathBuf,
     /// The nearest folder with a manifest, from where the search began.
     pub(super) nearest: PathBuf,
+    members: OnceLock<Vec<Package>>,
 }
 
 /// Whether a selector names a source file, which need not exist.
@@ -55,6 +57,7 @@ impl Workspace {
             cache_dir: cargo::target_dir(&root)?.join("pskit"),
             nearest: nearest.unwrap_or(&root).to_owned(),
             root,
+            members: OnceLock::new(),
         })
     }
 
@@ -113,9 +116,14 @@ impl Workspace {
         files::absolute(&found?).ok()
     }
 
-    pub(super) fn members(&self) -> Result<Vec<Package>> {
+    /// As they were when Cargo first listed them.
+    pub(super) fn members(&self) -> Result<&[Package]> {
+        if let Some(members) = self.members.get() {
+            return Ok(members);
+        }
         let cargo = Cargo { dir: &self.root, manifest: &self.manifest.path };
-        Ok(cargo.metadata(&["--no-deps"])?.packages)
+        let listed = cargo.metadata(&["--no-deps"])?.packages;
+        Ok(self.members.get_or_init(|| listed))
     }
 
     /// A path as the user would type it from the workspace's root.

@@ -27,26 +27,28 @@ impl Cache<'_> {
     pub fn load(&self) -> Option<Graph> {
         let Entry { graph, inputs } = serde_json::from_slice(&fs::read(&self.file).ok()?).ok()?;
         let sources_exist = graph.crates()[1..].iter().all(|found| found.root_file.exists());
-        (sources_exist && inputs == self.digest(&graph)).then_some(graph)
+        (sources_exist && inputs == self.digest(&graph, &input_files(&graph, self.workspace)))
+            .then_some(graph)
     }
 
     /// `asked` is when Cargo was started: a manifest saved since then may not be in the graph.
     pub fn store(&self, graph: &Graph, asked: SystemTime) {
-        let entry = Entry { inputs: self.digest(graph), graph: graph.clone() };
+        let files = input_files(graph, self.workspace);
+        let entry = Entry { inputs: self.digest(graph, &files), graph: graph.clone() };
         let edited = |path: &PathBuf| {
             let time = fs::metadata(path).and_then(|file| file.modified());
             time.is_ok_and(|time| time >= asked && time <= SystemTime::now())
         };
-        if !manifests(graph, self.workspace).iter().any(edited) {
+        if !files.iter().any(edited) {
             // Another run may hold the entry. Without it, Cargo is only asked again.
             let _ = serde_json::to_vec(&entry).map(|json| files::replace(&self.file, json));
         }
     }
 
-    fn digest(&self, graph: &Graph) -> Digest {
+    fn digest(&self, graph: &Graph, files: &BTreeSet<PathBuf>) -> Digest {
         let lock = self.workspace.root.join("Cargo.lock");
-        let paths = manifests(graph, self.workspace).into_iter().chain([lock]);
-        let contents: Vec<_> = paths.map(|path| fs::read(path).ok()).collect();
+        let contents: Vec<_> =
+            files.iter().chain([&lock]).map(|path| fs::read(path).ok()).collect();
         // Cargo finds these targets without being told.
         let discovered: Vec<_> = graph
             .local_dirs()
@@ -58,7 +60,7 @@ impl Cache<'_> {
 }
 
 /// The files that decide a graph. Enclosing folders count, as a package may inherit from them.
-pub fn manifests(graph: &Graph, workspace: &Workspace) -> BTreeSet<PathBuf> {
+pub fn input_files(graph: &Graph, workspace: &Workspace) -> BTreeSet<PathBuf> {
     let configs = cargo::config_files(&workspace.root);
     let mut patches = patch_dirs(&workspace.manifest.document, &workspace.root);
     for file in &configs {

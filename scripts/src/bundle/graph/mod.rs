@@ -9,7 +9,7 @@ mod stand_in;
 mod tree;
 mod units;
 
-pub use cache::manifests;
+pub use cache::input_files;
 pub use cargo_metadata::Edition;
 pub use environment::Environment;
 pub use request::Request;

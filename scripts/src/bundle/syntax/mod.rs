@@ -151,7 +151,12 @@ impl Token {
 
 /// Whether `tokens` start with exactly these texts.
 pub fn starts(tokens: &[Token], texts: &[&str]) -> bool {
-    tokens.len() >= texts.len() && tokens.iter().zip(texts).all(|(token, text)| token.is(text))
+    // The passes' innermost test. Without iterators it takes half as long in an unoptimised build.
+    match (tokens, texts) {
+        (_, []) => true,
+        ([token, tokens @ ..], [text, texts @ ..]) => token.is(text) && starts(tokens, texts),
+        _ => false,
+    }
 }
 
 /// Whether `tokens` end with exactly these texts.
