@@ -1,6 +1,6 @@
 //! What rustc's migration lints report and cannot fix.
 
-use super::{Crossing, Witnesses};
+use super::{Crossing, Drops, Witnesses};
 use crate::bundle::crates::Caveat;
 use crate::bundle::syntax::print::SourceMap;
 use crate::rustc::{self, primary_span};
@@ -46,7 +46,7 @@ impl Finding {
     pub fn caveat(&self, map: &SourceMap, witnesses: Witnesses) -> Option<Caveat> {
         let origin = map.origin(self.line, self.column)?;
         let text = format!("this may change its meaning (rustc's lint `{}`)", self.lint);
-        (witnesses.drop || !self.needs_witness).then_some(Caveat { origin, text })
+        (witnesses.drops > Drops::Hidden || !self.needs_witness).then_some(Caveat { origin, text })
     }
 }
 

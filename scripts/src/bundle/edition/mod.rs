@@ -23,7 +23,7 @@ use crate::judge::compile::Compiler;
 use anyhow::{Result, ensure};
 use if_let::Written;
 use lints::{Linter, Outcome};
-use witnesses::Witnesses;
+use witnesses::{Drops, Witnesses};
 
 /// From a library's edition to the program's.
 #[derive(Clone, Copy)]

@@ -3,7 +3,7 @@
 //! They see neither what a macro becomes in another crate, nor code for another platform. And they
 //! compare a temporary's drop only with other drops, not with what its statement goes on to do.
 
-use super::{Crossing, Witnesses};
+use super::{Crossing, Drops, Witnesses};
 use crate::bundle::cfg;
 use crate::bundle::crates::{Caveat, Crates};
 use crate::bundle::graph::{Crate, CrateId, Edition, Graph};
@@ -76,17 +76,20 @@ impl Search<'_> {
         among_statements: bool,
         is_unseen: bool,
     ) -> Option<&'static str> {
-        let (crossing, Witnesses { drop, boxed_slice }) = (self.crossing, self.witnesses);
-        let passes_2021 = crossing.passes(Edition::E2021);
+        let (crossing, Witnesses { drops, boxed_slice }) = (self.crossing, self.witnesses);
+        let (passes_2021, may_show) = (crossing.passes(Edition::E2021), drops > Drops::Hidden);
         if is_unseen && spot.starts(&[".", "into_iter"]) && (passes_2021 || boxed_slice) {
             Some("`.into_iter()` on an array or a boxed slice changes between borrowing and moving")
-        } else if is_unseen && drop && passes_2021 && captures_a_field(spot) {
+        } else if is_unseen && may_show && passes_2021 && captures_a_field(spot) {
             Some(
                 "this closure may capture a field instead of a variable, and drop it at another time",
             )
-        } else if drop && crossing.rises_to(Edition::E2024) && spot.token().is("{") {
+        } else if may_show && crossing.rises_to(Edition::E2024) && spot.token().is("{") {
             let has_variable = spot.token().inner.iter().any(|token| token.is("let"));
-            let matters = (is_unseen && has_variable) || statement_goes_on(spot, among_statements);
+            // As in `unsafe { p.get().as_ref() }.unwrap()`, which a tree with a destructor is full of.
+            let is_routine = spot.follows(&["unsafe"]) && drops < Drops::Show;
+            let matters = (is_unseen && has_variable)
+                || (!is_routine && statement_goes_on(spot, among_statements));
             (matters && self.borrows_in_tail(spot))
                 .then_some("this block may drop its last temporary at another time")
         } else {

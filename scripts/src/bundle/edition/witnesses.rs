@@ -2,6 +2,7 @@
 
 use crate::bundle::crates::Crates;
 use crate::bundle::graph::Graph;
+use crate::bundle::syntax::macros::Call;
 use crate::bundle::syntax::walk::{self, Spot};
 use crate::bundle::syntax::{Token, mentions};
 
@@ -10,19 +11,28 @@ const GUARD_TESTS: &[&str] = &["try_borrow", "try_borrow_mut", "try_lock", "try_
 
 #[derive(Clone, Copy, Default)]
 pub struct Witnesses {
-    /// Something could tell when a value is dropped, and any generic value may be that one.
-    pub drop: bool,
+    /// Any generic value may be the one with that destructor.
+    pub drops: Drops,
     pub boxed_slice: bool,
+}
+
+/// Whether the program can tell when a value is dropped.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Drops {
+    #[default]
+    Hidden,
+    /// A destructor of the user's does something, if only to free memory.
+    MayShow,
+    /// One prints, or a guard is tested.
+    Show,
 }
 
 impl Witnesses {
     pub fn of(crates: &Crates, graph: &Graph) -> Self {
         let mut found = Witnesses::default();
         for (id, body) in crates.iter() {
-            let is_own = graph[id].is_local;
             for spot in walk::spots(&body.inner) {
-                found.drop |= (is_own && spot.token().is_any(GUARD_TESTS))
-                    || destructor(spot).is_some_and(|body| is_visible(body, is_own));
+                found.drops = found.drops.max(drops_at(spot, graph[id].is_local));
                 found.boxed_slice |= spot.token().is("into_boxed_slice")
                     || spot.starts(&["Box", "<", "["])
                     || spot.starts(&["Box", "::", "<", "["]);
@@ -32,17 +42,23 @@ impl Witnesses {
     }
 }
 
+/// Nearly every program has a destructor that flushes its output, unlocks its input or frees a
+/// published container. Those do not count, or every program would get a warning.
+fn drops_at(spot: Spot, is_own: bool) -> Drops {
+    let prints = |call: Call| ["print", "println", "write", "writeln"].contains(&call.name);
+    match destructor(spot) {
+        Some(body) if walk::spots(body).filter_map(Spot::call).any(prints) => Drops::Show,
+        Some(body) if is_own && !mentions(body, &["flush", "write_all", "panicking"]) => {
+            Drops::MayShow
+        }
+        None if is_own && spot.token().is_any(GUARD_TESTS) => Drops::Show,
+        _ => Drops::Hidden,
+    }
+}
+
 fn destructor<'a>(spot: Spot<'a>) -> Option<&'a [Token]> {
     let rest = spot.starts(&["Drop", "for"]).then_some(spot.rest)?;
     Some(&rest.iter().find(|token| token.is("{"))?.inner)
-}
-
-/// Nearly every program has a destructor that flushes its output, unlocks its input or frees a
-/// published container. Those do not count, or every program would get a warning.
-fn is_visible(destructor: &[Token], is_own: bool) -> bool {
-    let mut calls = walk::spots(destructor).filter_map(Spot::call);
-    calls.any(|call| ["print", "println", "write", "writeln"].contains(&call.name))
-        || (is_own && !mentions(destructor, &["flush", "write_all", "panicking"]))
 }
 
 #[cfg(test)]
@@ -51,12 +67,12 @@ mod tests {
 
     #[test]
     fn a_destructor_counts_unless_it_only_ends_the_output() {
-        let shows = |body| {
+        let drops = |body| {
             let library = format!("impl Drop for A {{ fn drop(&mut self) {{ {body} }} }}");
-            Witnesses::of(&Crates::of("", &library), &Graph::example()).drop
+            Witnesses::of(&Crates::of("", &library), &Graph::example()).drops
         };
-        assert!(shows("*self.0.borrow_mut() += 1"));
-        assert!(shows("writeln!(self.out); self.out.flush()"));
-        assert!(!shows("self.out.flush()"));
+        assert_eq!(drops("writeln!(self.out); self.out.flush()"), Drops::Show);
+        assert_eq!(drops("free(self.root)"), Drops::MayShow);
+        assert_eq!(drops("self.out.flush()"), Drops::Hidden);
     }
 }

@@ -84,6 +84,8 @@ impl<'a> Rules<'a> {
         }
     }
 
+    /// The arguments of a library's own type or trait add none, as rustc may infer them from this
+    /// very `impl`: `Heap::new()` is a `Heap<Plain>` if only `impl Heap<Plain>` has a `new`.
     fn path_conditions(&self, path: &syn::Path, header: Header<'a, '_>, found: &mut Vec<Fact<'a>>) {
         let (Some(root), Some(last)) = (path.segments.first(), path.segments.last()) else {
             return;
@@ -104,13 +106,13 @@ impl<'a> Rules<'a> {
             let in_call = scope.maker.map(|(_, call)| self.usage.references_in(call));
             let id = self.only_type(name, in_call.unwrap_or_default());
             found.push(id.map_or(Fact::Named(name), Fact::Used));
-        } else if self.names.is_alias(&name) {
-            return;
-        }
-        let syn::PathArguments::AngleBracketed(arguments) = &last.arguments else { return };
-        for argument in &arguments.args {
-            if let syn::GenericArgument::Type(kind) = argument {
-                self.type_conditions(kind, header, found);
+        } else if let syn::PathArguments::AngleBracketed(list) = &last.arguments
+            && !self.names.is_alias(&name)
+        {
+            for argument in &list.args {
+                if let syn::GenericArgument::Type(kind) = argument {
+                    self.type_conditions(kind, header, found);
+                }
             }
         }
     }
