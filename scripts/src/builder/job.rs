@@ -34,7 +34,7 @@ impl Job<'_> {
         let selections = self.selections()?;
         let mut attempt = self.attempt(&selections[0], &[])?;
         if !attempt.said.succeeded {
-            messages::ensure_no_refusal(&attempt.bundle, &attempt.said)?;
+            messages::ensure_no_refusal(&attempt.bundle, &attempt.said, self.graph())?;
             ensure_source_is_blamed(&attempt)?;
             let is_worth_asking = !self.graph().is_slow_to_build()
                 || errors_in_program(&attempt).any(|is_there| !is_there);
@@ -97,7 +97,7 @@ impl Job<'_> {
         let mut whole = self.attempt(&self.bundler.everything(self.compiler)?, &lints)?;
         // Only the whole bundle has the procedural macros that a glob import offers.
         if cargo_accepts && failed.said.errors().next().is_some_and(messages::may_lack_macro) {
-            messages::ensure_no_refusal(&whole.bundle, &whole.said)?;
+            messages::ensure_no_refusal(&whole.bundle, &whole.said, self.graph())?;
         }
         let cause = failed.said.errors().next().map_or("", |error| &error.message);
         whole.bundle.warnings.push(format!(
@@ -116,7 +116,7 @@ impl Job<'_> {
         if is_in_program && (cargo_sees_less || !cargo_accepts) {
             return CompileError(errors).into();
         }
-        let hint = edition_hint(bundle, said, self.graph()).unwrap_or_default();
+        let hint = library_hint(bundle, said, self.graph()).unwrap_or_default();
         match cargo_accepts {
             true => anyhow!(
                 "Cargo accepts this program, but rustc rejects it as one file:\n{errors}{hint}"
@@ -133,14 +133,16 @@ impl Job<'_> {
         if !self.is_too_large(bundle) {
             return Ok(());
         }
-        let mut sizes = bundle.sizes().to_vec();
-        sizes.sort_by_key(|&(_, bytes)| std::cmp::Reverse(bytes));
-        let row = |&(id, bytes): &_| format!("\n{bytes:>9} bytes  {}", self.graph()[id].package);
+        let mut parts = Vec::from_iter(bundle.parts());
+        parts.sort_by_key(|part| std::cmp::Reverse(part.bytes));
+        let rows = parts
+            .iter()
+            .map(|it| format!("\n{:>9} bytes  {}", it.bytes, self.graph()[it.owner].package));
         bail!(
             "even minified, the bundle has {} bytes, over the limit of {} KB (`source-limit-kb`):{}",
             bundle.text().len(),
             self.source_limit / 1024,
-            sizes.iter().map(row).collect::<String>()
+            rows.collect::<String>()
         )
     }
 
@@ -160,10 +162,10 @@ impl Job<'_> {
             // The span shows only the macro's parameter. The message quotes its value, last.
             let name = found.message.rsplit('`').nth(1).filter(|name| names.contains(name));
             if let Some(name) = name.filter(|_| rustc::code(found) == "unexpected_cfgs") {
-                bail!(
-                    "{}: a macro builds a `cfg` for `{name}` out of pieces; write the predicate out in full",
-                    messages::place(bundle, span)
+                let cause = format!(
+                    "a macro builds a `cfg` for `{name}` out of pieces; if it is yours, write the predicate out"
                 );
+                return Err(messages::refusal(bundle, span, &cause, self.graph()));
             }
         }
         Ok(())
@@ -185,9 +187,14 @@ fn errors_in_program(Attempt { bundle, said }: &Attempt) -> impl Iterator<Item =
     calls.map(|span| !bundle.is_library_line(span.line_start))
 }
 
-/// The likely remedy, if the first error is in a library of another edition.
-fn edition_hint(bundle: &Bundle, said: &Compilation, graph: &Graph) -> Option<String> {
+/// If the first error is in a library: what leads to it, and the likely remedy for another edition.
+fn library_hint(bundle: &Bundle, said: &Compilation, graph: &Graph) -> Option<String> {
     let span = rustc::primary_span(said.errors().next()?)?;
-    let owner = bundle.owner(span.line_start as u32, span.column_start as u32, graph)?;
-    (graph[owner].edition != bundle.edition).then(|| format!("\n{}", edition::remedy(graph, owner)))
+    let library = bundle.library_at(span.line_start)?;
+    let mut hint =
+        format!("\nthis is in {}{}", graph[library].label(), messages::chain(bundle, span, graph));
+    if graph[library].edition != bundle.edition {
+        hint += &format!("\n{}", edition::remedy(graph, library));
+    }
+    Some(hint)
 }

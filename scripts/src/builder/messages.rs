@@ -1,28 +1,35 @@
 //! Reads what rustc said of a bundle, and puts it in terms of the files that the bundle came from.
 
+use crate::bundle::graph::Graph;
 use crate::bundle::{Bundle, REFUSAL_PREFIX};
 use crate::judge::compile::SOURCE_NAME;
 use crate::rustc::{self, Compilation};
-use anyhow::{Result, bail};
+use anyhow::{Error, Result, anyhow};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan, DiagnosticSpanLine};
 use std::collections::BTreeSet;
 
 const ERRORS_SHOWN: usize = 5;
 
-pub fn place(bundle: &Bundle, span: &DiagnosticSpan) -> String {
-    let located = bundle.locate(span.line_start as u32, span.column_start as u32);
-    located.map_or("generated code".to_owned(), |found| found.to_string())
+/// For a message about `span`: the crates that lead to it, if it is in a library.
+pub fn chain(bundle: &Bundle, span: &DiagnosticSpan, graph: &Graph) -> String {
+    let library = bundle.library_at(span.line_start);
+    library.map_or(String::new(), |id| {
+        format!(" (needed through {})", graph.chain_to(id).join(" -> "))
+    })
+}
+
+pub fn refusal(bundle: &Bundle, span: &DiagnosticSpan, cause: &str, graph: &Graph) -> Error {
+    let call = rustc::call_chain(span).last().unwrap_or(span);
+    let place = bundle.locate(call.line_start as u32, call.column_start as u32);
+    let place = place.map_or(String::new(), |place| format!("{place}: "));
+    anyhow!("{place}{cause}{}", chain(bundle, span, graph))
 }
 
 /// Fails if the compiler reached a refusal that the bundler had planted.
-pub fn ensure_no_refusal(bundle: &Bundle, said: &Compilation) -> Result<()> {
+pub fn ensure_no_refusal(bundle: &Bundle, said: &Compilation, graph: &Graph) -> Result<()> {
     for (found, span) in said.with_primary_spans() {
         if let Some(cause) = found.message.strip_prefix(REFUSAL_PREFIX) {
-            let call = rustc::call_chain(span).last().unwrap_or(span);
-            match bundle.locate(call.line_start as u32, call.column_start as u32) {
-                Some(place) => bail!("{place}: {cause}"),
-                None => bail!("{cause}"),
-            }
+            return Err(refusal(bundle, span, cause, graph));
         }
     }
     Ok(())

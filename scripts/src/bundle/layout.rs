@@ -12,10 +12,21 @@ use std::collections::HashSet;
 pub struct Layout {
     pub text: String,
     pub map: SourceMap,
-    /// The bytes that each crate takes.
-    pub sizes: Vec<(CrateId, usize)>,
-    /// The first line after the program and its modules.
-    pub first_library_line: u32,
+    /// The program with its modules, and then each library.
+    pub parts: Vec<Part>,
+}
+
+/// Where a crate is in the text.
+pub struct Part {
+    pub owner: CrateId,
+    pub bytes: usize,
+    pub last_line: u32,
+}
+
+impl Part {
+    fn up_to_end(owner: CrateId, start: usize, printer: &Printer) -> Self {
+        Part { owner, bytes: printer.text.len() - start, last_line: printer.line() - 1 }
+    }
 }
 
 pub fn lay_out(
@@ -38,8 +49,7 @@ pub fn lay_out(
     }
     let closer = if libraries_first { "}\n" } else { "" };
     printer.write(closer);
-    let mut sizes = vec![(CrateId::PROGRAM, printer.text.len())];
-    let first_library_line = printer.text.lines().count() as u32 + 1;
+    let mut parts = vec![Part::up_to_end(CrateId::PROGRAM, 0, &printer)];
     if !libraries.is_empty() {
         let style = if minify { Style::Minified { careful } } else { Style::Compact };
         printer.write("\n// Libraries, inlined by pskit.\n");
@@ -57,13 +67,13 @@ pub fn lay_out(
             library.inner.iter_mut().take(1).for_each(|first| first.place.before.clear());
             printer.tokens(&library.inner, style);
             printer.write("\n}\n");
-            sizes.push((id, printer.text.len() - start));
+            parts.push(Part::up_to_end(id, start, &printer));
         }
         printer.write("}\n");
         printer.write(closer);
         printer.write(notice);
     }
-    Layout { text: printer.text, map: printer.map, sizes, first_library_line }
+    Layout { text: printer.text, map: printer.map, parts }
 }
 
 /// Takes the modules that have their own file out of the root, to be printed after it with their

@@ -21,8 +21,8 @@ pub use bundler::{Bundler, Selection};
 pub use sources::Sources;
 pub use syntax::REFUSAL_PREFIX;
 
-use graph::{CrateId, Edition, Graph};
-use layout::Layout;
+use graph::{CrateId, Edition};
+use layout::{Layout, Part};
 use std::path::PathBuf;
 
 /// Some source cannot be compiled. If it is the user's, Cargo explains it better than the bundler.
@@ -76,12 +76,11 @@ impl Bundle {
 
     /// The program and its modules, without the libraries.
     pub fn own_text(&self) -> &str {
-        &self.text()[..self.sizes()[0].1]
+        &self.text()[..self.parts()[0].bytes]
     }
 
-    /// The bytes that each crate takes.
-    pub fn sizes(&self) -> &[(CrateId, usize)] {
-        &self.layout.sizes
+    pub fn parts(&self) -> &[Part] {
+        &self.layout.parts
     }
 
     pub fn source_files(&self) -> impl Iterator<Item = &PathBuf> {
@@ -89,7 +88,7 @@ impl Bundle {
     }
 
     pub fn is_library_line(&self, line: usize) -> bool {
-        line as u32 >= self.layout.first_library_line
+        line as u32 > self.parts()[0].last_line
     }
 
     /// Whether the bundler wrote the token at this position.
@@ -115,9 +114,10 @@ impl Bundle {
         self.locate(line, column).filter(|_| !self.is_library_line(line as usize))
     }
 
-    /// The crate whose folder holds the source of a position.
-    pub fn owner(&self, line: u32, column: u32, graph: &Graph) -> Option<CrateId> {
-        graph.owner(&self.sources.file(self.layout.map.origin(line, column)?.file).path)
+    /// The library that a line belongs to.
+    pub fn library_at(&self, line: usize) -> Option<CrateId> {
+        let part = self.parts().iter().find(|part| line as u32 <= part.last_line)?;
+        Some(part.owner).filter(|&owner| owner != CrateId::PROGRAM)
     }
 
     /// `text` with each `NAME:line:column` in the bundle replaced by the position in the sources.

@@ -95,12 +95,6 @@ impl Graph {
         self.0.iter().filter(|found| !found.is_local).count() > 16
     }
 
-    /// The innermost crate whose folder holds `file`.
-    pub fn owner(&self, file: &Path) -> Option<CrateId> {
-        let holders = self.0.iter().enumerate().filter(|(_, found)| file.starts_with(&found.dir));
-        holders.max_by_key(|(_, found)| found.dir.as_os_str().len()).map(|(id, _)| CrateId(id))
-    }
-
     /// The packages on a shortest way from the program to `id`.
     pub fn chain_to(&self, id: CrateId) -> Vec<&str> {
         let (mut chains, mut seen) = (VecDeque::from([vec![CrateId::PROGRAM]]), BTreeSet::new());

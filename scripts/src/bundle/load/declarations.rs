@@ -188,7 +188,7 @@ pub fn settle(crates: &mut Crates, macros: &MacroGraph) {
 fn refuse_modules(arms: &mut Vec<Token>) {
     edit::rewrite_deep(arms, Region::Arms { exported: false }, &mut |spot| {
         let len = module_declaration_len(spot)?;
-        let cause = "this macro is too involved to tell which module it declares; write `mod` out";
+        let cause = "this macro is too involved to tell which module it declares; if it is yours, write `mod` out";
         Edit::new(len, [&spot.rest[..len - 1], &[Token::group("{", refusal_item(cause))]].concat())
     });
 }

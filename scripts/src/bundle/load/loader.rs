@@ -22,8 +22,8 @@ impl<'a> Loader<'a> {
 
     /// A crate that cannot be inlined becomes a refusal, which counts only if kept code names it.
     pub fn load_crate(&mut self) -> Result<Token> {
-        let (graph, owner) = (self.context.graph, self.owner);
-        graph.require(self.id)?;
+        let owner = self.owner;
+        self.context.graph.require(self.id)?;
         let cause = match &owner.form {
             Form::Source => match self.read_crate() {
                 // The user cannot mend a published crate, and may not need it.
@@ -37,8 +37,7 @@ impl<'a> Loader<'a> {
             Form::Native(names) => format!("it links the native library {}", names.join(", ")),
             Form::Unbuilt => "its build script runs only on the judge's platform".into(),
         };
-        let chain = graph.chain_to(self.id).join(" -> ");
-        let cause = format!("cannot inline {}: {cause} (needed through {chain})", owner.label());
+        let cause = format!("cannot inline {}: {cause}", owner.label());
         Ok(Token::group("{", refusal_item(&cause)))
     }
 

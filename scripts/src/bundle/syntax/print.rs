@@ -113,6 +113,11 @@ impl Printer {
         Printer { text, map, line: 1, column: 1, last: Kind::Group, in_line_comment: false }
     }
 
+    /// Where the next text goes.
+    pub fn line(&self) -> u32 {
+        self.line
+    }
+
     pub fn write(&mut self, text: &str) {
         if !text.is_empty() && std::mem::take(&mut self.in_line_comment) && !text.starts_with('\n')
         {
