@@ -107,3 +107,33 @@ fn lift_modules(crates: &mut Crates, sources: &Sources) -> Vec<Vec<Token>> {
     });
     lifted
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bundle::link::link;
+    use crate::bundle::syntax::lex::lex;
+
+    #[test]
+    fn the_program_keeps_its_comments_and_a_library_follows_without() {
+        let program = lex("// Mine.\nfn main() {}\n", Some(FileId::ROOT)).unwrap();
+        let crates = Crates { program, ..Crates::of("", "// Theirs.\npub fn f() {}") };
+        let (graph, sources) = (Graph::example(), Sources::new("".as_ref()));
+        let layout = lay_out(link(crates, &graph), &graph, &sources, false, "// Licence\n");
+        let expected = "\
+// Mine.
+fn main() {}
+
+// Libraries, inlined by pskit.
+#[allow(warnings)]
+mod __libs {
+pub mod lib {
+pub fn f() {}
+}
+}
+// Licence
+";
+        assert_eq!(layout.text, expected);
+        assert_eq!(Vec::from_iter(layout.parts.iter().map(|part| part.last_line)), [2, 9]);
+    }
+}

@@ -1,8 +1,10 @@
-//! Which macros of a bundle call which.
+//! Which macros of a bundle call which, and where the code calls them.
 
 use super::crates::Crates;
-use super::syntax::at_bare_name;
+use super::graph::CrateId;
 use super::syntax::macros::{Call, Definition};
+use super::syntax::walk::{self, Spot};
+use super::syntax::{FileId, Origin, Region, at_bare_name};
 use std::collections::{HashMap, HashSet};
 
 /// Macros by name alone: two with one name count as one, which errs on the safe side.
@@ -10,37 +12,69 @@ use std::collections::{HashMap, HashSet};
 pub struct MacroGraph {
     /// For each name, the macros that call it and the aliases that import it.
     users: HashMap<String, Vec<String>>,
-    /// Of all macros, with their aliases.
-    names: HashSet<String>,
+    /// For each name of a macro, the files that define it. An alias has none.
+    homes: HashMap<String, Vec<FileId>>,
+    /// The calls outside all definitions.
+    sites: HashMap<String, Vec<Site>>,
     /// Some macro calls one whose name it is given, as in `$name!(..)`.
     calls_by_name: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Site {
+    pub owner: CrateId,
+    pub origin: Origin,
 }
 
 impl MacroGraph {
     pub fn of(crates: &Crates) -> Self {
         let (mut graph, mut definitions) = (MacroGraph::default(), Vec::new());
-        for spot in crates.spots() {
-            match spot.token().text.as_str() {
-                "$" => graph.calls_by_name |= Call::at(&spot.rest[1..]).is_some(),
-                "macro_rules" => definitions.extend(spot.definition()),
-                "use" => {
-                    for import in spot.imports() {
+        for (owner, body) in crates.iter() {
+            for spot in walk::spots(&body.inner) {
+                match spot.token().text.as_str() {
+                    "$" => graph.calls_by_name |= Call::at(&spot.rest[1..]).is_some(),
+                    "macro_rules" => definitions.extend(spot.definition()),
+                    "use" => spot.imports().iter().for_each(|import| {
                         import.rename.inspect(|alias| graph.add_user(import.source(), alias));
-                    }
+                    }),
+                    _ if spot.call().is_some() => graph.add_site(spot, owner),
+                    _ => {}
                 }
-                _ => {}
             }
         }
         let names = graph.leading_to(definitions.iter().map(|found| found.name));
-        graph.names = names.into_iter().map(str::to_owned).collect();
-        definitions.into_iter().for_each(|definition| graph.add_callees(definition));
+        graph.homes = names.into_iter().map(|name| (name.to_owned(), Vec::new())).collect();
+        definitions.into_iter().for_each(|definition| graph.add_definition(definition));
+        if graph.calls_by_name {
+            graph.add_passed_names(crates);
+        }
         graph
     }
 
-    fn add_callees(&mut self, definition: Definition) {
+    fn add_passed_names(&mut self, crates: &Crates) {
+        for (owner, body) in crates.iter() {
+            for spot in walk::spots(&body.inner).filter(|spot| spot.region == Region::Call) {
+                if spot.token().name().is_some_and(|name| self.defines(name)) {
+                    self.add_site(spot, owner);
+                }
+            }
+        }
+    }
+
+    fn add_site(&mut self, spot: Spot, owner: CrateId) {
+        let found = spot.token().name().zip(spot.token().place.origin);
+        if let Some((name, origin)) = found.filter(|_| spot.region.is_outside_definitions()) {
+            self.sites.entry(name.to_owned()).or_default().push(Site { owner, origin });
+        }
+    }
+
+    fn add_definition(&mut self, definition: Definition) {
+        let file = definition.arms.place.origin.map(|origin| origin.file);
+        self.homes.entry(definition.name.to_owned()).or_default().extend(file);
         for spot in definition.spots() {
             let name = spot.token().name().unwrap_or_default();
-            if spot.call().is_some() || (self.may_be_passed(name) && at_bare_name(spot.before)) {
+            let is_passed = self.calls_by_name && self.defines(name) && at_bare_name(spot.before);
+            if is_passed || spot.call().is_some() {
                 self.add_user(name, definition.name);
             }
         }
@@ -51,12 +85,17 @@ impl MacroGraph {
     }
 
     pub fn defines(&self, name: &str) -> bool {
-        self.names.contains(name)
+        self.homes.contains_key(name)
     }
 
-    /// Whether this word may call a macro although it stands without a `!`.
-    pub fn may_be_passed(&self, word: &str) -> bool {
-        self.calls_by_name && self.defines(word)
+    pub fn is_defined_in(&self, name: &str, file: FileId) -> bool {
+        self.homes.get(name).is_some_and(|files| files.contains(&file))
+    }
+
+    /// The calls in ordinary code that may expand this macro, directly or through others.
+    pub fn sites<'a>(&'a self, name: &'a str) -> impl Iterator<Item = Site> {
+        let entries = self.leading_to([name]).into_iter();
+        entries.filter_map(|entry| self.sites.get(entry)).flatten().copied()
     }
 
     /// `targets`, and every name whose call may expand one of them.

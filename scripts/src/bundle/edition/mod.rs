@@ -73,10 +73,12 @@ pub fn unify(crates: &mut Crates, graph: &Graph, compiler: Compiler) -> Result<V
         let cause = format!(", as {library} is on edition {edition} and the solution on {target}");
         caveats.extend(found.into_iter().map(|it| Caveat { text: it.text + &cause, ..it }));
     };
+    let calls = templates::calls_with_new_expressions(crates);
     for &id in &foreign {
-        note(id, unseen::caveats(id, crates, graph, &macros, witnesses));
+        let body = &crates.libraries[&id].inner;
+        note(id, unseen::caveats(id, body, graph, &macros, witnesses));
         if Crossing::of(graph, id).falls_from(Edition::E2024) {
-            note(id, templates::new_expressions(&crates.libraries[&id].inner, crates, &macros));
+            note(id, templates::caveats(&calls, body, &macros));
         }
     }
     let mut linted = Vec::new();

@@ -5,6 +5,7 @@ use crate::bundle::crates::{Caveat, Crates};
 use crate::bundle::graph::Edition;
 use crate::bundle::macro_graph::MacroGraph;
 use crate::bundle::syntax::edit::{self, Edit};
+use crate::bundle::syntax::macros::Call;
 use crate::bundle::syntax::walk::{self, Spot};
 use crate::bundle::syntax::{Region, Token, arguments, at_argument_start, code, starts};
 
@@ -34,21 +35,25 @@ fn is_fragment(spot: Spot, kind: &str) -> bool {
         && matches!(spot.before, [.., dollar, _, colon] if dollar.is("$") && colon.is(":"))
 }
 
-/// The calls that pass a macro of `library` what `expr` matches only since edition 2024.
-pub fn new_expressions(library: &[Token], crates: &Crates, macros: &MacroGraph) -> Vec<Caveat> {
-    let takers = (walk::spots(library).filter_map(Spot::definition))
-        .filter(|found| found.spots().any(|spot| is_fragment(spot, "expr")));
-    let entries = macros.leading_to(takers.map(|found| found.name));
+/// The calls that pass what `expr` matches only since edition 2024.
+pub fn calls_with_new_expressions(crates: &Crates) -> Vec<Call<'_>> {
     let is_new = |spot: Spot| {
         let is_alone =
             at_argument_start(spot.before) && spot.rest.get(1).is_none_or(|it| it.is(","));
         spot.starts(&["const", "{"]) || (spot.token().is("_") && is_alone)
     };
-    let calls = crates.spots().filter_map(Spot::call).filter(|call| {
-        entries.contains(call.name) && walk::top_spots(call.arguments, Region::Call).any(is_new)
-    });
+    let calls = crates.spots().filter_map(Spot::call);
+    calls.filter(|call| walk::top_spots(call.arguments, Region::Call).any(is_new)).collect()
+}
+
+/// For those of such `calls` that may reach an `expr` in a newer `library`.
+pub fn caveats(calls: &[Call], library: &[Token], macros: &MacroGraph) -> Vec<Caveat> {
+    let takers = (walk::spots(library).filter_map(Spot::definition))
+        .filter(|found| found.spots().any(|spot| is_fragment(spot, "expr")));
+    let entries = macros.leading_to(takers.map(|found| found.name));
     let text = "may no longer take `const { .. }` or `_` as an `expr`";
-    calls.filter_map(|call| Caveat::at(call.token, format!("`{}!` {text}", call.name))).collect()
+    let affected = calls.iter().filter(|call| entries.contains(call.name));
+    affected.filter_map(|call| Caveat::at(call.token, format!("`{}!` {text}", call.name))).collect()
 }
 
 #[cfg(test)]

@@ -5,47 +5,49 @@
 
 use super::{Crossing, Drops, Witnesses};
 use crate::bundle::cfg;
-use crate::bundle::crates::{Caveat, Crates};
+use crate::bundle::crates::Caveat;
 use crate::bundle::graph::{Crate, CrateId, Edition, Graph};
 use crate::bundle::macro_graph::MacroGraph;
 use crate::bundle::syntax::attributes::Attribute;
+use crate::bundle::syntax::macros::Definition;
 use crate::bundle::syntax::walk::{self, Spot};
 use crate::bundle::syntax::{Kind, Region, Token, control, ends, items, mentions, starts};
-use std::collections::HashSet;
 
 pub fn caveats(
-    library: CrateId,
-    crates: &Crates,
+    id: CrateId,
+    body: &[Token],
     graph: &Graph,
     macros: &MacroGraph,
     witnesses: Witnesses,
 ) -> Vec<Caveat> {
-    let (owner, crossing) = (&graph[library], Crossing::of(graph, library));
-    let called_outside = (crates.iter().filter(|(id, _)| *id != library))
-        .flat_map(|(_, body)| walk::spots(&body.inner).filter_map(|spot| Some(spot.call()?.name)))
-        .collect();
-    let mut search =
-        Search { owner, crossing, witnesses, macros, called_outside, found: Vec::new() };
-    search.list(&crates.libraries[&library].inner, Region::Code, true, false);
+    let (owner, crossing) = (&graph[id], Crossing::of(graph, id));
+    let mut search = Search { id, owner, crossing, witnesses, macros, found: Vec::new() };
+    search.list(body, Region::Code, true, false);
     search.found
 }
 
 struct Search<'a> {
+    id: CrateId,
     owner: &'a Crate,
     crossing: Crossing,
     witnesses: Witnesses,
     macros: &'a MacroGraph,
-    called_outside: HashSet<&'a str>,
     found: Vec<Caveat>,
 }
 
+const ITERATES: &str =
+    "`.into_iter()` on an array or a boxed slice changes between borrowing and moving";
+const CAPTURES: &str =
+    "this closure may capture a field instead of a variable, and drop it at another time";
+const DROPS_TAIL: &str = "this block may drop its last temporary at another time";
+
 impl Search<'_> {
-    fn list(&mut self, tokens: &[Token], region: Region, is_block: bool, is_unseen: bool) {
+    fn list(&mut self, tokens: &[Token], region: Region, in_block: bool, is_unseen: bool) {
         let mut unseen_until = if is_unseen { tokens.len() } else { 0 };
         for spot in walk::top_spots(tokens, region) {
             unseen_until = unseen_until.max(spot.before.len() + self.unseen_len(spot));
             let (token, is_unseen) = (spot.token(), spot.before.len() < unseen_until);
-            let text = region.is_compiled().then(|| self.difference(spot, is_block, is_unseen));
+            let text = region.is_compiled().then(|| self.difference(spot, in_block, is_unseen));
             self.found.extend(text.flatten().and_then(|text| Caveat::at(token, text)));
             if !token.inner.is_empty() {
                 let is_block = control::is_block(spot.before, token, region, spot.inside());
@@ -57,8 +59,9 @@ impl Search<'_> {
     /// How many tokens from here on the lints may not have seen.
     fn unseen_len(&self, spot: Spot) -> usize {
         if let Some(definition) = spot.definition() {
-            let mut entries = self.macros.leading_to([definition.name]).into_iter();
-            return if entries.any(|name| self.called_outside.contains(name)) { 4 } else { 0 };
+            let is_called_outside =
+                self.macros.sites(definition.name).any(|it| it.owner != self.id);
+            return if is_called_outside { Definition::LEN } else { 0 };
         }
         let is_open =
             |it: &Attribute| it.is("cfg") && cfg::evaluate(it.list(), self.owner).is_none();
@@ -70,31 +73,35 @@ impl Search<'_> {
         }
     }
 
-    fn difference(
-        &self,
-        spot: Spot,
-        among_statements: bool,
-        is_unseen: bool,
-    ) -> Option<&'static str> {
-        let (crossing, Witnesses { drops, boxed_slice }) = (self.crossing, self.witnesses);
-        let (passes_2021, may_show) = (crossing.passes(Edition::E2021), drops > Drops::Hidden);
-        if is_unseen && spot.starts(&[".", "into_iter"]) && (passes_2021 || boxed_slice) {
-            Some("`.into_iter()` on an array or a boxed slice changes between borrowing and moving")
-        } else if is_unseen && may_show && passes_2021 && captures_a_field(spot) {
-            Some(
-                "this closure may capture a field instead of a variable, and drop it at another time",
-            )
-        } else if may_show && crossing.rises_to(Edition::E2024) && spot.token().is("{") {
-            let has_variable = spot.token().inner.iter().any(|token| token.is("let"));
-            // As in `unsafe { p.get().as_ref() }.unwrap()`, which a tree with a destructor is full of.
-            let is_routine = spot.follows(&["unsafe"]) && drops < Drops::Show;
-            let matters = (is_unseen && has_variable)
-                || (!is_routine && statement_goes_on(spot, among_statements));
-            (matters && self.borrows_in_tail(spot))
-                .then_some("this block may drop its last temporary at another time")
-        } else {
-            None
+    fn difference(&self, spot: Spot, in_block: bool, is_unseen: bool) -> Option<&'static str> {
+        let may_show = self.witnesses.drops > Drops::Hidden;
+        let passes_2021 = self.crossing.passes(Edition::E2021);
+        match spot.token().text.as_str() {
+            "into_iter" if is_unseen && spot.follows(&["."]) => {
+                (passes_2021 || self.witnesses.boxed_slice).then_some(ITERATES)
+            }
+            "|" if is_unseen && may_show && passes_2021 => {
+                captures_a_field(spot).then_some(CAPTURES)
+            }
+            "{" if may_show && self.crossing.rises_to(Edition::E2024) => {
+                let has_variable = spot.token().inner.iter().any(|token| token.is("let"));
+                let has_more_to_do = (is_unseen && has_variable) || self.goes_on(spot, in_block);
+                (has_more_to_do && self.borrows_in_tail(spot)).then_some(DROPS_TAIL)
+            }
+            _ => None,
         }
+    }
+
+    /// Whether more is evaluated after this block, before its statement ends.
+    fn goes_on(&self, block: Spot, in_block: bool) -> bool {
+        let is_unsafe = block.follows(&["unsafe"]);
+        // A tree that frees its nodes is full of `unsafe { p.get().as_ref() }.unwrap()`.
+        (!is_unsafe || self.witnesses.drops == Drops::Show)
+            && control::is_operand(
+                &block.before[..block.before.len() - usize::from(is_unsafe)],
+                in_block,
+            )
+            && block.rest.get(1).map_or(!in_block, |next| !next.is(";"))
     }
 
     /// In a published macro, only the caller's arguments can have a destructor that shows.
@@ -112,13 +119,6 @@ impl Search<'_> {
             _ => false,
         })
     }
-}
-
-/// Whether more is evaluated after this block, before its statement ends.
-fn statement_goes_on(Spot { before, rest, .. }: Spot, among_statements: bool) -> bool {
-    let before = &before[..before.len() - usize::from(ends(before, &["unsafe"]))];
-    control::is_operand(before, among_statements)
-        && rest.get(1).map_or(!among_statements, |next| !next.is(";"))
 }
 
 /// Whether a closure starts here whose body uses a field of something other than its parameters.

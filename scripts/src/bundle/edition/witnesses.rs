@@ -33,9 +33,7 @@ impl Witnesses {
         for (id, body) in crates.iter() {
             for spot in walk::spots(&body.inner) {
                 found.drops = found.drops.max(drops_at(spot, graph[id].is_local));
-                found.boxed_slice |= spot.token().is("into_boxed_slice")
-                    || spot.starts(&["Box", "<", "["])
-                    || spot.starts(&["Box", "::", "<", "["]);
+                found.boxed_slice |= may_box_a_slice(spot);
             }
         }
         found
@@ -54,6 +52,13 @@ fn drops_at(spot: Spot, is_own: bool) -> Drops {
         None if is_own && spot.token().is_any(GUARD_TESTS) => Drops::Show,
         _ => Drops::Hidden,
     }
+}
+
+fn may_box_a_slice(spot: Spot) -> bool {
+    let mut after = spot.rest[1..].iter().filter(|token| !token.is_any(&["::", "<"]));
+    spot.token().text.starts_with("into_boxed_")
+        || (spot.token().is("Box")
+            && after.next().is_some_and(|it| it.is_any(&["[", "_", "from", "from_iter"])))
 }
 
 fn destructor<'a>(spot: Spot<'a>) -> Option<&'a [Token]> {

@@ -4,12 +4,13 @@
 //! |---|---|---|
 //! | Its own root, `crate::f` | `crate::__libs::lib::f` | [`paths`] |
 //! | Its dependencies' names, everywhere | `use crate::__libs::__deps::*;` in each module | [`prelude`], [`imports`] |
-//! | `#[macro_export]` | An import at the library's root | [`exports`] |
+//! | `#[macro_export]` | An import at the library's root | [`exports`], [`holders`] |
 //! | Its own `#![..]` | The program's | [`attributes`] |
 //! | No sight of the program's macros | Libraries that rustc reads first | [`order`] |
 
 mod attributes;
 mod exports;
+mod holders;
 mod imports;
 mod order;
 mod paths;
@@ -20,7 +21,7 @@ use super::crates::Crates;
 use super::graph::{CrateId, Graph};
 use super::syntax::{escaped, is_std_crate};
 use exports::Exports;
-use imports::Importer;
+use imports::Surroundings;
 use prelude::Prelude;
 use std::collections::BTreeMap;
 
@@ -74,7 +75,7 @@ pub fn link(mut crates: Crates, graph: &Graph) -> Linked {
     let exports = Exports::of(&crates, graph);
     let prelude = |(id, body)| (id, Prelude::of(id, body, graph, &homes, &exports));
     let preludes: BTreeMap<_, _> = crates.iter().map(prelude).collect();
-    let importer = Importer::new(&crates, graph);
+    let surroundings = Surroundings::of(&crates, graph);
     let libraries_first = order::could_capture(&crates);
 
     let allowed_lints = attributes::merge(&mut crates, graph);
@@ -82,10 +83,11 @@ pub fn link(mut crates: Crates, graph: &Graph) -> Linked {
     let mut items = Vec::from_iter(alloc.map(str::to_owned));
     for (id, body) in crates.iter_mut() {
         paths::relocate(&mut body.inner, id, &preludes, &homes);
-        let is_imported = importer.import(&preludes[&id], body);
+        let is_imported = imports::add(body, &preludes[&id], &surroundings);
         items.extend(is_imported.then(|| preludes[&id].item()));
+        exports.narrow_reexports(&mut body.inner);
     }
-    exports.replace(&mut crates);
+    crates.libraries.values_mut().for_each(|body| holders::replace_macro_export(&mut body.inner));
     if libraries_first {
         order::put_libraries_first(&mut crates.program.inner);
     }

@@ -167,19 +167,17 @@ fn place_at(tokens: &mut [Token], origin: Option<Origin>) {
 
 /// Sees to the declaring macros themselves, once their calls have been expanded.
 pub fn settle(crates: &mut Crates, macros: &MacroGraph) {
-    let outside = crates.spots().filter(|spot| spot.region.is_outside_definitions());
-    let called: HashSet<_> = outside.filter_map(|it| Some(it.call()?.name.to_owned())).collect();
     for (id, body) in crates.iter_mut() {
         edit::rewrite_deep(&mut body.inner, Region::Code, &mut |spot| {
             let name = spot.definition().filter(|&found| declares(found))?.name;
-            let mut definition = spot.rest[..4].to_vec();
-            if macros.leading_to([name]).iter().any(|&entry| called.contains(entry)) {
+            let mut definition = spot.rest[..Definition::LEN].to_vec();
+            if macros.sites(name).next().is_some() {
                 refuse_modules(&mut definition[3].inner);
             } else if id == CrateId::PROGRAM {
                 definition[0].place.before = " ".to_owned();
                 definition.splice(..0, code("#[allow(unused_macros)]"));
             }
-            Edit::new(4, definition)
+            Edit::new(Definition::LEN, definition)
         });
     }
 }

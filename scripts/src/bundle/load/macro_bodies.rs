@@ -6,13 +6,13 @@
 use super::picker::{self, Version};
 use super::{Context, Loader, Scope};
 use crate::bundle::crates::Crates;
-use crate::bundle::graph::{CrateId, Graph};
-use crate::bundle::macro_graph::MacroGraph;
+use crate::bundle::graph::Graph;
+use crate::bundle::macro_graph::{MacroGraph, Site};
 use crate::bundle::sources::Sources;
 use crate::bundle::syntax::edit::{self, Edit};
-use crate::bundle::syntax::{FileId, Origin, Region, Token, mentions, walk};
+use crate::bundle::syntax::{Region, Token, mentions};
 use anyhow::Result;
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 const CONTEXT_WORDS: &[&str] =
     &["cfg", "cfg_attr", "crate", "env", "option_env", "include", "include_str", "include_bytes"];
@@ -23,14 +23,15 @@ pub fn resolve(
     context: &Context,
     sources: &mut Sources,
 ) -> Result<()> {
-    let (calls, mut pickers) = (Calls::of(crates, macros, context.graph), BTreeSet::new());
+    let mut pickers = BTreeSet::new();
     for (owner, body) in crates.iter_mut() {
         each_definition(&mut body.inner, &mut |name, arms, is_exported| {
             let Some(origin) = arms.place.origin.filter(|_| mentions(&arms.inner, CONTEXT_WORDS))
             else {
                 return Ok(());
             };
-            let sites = calls.sites(name, Site { owner, origin }, is_exported).into_iter();
+            let sites = callers(name, Site { owner, origin }, is_exported, macros, context.graph)
+                .into_iter();
             let versions = sites.map(|site| as_called_from(site, &arms.inner, context, sources));
             arms.inner = picker::join(versions.collect::<Result<_>>()?, name, &mut pickers);
             Ok(())
@@ -72,52 +73,21 @@ fn as_called_from(
     Ok(Version { caller, arms })
 }
 
-#[derive(Clone, Copy)]
-struct Site {
-    owner: CrateId,
-    origin: Origin,
-}
-
-/// Where each macro is called from.
-struct Calls<'a> {
-    macros: &'a MacroGraph,
-    graph: &'a Graph,
-    by_name: HashMap<String, Vec<Site>>,
-    defined_in: HashSet<(String, FileId)>,
-}
-
-impl<'a> Calls<'a> {
-    fn of(crates: &Crates, macros: &'a MacroGraph, graph: &'a Graph) -> Self {
-        let (by_name, defined_in) = Default::default();
-        let mut calls = Calls { macros, graph, by_name, defined_in };
-        for (owner, body) in crates.iter() {
-            for spot in walk::spots(&body.inner) {
-                let Some((name, origin)) = spot.token().name().zip(spot.token().place.origin)
-                else {
-                    continue;
-                };
-                let is_passed = spot.region == Region::Call && macros.may_be_passed(name);
-                if is_passed || (spot.call().is_some() && spot.region.is_outside_definitions()) {
-                    calls.by_name.entry(name.to_owned()).or_default().push(Site { owner, origin });
-                }
-                let defined = spot.definition().map(|found| (found.name.to_owned(), origin.file));
-                calls.defined_in.extend(defined);
-            }
-        }
-        calls
-    }
-
-    /// One for each crate and file whose calls may expand the macro. Without any, its own `home`.
-    fn sites(&self, name: &str, home: Site, is_exported: bool) -> Vec<Site> {
-        let entries = self.macros.leading_to([name]).into_iter();
-        let calls = entries.filter_map(|entry| self.by_name.get(entry)).flatten();
-        let distinct: BTreeMap<_, _> = calls.map(|&it| ((it.owner, it.origin.file), it)).collect();
-        let sees_it = |&Site { owner, origin }: &Site| match is_exported {
-            true => self.graph.closure(owner).contains(&home.owner),
-            false if origin.file == home.origin.file => owner == home.owner,
-            false => owner == home.owner && !self.defined_in.contains(&(name.into(), origin.file)),
-        };
-        let sites: Vec<_> = distinct.into_values().filter(sees_it).collect();
-        if sites.is_empty() { vec![home] } else { sites }
-    }
+/// One call for each crate and file that may expand the macro. Without any, its own `home`.
+fn callers(
+    name: &str,
+    home: Site,
+    is_exported: bool,
+    macros: &MacroGraph,
+    graph: &Graph,
+) -> Vec<Site> {
+    let distinct: BTreeMap<_, _> =
+        macros.sites(name).map(|it| ((it.owner, it.origin.file), it)).collect();
+    let sees_it = |&Site { owner, origin }: &Site| match is_exported {
+        true => graph.closure(owner).contains(&home.owner),
+        false if origin.file == home.origin.file => owner == home.owner,
+        false => owner == home.owner && !macros.is_defined_in(name, origin.file),
+    };
+    let sites: Vec<_> = distinct.into_values().filter(sees_it).collect();
+    if sites.is_empty() { vec![home] } else { sites }
 }

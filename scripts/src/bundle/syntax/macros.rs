@@ -77,6 +77,9 @@ pub struct Definition<'a> {
 }
 
 impl<'a> Definition<'a> {
+    /// In tokens.
+    pub const LEN: usize = 4;
+
     pub fn at(tokens: &'a [Token]) -> Option<Self> {
         let [keyword, bang, name, arms, ..] = tokens else { return None };
         let is_one = arms.kind == Kind::Group && bang.is("!") && keyword.is("macro_rules");
