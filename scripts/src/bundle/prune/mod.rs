@@ -59,7 +59,9 @@ impl<'a> Draft<'a> {
         let (outlines, _) = outline_libraries(self.crates, &self.view.clear);
         let Crates { program, libraries } = self.crates;
         let marked = outlines.iter().map(|(id, items)| (*id, usage::mark(&libraries[id], items)));
-        Crates { program: program.clone(), libraries: marked.collect() }
+        let mut draft = Crates { program: program.clone(), libraries: marked.collect() };
+        self.view.prepare(&mut draft);
+        draft
     }
 
     /// The flags for each run of rustc that is needed.

@@ -3,14 +3,19 @@
 use crate::bundle::cfg;
 use crate::bundle::crates::Crates;
 use crate::bundle::graph::{CrateId, Graph};
-use crate::bundle::syntax::{Kind, Region, Token, arguments, attributes, starts, walk};
+use crate::bundle::syntax::edit::{self, Edit};
+use crate::bundle::syntax::{Kind, Region, Token, arguments, attributes, code, starts, walk};
 use std::collections::BTreeSet;
 
 /// Each switch doubles the runs of rustc.
 const MOST_SWITCHES: usize = 2;
 
+/// Stands for `target_pointer_width = "32"` in a draft. Unlike code for another system, code for
+/// another width compiles here.
+const NARROW_POINTERS: &str = "pskit_narrow_pointers";
+
 pub struct View {
-    /// Options that can be tried both ways here: `debug_assertions`, `ONLINE_JUDGE`.
+    /// Options that can be tried both ways here: `debug_assertions`, `ONLINE_JUDGE`, [`NARROW_POINTERS`].
     switches: BTreeSet<String>,
     /// The libraries of which rustc sees every use.
     pub clear: BTreeSet<CrateId>,
@@ -31,7 +36,7 @@ impl View {
             let mut conditions = Vec::new();
             collect(&body.inner, Region::Code, false, &mut conditions);
             conditions.retain(|it| cfg::evaluate(it.predicate, &graph[owner]).is_none());
-            conditions.retain(|it| !view.try_switches(it.predicate));
+            conditions.retain(|it| !view.try_switches(it));
             if conditions.iter().any(|it| !it.is_internal) {
                 view.clear.clear();
             } else if !conditions.is_empty() {
@@ -42,13 +47,24 @@ impl View {
     }
 
     /// Returns whether the predicate will be tried both ways.
-    fn try_switches(&mut self, predicate: &[Token]) -> bool {
-        let mut switches = self.switches.clone();
-        let fits = add_switches(predicate, &mut switches) && switches.len() <= MOST_SWITCHES;
+    fn try_switches(&mut self, condition: &Condition) -> bool {
+        let (mut switches, mut predicate) = (self.switches.clone(), condition.predicate.to_vec());
+        // Elsewhere it costs only one library its pruning, which is not worth another run.
+        if !condition.is_internal {
+            switch_widths(&mut predicate);
+        }
+        let fits = add_switches(&predicate, &mut switches) && switches.len() <= MOST_SWITCHES;
         if fits {
             self.switches = switches;
         }
         fits
+    }
+
+    /// Makes a draft follow the switches.
+    pub fn prepare(&self, draft: &mut Crates) {
+        if self.switches.contains(NARROW_POINTERS) {
+            draft.iter_mut().for_each(|(_, body)| switch_widths(&mut body.inner));
+        }
     }
 
     /// rustc's flags for each way to set the switches.
@@ -93,6 +109,17 @@ fn collect<'a>(
 fn is_function_body(before: &[Token]) -> bool {
     let mut head = before.iter().rev().take_while(|token| !token.is_any(&[";", "{"]));
     head.find(|token| token.is_any(&["fn", "impl"])).is_some_and(|token| token.is("fn"))
+}
+
+fn switch_widths(tokens: &mut Vec<Token>) {
+    edit::rewrite_deep(tokens, Region::Code, &mut |spot| {
+        let is_width = |bits| spot.starts(&["target_pointer_width", "=", bits]);
+        match spot.region.is_compiled() {
+            true if is_width("\"32\"") => Edit::new(3, code(NARROW_POINTERS)),
+            true if is_width("\"64\"") => Edit::new(3, code(&format!("not({NARROW_POINTERS})"))),
+            _ => None,
+        }
+    });
 }
 
 /// Returns whether the predicate has nothing but switches.
