@@ -37,7 +37,7 @@ struct Export {
     name: String,
     /// The `cfg` attributes of the macro and of the modules around it.
     conditions: String,
-    arms: Token,
+    definition: Vec<Token>,
     /// No import can reach the definition, so the holder is made at the root, with a copy.
     needs_copy: bool,
 }
@@ -63,13 +63,14 @@ impl Export {
         if !self.needs_copy {
             return import;
         }
-        let copy = [
-            code("macro_rules! copy"),
-            vec![Token::group("{", self.arms.inner)],
-            code(&format!(" pub(crate) use copy as {name};")),
-        ];
+        let mut copy = self.definition;
+        copy[2].text = "copy".to_owned();
+        if !copy[3].is("{") {
+            copy.extend(code(";"));
+        }
+        copy.extend(code(&format!(" pub(crate) use copy as {name};")));
         let head = code(&format!("\n{conditions}pub(crate) mod {holder}"));
-        [head, vec![Token::group("{", copy.concat())], import].concat()
+        [head, vec![Token::group("{", copy)], import].concat()
     }
 }
 
@@ -108,10 +109,11 @@ fn replace_at(Spot { before, rest, region }: Spot, exports: &mut Vec<Export>) ->
     let mut import = format!("pub(crate) use {};", spelt.trim());
     // One that another macro defines gets no holder, as it is exported where that one is called.
     let definition = Definition::at(&rest[start..]).filter(|_| region.is_outside_definitions());
-    if let Some(Definition { name, arms }) = definition {
+    if let Some(Definition { name, .. }) = definition {
         import = format!("pub(crate) mod {} {{ {import} }}", holder(name));
         let (needs_copy, conditions) = (ATTRIBUTE_NAMES.contains(&name), conditions.clone());
-        exports.push(Export { name: name.into(), conditions, arms: arms.clone(), needs_copy });
+        let definition = rest[start..=arms].to_vec();
+        exports.push(Export { name: name.into(), conditions, definition, needs_copy });
         if needs_copy {
             return Edit::remove(found.len);
         }

@@ -13,18 +13,20 @@ impl<'a> Rules<'a> {
         let head = attributes::past_visibility(item.tokens);
         let tree = use_tree::tree_at(head).unwrap_or_default();
         let is_private = !starts(&item.tokens[attributes::leading_len(item.tokens)..], &["pub"]);
-        let visible =
-            if is_private { Fact::Filled(scope.module) } else { Fact::Open(scope.module) };
         let imports = use_tree::imports_at(head);
-        let pieces = imports.iter().map(|import| self.import(import, visible, scope));
+        let pieces = imports.iter().map(|import| self.import(import, is_private, scope));
         let head = &item.tokens[..item.tokens.len() - head.len() + 1];
         Plan::Imports { pieces: pieces.collect(), head, tree }
     }
 
     /// A trait's import counts as used when one of its methods is.
-    fn import(&mut self, import: &Import<'a>, visible: Fact<'a>, scope: Scope) -> PieceId {
+    fn import(&mut self, import: &Import<'a>, is_private: bool, scope: Scope) -> PieceId {
         let Import { tokens, .. } = import;
-        let is_unused = scope.is_clear && tokens.last().is_some_and(|it| self.usage.is_unused(it));
+        let visible =
+            if is_private { Fact::Filled(scope.module) } else { Fact::Open(scope.module) };
+        // The lint also reports a `pub` glob that is used, if nothing in it is `pub`. No linked macro is.
+        let is_known = scope.is_clear && (is_private || !import.is_glob);
+        let is_unused = is_known && tokens.last().is_some_and(|it| self.usage.is_unused(it));
         // Such a crate offers nothing but macros, and rustc misses any of them that is used.
         if is_unused || (import.is_glob && self.names.is_refused_macro_crate(import)) {
             return self.solver.empty_piece();
