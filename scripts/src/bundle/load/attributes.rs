@@ -7,7 +7,7 @@ use crate::bundle::syntax::attributes::{self, Attribute};
 use crate::bundle::syntax::edit::{Edit, rewrite, rewrite_deep};
 use crate::bundle::syntax::print::{Style, to_text};
 use crate::bundle::syntax::{
-    Kind, Region, Token, arguments, at_statement_start, code, items, mentions,
+    Kind, Region, Token, arguments, at_statement_start, code, items, mentions, starts,
 };
 
 /// A library's warnings are silenced as a whole, and no tool reads a bundle.
@@ -73,11 +73,15 @@ fn tidy_library(tokens: &mut Vec<Token>, owner: &Crate) {
     });
 }
 
-/// Drops the documentation in the libraries' macros and calls, unless some macro could match it.
+/// Drops the test modules that the libraries' macros make, and the documentation in macros and calls
+/// unless some macro could match it.
 pub fn tidy_macros(crates: &mut Crates) {
     let is_matched = crates.spots().any(|it| it.region == Region::Matcher && it.token().is("doc"));
     for body in crates.libraries.values_mut() {
         rewrite_deep(&mut body.inner, Region::Code, &mut |spot| {
+            if matches!(spot.region, Region::Arms { .. }) && spot.follows(&["=", ">"]) {
+                return without_test_modules(spot.token());
+            }
             let found = Attribute::at(spot.rest).filter(|_| spot.region.is_compiled())?;
             let embeds_file = found.is("doc") && mentions(found.content, &["include_str"]);
             let is_comment = spot.token().kind == Kind::Doc;
@@ -86,11 +90,35 @@ pub fn tidy_macros(crates: &mut Crates) {
     }
 }
 
+/// Only at the top of a template, where they are no other macro's arguments.
+fn without_test_modules(template: &Token) -> Option<Edit> {
+    let mut template = mentions(&template.inner, &["test"]).then(|| template.clone())?;
+    rewrite(&mut template.inner, |before, rest| {
+        let is_test =
+            |it: Attribute| it.is("cfg") && matches!(it.list(), [only] if only.is("test"));
+        let is_one = attributes::may_start_item(before, rest)
+            && at_statement_start(before)
+            && attributes::leading(rest).any(is_test)
+            && starts(attributes::past_visibility(rest), &["mod"]);
+        is_one.then(|| Edit::remove(items::rough_len(rest)))?
+    });
+    Edit::new(1, vec![template])
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::bundle::graph::{CrateId, Graph};
     use crate::bundle::syntax::assert_same_code;
+
+    #[test]
+    fn a_macro_makes_no_tests() {
+        let arm = "($name:ident) => { fn f() {} #[cfg(test)] mod $name {} }";
+        let mut crates = Crates::of("", &format!("macro_rules! m {{ {arm} }}"));
+        tidy_macros(&mut crates);
+        let tidy = "macro_rules! m { ($name:ident) => { fn f() {} } }";
+        assert_same_code(&crates.libraries[&CrateId::LIBRARY].inner, tidy);
+    }
 
     #[test]
     fn only_the_judges_own_cfgs_are_left() {
