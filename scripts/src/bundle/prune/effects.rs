@@ -11,6 +11,13 @@ use std::collections::HashSet;
 /// How many macro calls within calls are looked into.
 const DEEPEST_CALL: usize = 8;
 
+/// In a macro's body these count anywhere, as it may hand them to another macro.
+#[rustfmt::skip]
+const EFFECT_WORDS: &[&str] = &[
+    "impl", "macro_rules", "global_allocator", "no_mangle", "export_name", "link_section",
+    "panic_handler", "global_asm", "macro_export",
+];
+
 pub struct Effects<'a> {
     pub expander: Expander<'a>,
     pub macros: &'a MacroGraph,
@@ -22,7 +29,7 @@ impl<'a> Effects<'a> {
     pub fn of(crates: &'a Crates, macros: &'a MacroGraph) -> Self {
         let direct = crates.spots().filter_map(Spot::definition).filter(|found| {
             let arms = &found.arms.inner;
-            mentions(arms, &["impl", "macro_rules"]) || reaches_the_linker(arms)
+            mentions(arms, EFFECT_WORDS) || reaches_the_linker(arms)
         });
         let with_effects = macros.leading_to(direct.map(|found| found.name));
         Effects { expander: Expander::new(crates), macros, with_effects }

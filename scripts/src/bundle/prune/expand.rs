@@ -6,8 +6,13 @@ use crate::bundle::syntax::macros::{Call, Definition};
 use crate::bundle::syntax::{FileId, Token, at_statement_start, code, ends, matcher};
 use std::collections::{HashMap, HashSet};
 
-/// What one expansion costs beside its tokens, which bounds how deep calls nest.
-const TOKENS_PER_CALL: usize = 100;
+/// Past this many expansions, one call counts as not understood.
+const MOST_STEPS: usize = 256;
+
+struct Allowance {
+    steps: usize,
+    tokens: Budget,
+}
 
 #[derive(Default)]
 pub struct Expander<'a> {
@@ -34,17 +39,18 @@ impl<'a> Expander<'a> {
 
     /// What `call` makes, as a `{` group. A call in there that is not understood stays a call.
     pub fn expand(&self, call: Call) -> Option<Token> {
-        let made = self.fully(call, file_of(call.token), &mut Budget::default())?;
+        let mut left = Allowance { steps: MOST_STEPS, tokens: Budget::default() };
+        let made = self.fully(call, file_of(call.token), &mut left)?;
         Some(Token::group("{", matcher::flatten(made)))
     }
 
-    fn fully(&self, call: Call, file: Option<FileId>, budget: &mut Budget) -> Option<Vec<Token>> {
-        let (once, mut done) = (self.once(call, file, budget)?, Vec::new());
+    fn fully(&self, call: Call, file: Option<FileId>, left: &mut Allowance) -> Option<Vec<Token>> {
+        let (once, mut done) = (self.once(call, file, left)?, Vec::new());
         let mut rest = &once[..];
         while let Some(first) = rest.first() {
             let inner = Call::with_path(rest).filter(|_| at_statement_start(&done));
             match inner
-                .and_then(|inner| Some((inner.statement_len(), self.fully(inner, file, budget)?)))
+                .and_then(|inner| Some((inner.statement_len(), self.fully(inner, file, left)?)))
             {
                 Some((len, made)) => {
                     done.extend(made);
@@ -60,8 +66,8 @@ impl<'a> Expander<'a> {
     }
 
     /// Where the name has several definitions, the result is what all of them make.
-    fn once(&self, call: Call, file: Option<FileId>, budget: &mut Budget) -> Option<Vec<Token>> {
-        budget.spend(TOKENS_PER_CALL)?;
+    fn once(&self, call: Call, file: Option<FileId>, left: &mut Allowance) -> Option<Vec<Token>> {
+        left.steps = left.steps.checked_sub(1)?;
         // To the pruner, these are the statics that they look like.
         if call.name == "thread_local" && !self.definitions.contains_key(call.name) {
             let end = code(if ends(call.arguments, &[";"]) { "" } else { ";" });
@@ -72,7 +78,7 @@ impl<'a> Expander<'a> {
         let has_near = all.iter().any(|arms| is_near(arms));
         let mut made = Vec::new();
         for arms in all.iter().filter(|arms| is_near(arms) || !has_near) {
-            made.extend(expand::once(&arms.inner, call.arguments, budget)?);
+            made.extend(expand::once(&arms.inner, call.arguments, &mut left.tokens)?);
         }
         Some(made)
     }

@@ -13,7 +13,7 @@ impl Default for Budget {
 }
 
 impl Budget {
-    pub fn spend(&mut self, tokens: usize) -> Option<()> {
+    fn spend(&mut self, tokens: usize) -> Option<()> {
         self.0.checked_sub(tokens).map(|left| self.0 = left)
     }
 }
