@@ -6,7 +6,7 @@ use super::link::{LIBS, Linked};
 use super::sources::Sources;
 use super::syntax::edit::{self, Edit};
 use super::syntax::print::{Printer, SourceMap, Style};
-use super::syntax::{FileId, Kind, Token, at_statement_start, attributes, macros, mentions};
+use super::syntax::{FileId, Kind, Token, attributes, macros, mentions};
 use std::collections::HashSet;
 
 pub struct Layout {
@@ -84,8 +84,8 @@ fn lift_modules(crates: &mut Crates, sources: &Sources) -> Vec<Vec<Token>> {
         in_macros.filter_map(|it| Some(it.call()?.name.to_owned())).collect();
     let mut lifted = Vec::new();
     edit::rewrite(&mut crates.program.inner, |before, rest| {
-        let is_start = attributes::may_start_item(before, rest) && at_statement_start(before);
-        let head = is_start.then(|| attributes::past_visibility(rest))?;
+        let head =
+            attributes::starts_item(before, rest).then(|| attributes::past_visibility(rest))?;
         let [keyword, _, body, after @ ..] = head else { return None };
 
         let file =

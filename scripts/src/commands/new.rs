@@ -113,14 +113,15 @@ impl Place {
         let described = |dir: &Path| -> Result<Option<Place>> {
             let mut sources = Source::all_in(dir)?;
             sources.sort_by_key(|source| !source.is_default());
-            let mut none = Ok(None);
+            let mut first_error = None;
             for problem in sources.into_iter().map(Problem::load) {
                 match problem {
                     Ok(it) if statement.describes(&it) => return Ok(Some(Place::Taken(it.into()))),
-                    other => none = none.and(other.map(|_| None)),
+                    Ok(_) => {}
+                    Err(error) => first_error = first_error.or(Some(error)),
                 }
             }
-            none
+            first_error.map_or(Ok(None), Err)
         };
         if let Some(taken) = workspace.current_package().and_then(|dir| described(dir).ok()?) {
             return Ok(taken);

@@ -50,8 +50,9 @@ impl Search<'_> {
             let text = region.is_compiled().then(|| self.difference(spot, in_block, is_unseen));
             self.found.extend(text.flatten().and_then(|text| Caveat::at(token, text)));
             if !token.inner.is_empty() {
-                let is_block = control::is_block(spot.before, token, region, spot.inside());
-                self.list(&token.inner, spot.inside(), is_block, is_unseen);
+                let inside = spot.inside();
+                let is_block = control::is_block(spot.before, token, region, inside);
+                self.list(&token.inner, inside, is_block, is_unseen);
             }
         }
     }
@@ -121,9 +122,9 @@ impl Search<'_> {
     }
 }
 
-/// Whether a closure starts here whose body uses a field of something other than its parameters.
+/// Whether this `|` starts a closure whose body uses a field of something other than its parameters.
 fn captures_a_field(Spot { before, rest, .. }: Spot) -> bool {
-    if !rest[0].is("|") || control::ends_operand(before) || ends(before, &["|"]) {
+    if control::ends_operand(before) || ends(before, &["|"]) {
         return false;
     }
     let Some(end) = rest[1..].iter().position(|token| token.is("|")) else { return false };

@@ -18,13 +18,12 @@ pub fn relocate(
     preludes: &BTreeMap<CrateId, Prelude>,
     homes: &Homes,
 ) {
-    let is_library = id != CrateId::PROGRAM;
-    if is_library {
+    if id != CrateId::PROGRAM {
         expand_local_inner_macros(tokens);
     }
     let matches_crate =
         walk::spots(tokens).any(|it| it.region == Region::Matcher && it.token().is("crate"));
-    let rules = Rules { id, is_library, preludes, homes, matches_crate };
+    let rules = Rules { id, preludes, homes, matches_crate };
     edit::rewrite_deep(tokens, Region::Code, &mut |spot| match spot.token().text.as_str() {
         _ if !spot.region.is_compiled() => None,
         "crate" => rules.own_root(spot),
@@ -38,7 +37,6 @@ pub fn relocate(
 
 struct Rules<'a> {
     id: CrateId,
-    is_library: bool,
     preludes: &'a BTreeMap<CrateId, Prelude>,
     homes: &'a Homes,
     /// Some macro has the word `crate` on the left side of an arm.
@@ -46,12 +44,16 @@ struct Rules<'a> {
 }
 
 impl Rules<'_> {
+    fn is_library(&self) -> bool {
+        self.id != CrateId::PROGRAM
+    }
+
     /// `crate::f`, `$crate::f`, `use crate as name` and `pub(in crate)`.
     fn own_root(&self, spot: Spot) -> Option<Edit> {
         let is_root = spot.rest.get(1).is_some_and(|next| next.is_any(&["::", "as"]))
             || spot.before.last().is_some_and(|last| last.is_any(&["$", "in"]));
         let owner =
-            spot.token().caller.or(self.is_library.then_some(self.id)).filter(|_| is_root)?;
+            spot.token().caller.or(self.is_library().then_some(self.id)).filter(|_| is_root)?;
         Edit::new(1, code(&self.homes.path(owner)?))
     }
 
@@ -93,16 +95,16 @@ impl Rules<'_> {
     fn extern_crate(&self, spot: Spot) -> Option<Edit> {
         let ExternCrate { name, binding, len } = ExternCrate::at(spot.rest)?;
         let path = match name {
-            "self" if self.is_library => self.homes.path(self.id)?,
+            "self" if self.is_library() => self.homes.path(self.id)?,
             // `extern crate core as std` makes no sense where the real `std` is in scope too.
-            "core" if binding.is("std") && self.is_library => {
+            "core" if binding.is("std") && self.is_library() => {
                 return Edit::new(len, code("extern crate std;"));
             }
             _ if is_std_crate(name) => return None,
             _ => self.preludes[&self.id].dependencies.get(name)?.clone(),
         };
         // A crate that is there for its macros leaves an import that nothing uses.
-        let may_warn = !self.is_library && at_statement_start(spot.before);
+        let may_warn = !self.is_library() && at_statement_start(spot.before);
         let quiet = if may_warn { "#[allow(unused_imports)]" } else { "" };
         Edit::new(len, code(&format!("{quiet}use {path} as {};", binding.text)))
     }
@@ -111,7 +113,7 @@ impl Rules<'_> {
     fn macro_use(&self, spot: Spot) -> Option<Edit> {
         let found = Attribute::at(spot.rest).filter(|found| found.is("macro_use"))?;
         let declared = ExternCrate::at(attributes::past_visibility(spot.rest))?;
-        (self.is_library || !is_std_crate(declared.name)).then(|| Edit::remove(found.len))?
+        (self.is_library() || !is_std_crate(declared.name)).then(|| Edit::remove(found.len))?
     }
 }
 

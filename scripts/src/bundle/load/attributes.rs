@@ -6,9 +6,7 @@ use crate::bundle::graph::Crate;
 use crate::bundle::syntax::attributes::{self, Attribute};
 use crate::bundle::syntax::edit::{Edit, rewrite, rewrite_deep};
 use crate::bundle::syntax::print::{Style, to_text};
-use crate::bundle::syntax::{
-    Kind, Region, Token, arguments, at_statement_start, code, items, mentions, starts,
-};
+use crate::bundle::syntax::{Kind, Region, Token, arguments, code, items, mentions, starts};
 
 /// A library's warnings are silenced as a whole, and no tool reads a bundle.
 const IRRELEVANT: &[&str] =
@@ -46,8 +44,7 @@ fn disable(tokens: &mut Vec<Token>, owner: &Crate, keep_text: bool) {
         *tokens = code("#![cfg(any())]");
     }
     rewrite(tokens, |before, rest| {
-        let is_start = attributes::may_start_item(before, rest) && at_statement_start(before);
-        if !is_start || !attributes::leading(rest).any(is_false) {
+        if !attributes::starts_item(before, rest) || !attributes::leading(rest).any(is_false) {
             return None;
         }
         let len = items::statement_len(rest)?;
@@ -96,8 +93,7 @@ fn without_test_modules(template: &Token) -> Option<Edit> {
     rewrite(&mut template.inner, |before, rest| {
         let is_test =
             |it: Attribute| it.is("cfg") && matches!(it.list(), [only] if only.is("test"));
-        let is_one = attributes::may_start_item(before, rest)
-            && at_statement_start(before)
+        let is_one = attributes::starts_item(before, rest)
             && attributes::leading(rest).any(is_test)
             && starts(attributes::past_visibility(rest), &["mod"]);
         is_one.then(|| Edit::remove(items::rough_len(rest)))?

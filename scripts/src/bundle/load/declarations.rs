@@ -10,8 +10,8 @@ use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::macros::{Call, Definition};
 use crate::bundle::syntax::walk::{self, Spot};
 use crate::bundle::syntax::{
-    Kind, Origin, Region, Token, any, at_statement_start, attributes, code, expand, items, matcher,
-    mentions, refusal_item,
+    Kind, Origin, Region, Token, any, attributes, code, expand, items, matcher, mentions,
+    refusal_item,
 };
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
@@ -94,7 +94,7 @@ impl Loader<'_> {
     pub(super) fn expand_declarations(&self, items: &mut Vec<Token>) -> bool {
         let mut found = false;
         edit::rewrite(items, |before, rest| {
-            if !at_statement_start(before) || !attributes::may_start_item(before, rest) {
+            if !attributes::starts_item(before, rest) {
                 return None;
             }
             let start = attributes::leading_len(rest);

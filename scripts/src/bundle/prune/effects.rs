@@ -3,9 +3,10 @@
 use super::expand::Expander;
 use crate::bundle::crates::Crates;
 use crate::bundle::macro_graph::MacroGraph;
-use crate::bundle::syntax::macros::{self, Call};
+use crate::bundle::syntax::macros;
 use crate::bundle::syntax::walk::{self, Spot};
 use crate::bundle::syntax::{Region, Token, at_statement_start, mentions};
+use std::cell::LazyCell;
 use std::collections::HashSet;
 
 /// How many macro calls within calls are looked into.
@@ -48,12 +49,13 @@ impl<'a> Effects<'a> {
     }
 
     fn implements(&self, body: &[Token], region: Region, depth: usize) -> bool {
-        let is_local = |name: &Token| {
+        // Few bodies hold an `impl`, so few need this.
+        let local_types = LazyCell::new(|| {
             let keywords =
                 walk::spots(body).filter(|it| it.token().is_any(&["struct", "enum", "trait"]));
-            name.name().is_some()
-                && keywords.filter_map(|it| it.rest.get(1)).any(|it| it.is(&name.text))
-        };
+            keywords.filter_map(|it| it.rest.get(1)?.name()).collect::<HashSet<_>>()
+        });
+        let is_local = |token: &Token| local_types.contains(token.text.as_str());
         walk::spots_in(body, region).any(|spot| match spot.call() {
             Some(call) if self.with_effects.contains(call.name) => {
                 let is_understood = spot.region == Region::Code && depth < DEEPEST_CALL;
@@ -83,6 +85,6 @@ pub fn reaches_the_linker(item: &[Token]) -> bool {
     ];
     walk::spots(item).any(|spot| match spot.starts(&["#", "["]) {
         true => mentions(&spot.rest[1].inner, ATTRIBUTES),
-        false => Call::at(spot.rest).is_some_and(|call| call.name == "global_asm"),
+        false => spot.call().is_some_and(|call| call.name == "global_asm"),
     })
 }

@@ -1,6 +1,6 @@
 //! Reading `#[..]` and `#![..]`.
 
-use super::{Kind, Token, starts};
+use super::{Kind, Token, at_statement_start, starts};
 
 #[derive(Clone, Copy)]
 pub struct Attribute<'a> {
@@ -83,6 +83,11 @@ pub fn leads(tokens: &[Token], name: &str) -> bool {
 /// Asking this first keeps a long doc comment from being scanned once for each of its lines.
 pub fn may_start_item(before: &[Token], rest: &[Token]) -> bool {
     preceding(before).next().is_none() && Attribute::at(rest).is_none_or(|found| !found.is_inner)
+}
+
+/// Whether an item or a statement begins with `rest`, with all its attributes.
+pub fn starts_item(before: &[Token], rest: &[Token]) -> bool {
+    at_statement_start(before) && may_start_item(before, rest)
 }
 
 /// How many tokens a leading `pub` or `pub(..)` takes.

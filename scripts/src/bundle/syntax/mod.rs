@@ -151,7 +151,7 @@ impl Token {
 
 /// Whether `tokens` start with exactly these texts.
 pub fn starts(tokens: &[Token], texts: &[&str]) -> bool {
-    // The passes' innermost test. Without iterators it takes half as long in an unoptimised build.
+    // The passes' innermost test. Iterators are slow in an unoptimised build.
     match (tokens, texts) {
         (_, []) => true,
         ([token, tokens @ ..], [text, texts @ ..]) => token.is(text) && starts(tokens, texts),
