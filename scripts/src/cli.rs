@@ -1,7 +1,9 @@
 //! The verbs of the command line. Each one's arguments are in its own file.
 
-use crate::commands::{bundle, import, listen, new, run, stress, submit, test};
-use clap::{Parser, Subcommand};
+use crate::commands::{Outcome, bundle, import, listen, new, run, stress, submit, test, watch};
+use crate::report;
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -19,13 +21,13 @@ Exit codes: 0 all is well, 1 the solution failed, 2 the tool could not do its jo
 /// Bundle, judge and stress-test Rust solutions to Baekjoon Online Judge problems
 #[derive(Parser)]
 #[command(name = "pskit", version, after_help = EXAMPLES)]
-pub struct Cli {
+struct Cli {
     #[command(subcommand)]
-    pub command: Command,
+    command: Command,
 }
 
 #[derive(Subcommand)]
-pub enum Command {
+enum Command {
     /// Bundle a problem, compile the bundle as the judge does, and judge it on each case
     #[command(
         after_help = "Examples:\n  pskit test\n  pskit test 1000 --checked --watch\n  pskit test 1000 --case official-2 --verbose\n  pskit test src/bin/a.rs --cases ~/Downloads/data"
@@ -67,4 +69,27 @@ pub enum Command {
         after_help = "Examples:\n  source <(pskit completions bash)\n  pskit completions powershell >> $PROFILE"
     )]
     Completions { shell: clap_complete::Shell },
+}
+
+/// Reads the command line, and runs the command that it names.
+pub fn run() -> Result<Outcome> {
+    match Cli::parse().command {
+        Command::Test(args) if args.watch => watch::run(&args),
+        Command::Test(args) => test::run(&args, &mut Vec::new()),
+        Command::Run(args) => run::run(&args),
+        Command::Bundle(args) => bundle::run(&args),
+        Command::Stress(args) => stress::run(&args),
+        Command::New(args) => new::run(&args),
+        Command::Import(args) => import::run(&args),
+        Command::Listen(args) => listen::run(&args),
+        Command::Submit(args) => submit::run(&args),
+        Command::Completions { shell } => print_completions(shell),
+    }
+}
+
+fn print_completions(shell: clap_complete::Shell) -> Result<Outcome> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "pskit", &mut script);
+    report::emit(&script)?;
+    Ok(Outcome::Success)
 }

@@ -9,34 +9,37 @@ use std::{fmt, fs};
 use tempfile::{NamedTempFile, TempDir};
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    fs::read(path).with_context(|| format!("cannot read {}", typed(path)))
+    fs::read(path).with_context(|| format!("cannot read {}", display_from_cwd(path)))
 }
 
 pub fn read_utf8(path: &Path) -> Result<String> {
-    String::from_utf8(read(path)?).with_context(|| format!("{} is not UTF-8", typed(path)))
+    String::from_utf8(read(path)?)
+        .with_context(|| format!("{} is not UTF-8", display_from_cwd(path)))
 }
 
 /// The folder's entries, sorted.
 pub fn list(dir: &Path) -> Result<Vec<PathBuf>> {
     let entries = fs::read_dir(dir).and_then(|list| list.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<_> = entries.with_context(|| format!("cannot list {}", typed(dir)))?;
+    let mut paths: Vec<_> =
+        entries.with_context(|| format!("cannot list {}", display_from_cwd(dir)))?;
     paths.sort();
     Ok(paths)
 }
 
 pub fn create_dir(dir: &Path) -> Result<()> {
-    fs::create_dir_all(dir).with_context(|| format!("cannot create {}", typed(dir)))
+    fs::create_dir_all(dir).with_context(|| format!("cannot create {}", display_from_cwd(dir)))
 }
 
 /// A new folder inside `parent`, removed on drop.
 pub fn scratch_dir(parent: &Path) -> Result<TempDir> {
     create_dir(parent)?;
-    tempfile::tempdir_in(parent).with_context(|| format!("cannot write in {}", typed(parent)))
+    tempfile::tempdir_in(parent)
+        .with_context(|| format!("cannot write in {}", display_from_cwd(parent)))
 }
 
 /// Writes a file that only this process knows about, so not atomically.
 pub fn write_scratch(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    fs::write(path, content).with_context(|| format!("cannot write {}", typed(path)))
+    fs::write(path, content).with_context(|| format!("cannot write {}", display_from_cwd(path)))
 }
 
 /// Atomically creates or replaces `path`.
@@ -51,31 +54,31 @@ pub fn replace(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
         // Closed first, as an open file would block the next writer on Windows.
         Ok(rename(&staged.into_temp_path(), real)?)
     };
-    write().with_context(|| format!("cannot write {}", typed(path)))
+    write().with_context(|| format!("cannot write {}", display_from_cwd(path)))
 }
 
 /// Atomically creates `path`, and fails if it exists.
 pub fn create(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     let write = || -> Result<()> {
         let mut staged = Some(stage(path, content.as_ref())?.into_temp_path());
-        Ok(patiently(|| {
+        Ok(retry_if_locked(|| {
             staged.take().map_or(Ok(()), |file| file.persist_noclobber(path)).map_err(|failure| {
                 staged = Some(failure.path);
                 failure.error
             })
         })?)
     };
-    write().with_context(|| format!("cannot create {}", typed(path)))
+    write().with_context(|| format!("cannot create {}", display_from_cwd(path)))
 }
 
 /// Like [`fs::rename`], but waits for a scanner or an editor that holds either file.
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    patiently(|| fs::rename(from, to))
+    retry_if_locked(|| fs::rename(from, to))
 }
 
 /// Windows refuses to move or replace what anyone has open, which seldom lasts long. Starting a
 /// program can fail for a moment too.
-pub fn patiently<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+pub fn retry_if_locked<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     const ACCESS_DENIED: i32 = 5;
     const SHARING_VIOLATION: i32 = 32;
     const INTERNAL_ERROR: i32 = 1359;
@@ -102,7 +105,7 @@ fn stage(path: &Path, content: &[u8]) -> Result<NamedTempFile> {
 }
 
 /// `path` relative to `base` with forward slashes, or whole if it lies elsewhere.
-pub fn shown(path: &Path, base: &Path) -> String {
+pub fn display_relative(path: &Path, base: &Path) -> String {
     match path.strip_prefix(base) {
         Ok(inside) => {
             inside.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
@@ -113,9 +116,11 @@ pub fn shown(path: &Path, base: &Path) -> String {
 }
 
 /// `path` as the user would type it in the current folder.
-pub fn typed(path: &Path) -> String {
+pub fn display_from_cwd(path: &Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();
-    Some(shown(&here.join(path), &here)).filter(|text| !text.is_empty()).unwrap_or(".".to_owned())
+    Some(display_relative(&here.join(path), &here))
+        .filter(|text| !text.is_empty())
+        .unwrap_or(".".to_owned())
 }
 
 /// Absolute and without `..`. A link to a file stays, as its own place decides its package and cases.
@@ -127,7 +132,7 @@ pub fn absolute(path: &Path) -> Result<PathBuf> {
         (Some(dir), Some(name)) if whole.is_file() => Ok(dir.canonicalize()?.join(name)),
         _ => whole.canonicalize(),
     });
-    resolved.with_context(|| format!("cannot find {}", typed(path)))
+    resolved.with_context(|| format!("cannot find {}", display_from_cwd(path)))
 }
 
 /// Whether two paths lead to one existing file or folder.

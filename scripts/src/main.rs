@@ -2,31 +2,42 @@
 
 mod builder;
 mod bundle;
-mod cargo;
 mod cli;
 mod commands;
-mod contestant;
 mod desktop;
 mod files;
 mod import;
 mod judge;
 mod problem;
 mod report;
-mod rustc;
 mod site;
 mod stress;
+mod terminal;
+mod testing;
+mod text;
+mod toolchain;
 
-use clap::Parser;
+use anyhow::Result;
 use commands::Outcome;
+use std::path::Path;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    let mut args = std::env::args_os().skip(1);
-    let result = match (args.next(), args.next()) {
-        (Some(first), Some(dir)) if first == judge::runner::SUPERVISE => {
-            judge::supervisor::serve(dir.as_ref()).map(|()| Outcome::Success)
-        }
-        _ => commands::run(cli::Cli::parse().command),
+    let outcome = match run() {
+        Ok(outcome) => outcome,
+        Err(error) => Outcome::reported(&error),
     };
-    ExitCode::from(result.unwrap_or_else(|error| Outcome::reported(&error)) as u8)
+    ExitCode::from(outcome as u8)
+}
+
+/// Acts as the supervisor if the tool has started itself as one, and runs a command otherwise.
+fn run() -> Result<Outcome> {
+    let args: Vec<_> = std::env::args_os().collect();
+    if let [_, first, dir] = &args[..]
+        && first == judge::runner::SUPERVISE
+    {
+        judge::supervisor::serve(Path::new(dir))?;
+        return Ok(Outcome::Success);
+    }
+    cli::run()
 }

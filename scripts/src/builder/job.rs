@@ -3,16 +3,16 @@
 use super::messages;
 use crate::bundle::graph::Graph;
 use crate::bundle::{Bundle, Bundler, Options, Selection, edition};
-use crate::cargo::CompileError;
-use crate::judge::compile::{Compiler, Recipe};
-use crate::rustc::{self, Compilation};
+use crate::toolchain::cargo::CompileError;
+use crate::toolchain::compile::{BuildOptions, Compiler};
+use crate::toolchain::rustc::{self, Compilation};
 use anyhow::{Result, anyhow, bail};
 
 /// What is wanted of one program.
 pub struct Job<'a> {
     pub bundler: &'a Bundler,
     pub compiler: Compiler<'a>,
-    pub recipe: Recipe,
+    pub recipe: BuildOptions,
     pub options: Options,
     /// Without this the bundle is only checked, unless nothing but the linker can accept it.
     pub wants_binary: bool,

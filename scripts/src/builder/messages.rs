@@ -2,8 +2,8 @@
 
 use crate::bundle::graph::Graph;
 use crate::bundle::{Bundle, REFUSAL_PREFIX};
-use crate::judge::compile::SOURCE_NAME;
-use crate::rustc::{self, Compilation};
+use crate::toolchain::compile::SOURCE_NAME;
+use crate::toolchain::rustc::{self, Compilation};
 use anyhow::{Error, Result, anyhow};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan, DiagnosticSpanLine};
 use std::collections::BTreeSet;

@@ -5,10 +5,10 @@ mod messages;
 
 use crate::bundle::graph::{self, CrateId, Environment, Graph, Request, Resolver};
 use crate::bundle::{Bundle, Bundler, Options, Sources, Uncompilable};
-use crate::cargo::CompileError;
-use crate::judge::compile::{Compiler, Flavour, Recipe, Variant};
 use crate::problem::{Problem, Workspace};
-use crate::rustc::Rustc;
+use crate::toolchain::cargo::CompileError;
+use crate::toolchain::compile::{BuildOptions, Compiler, Profile, Variant};
+use crate::toolchain::rustc::Rustc;
 use anyhow::{Result, anyhow, ensure};
 use job::{Attempt, Job};
 use std::collections::BTreeSet;
@@ -29,7 +29,7 @@ pub struct Program {
     pub executable: PathBuf,
     /// What rustc warns of in the user's own files, each as it would print it.
     pub compiler_warnings: Vec<String>,
-    recipe: Recipe,
+    recipe: BuildOptions,
     cfgs: &'static [&'static str],
 }
 
@@ -38,7 +38,7 @@ struct Goal<'a> {
     /// A checker, a generator or a reference, to build instead of the solution.
     helper: Option<&'a Path>,
     /// `None` if only the text is wanted.
-    flavour: Option<Flavour>,
+    profile: Option<Profile>,
     options: Options,
 }
 
@@ -62,21 +62,21 @@ impl<'a> Builder<'a> {
 
     /// The solution's bundle, checked but not built.
     pub fn bundle(&self, problem: &Problem, options: Options) -> Result<Bundle> {
-        let goal = Goal { helper: None, flavour: None, options };
+        let goal = Goal { helper: None, profile: None, options };
         Ok(self.accept(problem, goal)?.0.bundle)
     }
 
     /// Fails with a [`CompileError`] if the fault is in the user's code.
-    pub fn solution(&self, problem: &Problem, flavour: Flavour) -> Result<Program> {
-        self.build(problem, None, flavour)
+    pub fn solution(&self, problem: &Problem, profile: Profile) -> Result<Program> {
+        self.build(problem, None, profile)
     }
 
     /// `file` is relative to the problem. A helper's fault is never the solution's [`CompileError`].
     pub fn helper(&self, problem: &Problem, title: &str, file: &Path) -> Result<Program> {
         let path = problem.dir.join(file);
-        let shown = self.workspace.shown(&path);
+        let shown = self.workspace.display_relative(&path);
         ensure!(path.is_file(), "the {title} {shown} is missing");
-        let built = self.build(problem, Some(&path), Flavour::Checked);
+        let built = self.build(problem, Some(&path), Profile::Checked);
         built.map_err(|error| anyhow!("cannot build the {title} {shown}:\n{error:#}"))
     }
 
@@ -97,9 +97,9 @@ impl<'a> Builder<'a> {
         Compiler { rustc: &self.rustc, cache_dir: &self.workspace.cache_dir, cfgs }
     }
 
-    fn build(&self, problem: &Problem, helper: Option<&Path>, flavour: Flavour) -> Result<Program> {
+    fn build(&self, problem: &Problem, helper: Option<&Path>, profile: Profile) -> Result<Program> {
         let options = Options { minify: false, prune: true };
-        let goal = Goal { helper, flavour: Some(flavour), options };
+        let goal = Goal { helper, profile: Some(profile), options };
         let (Attempt { bundle, said }, recipe) = self.accept(problem, goal)?;
         let cfgs = problem.site().cfgs;
         let executable = self.compiler(cfgs).executable(bundle.text(), recipe)?;
@@ -107,12 +107,12 @@ impl<'a> Builder<'a> {
         Ok(Program { bundle, executable, compiler_warnings, recipe, cfgs })
     }
 
-    fn accept(&self, problem: &Problem, goal: Goal) -> Result<(Attempt, Recipe)> {
-        let Goal { helper, flavour, options } = goal;
-        let (wants_binary, flavour) = (flavour.is_some(), flavour.unwrap_or(Flavour::Judge));
+    fn accept(&self, problem: &Problem, goal: Goal) -> Result<(Attempt, BuildOptions)> {
+        let Goal { helper, profile, options } = goal;
+        let (wants_binary, profile) = (profile.is_some(), profile.unwrap_or(Profile::Judge));
         let (workspace, site) = (self.workspace, problem.site());
         let request = Request { workspace, rustc: &self.rustc, source: &problem.source, helper };
-        let ask_cargo = || request.ask_cargo(flavour == Flavour::Judge);
+        let ask_cargo = || request.ask_cargo(profile == Profile::Judge);
         let mut is_slow_to_build = false;
         let loaded = self.resolver.with_graph(request, |graph| {
             is_slow_to_build = graph.is_slow_to_build();
@@ -131,7 +131,7 @@ impl<'a> Builder<'a> {
         let job = Job {
             bundler: &bundler,
             compiler: self.compiler(site.cfgs),
-            recipe: Recipe { edition, flavour, stack, has_debug_info: false },
+            recipe: BuildOptions { edition, profile, stack, has_debug_info: false },
             options,
             wants_binary,
             // A helper is never submitted.

@@ -6,7 +6,7 @@ use super::layout::{self, Layout};
 use super::prune::{self, Draft};
 use super::syntax::{Token, mentions};
 use super::{Bundle, Sources, edition, exotic, licence, link, load};
-use crate::judge::compile::Compiler;
+use crate::toolchain::compile::Compiler;
 use anyhow::{Context, Result, anyhow};
 use std::collections::HashSet;
 

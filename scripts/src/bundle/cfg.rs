@@ -3,7 +3,7 @@
 use super::crates::Crates;
 use super::graph::{Crate, Graph};
 use super::syntax::edit::{Edit, each_group, rewrite};
-use super::syntax::walk::Spot;
+use super::syntax::walk::Cursor;
 use super::syntax::{
     Region, Token, arguments, at_argument_start, code, ends, macros, mentions, starts,
 };
@@ -101,17 +101,18 @@ fn pin_attribute(content: &mut [Token], owner: &Crate) {
 }
 
 /// Whether a predicate is made here out of tokens that do not look like one where they stand.
-pub fn is_built_at(spot: Spot) -> bool {
-    let is_predicate =
-        || spot.follows(&["cfg"]) || spot.follows(&["cfg_attr"]) || spot.follows(&["cfg", "!"]);
-    let token = spot.token();
+pub fn is_built_at(cursor: Cursor) -> bool {
+    let is_predicate = || {
+        cursor.follows(&["cfg"]) || cursor.follows(&["cfg_attr"]) || cursor.follows(&["cfg", "!"])
+    };
+    let token = cursor.token();
     token.is("cfg_select")
         || (!token.inner.is_empty() && is_predicate() && mentions(&token.inner, &["$"]))
 }
 
 /// Pins each `feature = ".."` that is handed to a macro, if any macro builds predicates.
 pub fn pin_passed_features(crates: &mut Crates, graph: &Graph) {
-    if crates.spots().any(is_built_at) {
+    if crates.cursors().any(is_built_at) {
         for (id, body) in crates.iter_mut() {
             pin_arguments(&mut body.inner, Region::Code, &graph[id]);
         }

@@ -1,7 +1,7 @@
 //! What the passes hand to each other.
 
 use super::graph::CrateId;
-use super::syntax::walk::{self, Spot};
+use super::syntax::walk::{self, Cursor};
 use super::syntax::{Origin, Token};
 use std::collections::BTreeMap;
 
@@ -28,8 +28,8 @@ impl Crates {
         self.iter().map(|(id, _)| id)
     }
 
-    pub fn spots(&self) -> impl Iterator<Item = Spot<'_>> {
-        self.iter().flat_map(|(_, body)| walk::spots(&body.inner))
+    pub fn cursors(&self) -> impl Iterator<Item = Cursor<'_>> {
+        self.iter().flat_map(|(_, body)| walk::cursors(&body.inner))
     }
 
     #[cfg(test)]

@@ -11,15 +11,15 @@ use super::syntax::{FileId, Region, Token, arguments, edit, macros, mentions, re
 const SYSTEM_LIBRARIES: &[&str] = &["c", "m", "dl", "rt", "pthread", "util", "kernel32"];
 
 pub fn needs_linker(crates: &Crates) -> bool {
-    crates.spots().any(|spot| match spot.token().text.as_str() {
-        "extern" => !spot.starts(&["extern", "crate"]),
+    crates.cursors().any(|cursor| match cursor.token().text.as_str() {
+        "extern" => !cursor.starts(&["extern", "crate"]),
         word => matches!(word, "asm" | "global_asm" | "no_main" | "no_mangle"),
     })
 }
 
 pub fn builds_cfgs(crates: &Crates) -> bool {
     crates
-        .spots()
+        .cursors()
         .any(|it| cfg::is_built_at(it) || (it.region != Region::Code && it.token().is("feature")))
 }
 
@@ -37,21 +37,21 @@ pub fn self_descriptions(crates: &Crates, graph: &Graph) -> Vec<Caveat> {
 fn collect_descriptions(tokens: &[Token], region: Region, found: &mut Vec<Caveat>) {
     const MESSAGES: &[&str] =
         &["eprint", "eprintln", "dbg", "panic", "unreachable", "unimplemented", "todo"];
-    for spot in walk::top_spots(tokens, region) {
-        let token = spot.token();
+    for cursor in walk::top_spots(tokens, region) {
+        let token = cursor.token();
         let describes = match token.text.as_str() {
             // Outside a macro's body, `load` has put in their values.
             "file" | "module_path" | "line" | "column" => {
-                region.is_template() && spot.call().is_some_and(|call| call.arguments.is_empty())
+                region.is_template() && cursor.call().is_some_and(|call| call.arguments.is_empty())
             }
-            "type_name" => spot.starts(&["type_name", "::"]),
-            "type_name_of_val" => spot.starts(&["type_name_of_val", "("]),
+            "type_name" => cursor.starts(&["type_name", "::"]),
+            "type_name_of_val" => cursor.starts(&["type_name_of_val", "("]),
             // The solution keeps its line numbers.
             "Location" => {
                 let keeps_lines = token.place.origin.is_some_and(|it| it.file == FileId::ROOT);
-                spot.starts(&["Location", "::", "caller"])
+                cursor.starts(&["Location", "::", "caller"])
                     && !(keeps_lines
-                        && spot.starts(&["Location", "::", "caller", "(", ".", "line"]))
+                        && cursor.starts(&["Location", "::", "caller", "(", ".", "line"]))
             }
             _ => false,
         };
@@ -61,8 +61,8 @@ fn collect_descriptions(tokens: &[Token], region: Region, found: &mut Vec<Caveat
             found.extend(Caveat::at(token, format!("`{}` {text}", token.text)));
         }
         let is_message = |name: &str| MESSAGES.contains(&name) || name.contains("assert");
-        if !token.inner.is_empty() && !macros::callee(spot.before).is_some_and(is_message) {
-            collect_descriptions(&token.inner, spot.inside(), found);
+        if !token.inner.is_empty() && !macros::callee(cursor.before).is_some_and(is_message) {
+            collect_descriptions(&token.inner, cursor.inside(), found);
         }
     }
 }
@@ -70,9 +70,9 @@ fn collect_descriptions(tokens: &[Token], region: Region, found: &mut Vec<Caveat
 /// The calls that hand a path which `link` rewrites to a macro that may `stringify!` it.
 fn quoted_roots(crates: &Crates, graph: &Graph) -> Vec<Caveat> {
     let own = crates.libraries.iter().filter(|(id, _)| graph[**id].is_local);
-    let spots = own.flat_map(|(_, body)| walk::spots(&body.inner));
+    let cursors = own.flat_map(|(_, body)| walk::cursors(&body.inner));
     let mut calls: Vec<_> =
-        spots.filter(|it| it.region == Region::Code).filter_map(|it| it.call()).collect();
+        cursors.filter(|it| it.region == Region::Code).filter_map(|it| it.call()).collect();
     calls.retain(|call| call.name != "stringify" && mentions(call.arguments, &["crate"]));
     if calls.is_empty() {
         return Vec::new();

@@ -79,7 +79,7 @@ pub fn lay_out(
 /// Takes the modules that have their own file out of the root, to be printed after it with their
 /// comments. One whose place matters for the scope of a macro stays, and is folded into one line.
 fn lift_modules(crates: &mut Crates, sources: &Sources) -> Vec<Vec<Token>> {
-    let in_macros = crates.spots().filter(|spot| spot.region.is_template());
+    let in_macros = crates.cursors().filter(|cursor| cursor.region.is_template());
     let called_by_macros: HashSet<_> =
         in_macros.filter_map(|it| Some(it.call()?.name.to_owned())).collect();
     let mut lifted = Vec::new();

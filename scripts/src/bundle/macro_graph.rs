@@ -3,7 +3,7 @@
 use super::crates::Crates;
 use super::graph::CrateId;
 use super::syntax::macros::{Call, Definition};
-use super::syntax::walk::{self, Spot};
+use super::syntax::walk::{self, Cursor};
 use super::syntax::{FileId, Origin, Region, at_bare_name};
 use std::collections::{HashMap, HashSet};
 
@@ -30,14 +30,14 @@ impl MacroGraph {
     pub fn of(crates: &Crates) -> Self {
         let (mut graph, mut definitions) = (MacroGraph::default(), Vec::new());
         for (owner, body) in crates.iter() {
-            for spot in walk::spots(&body.inner) {
-                match spot.token().text.as_str() {
-                    "$" => graph.calls_by_name |= Call::at(&spot.rest[1..]).is_some(),
-                    "macro_rules" => definitions.extend(spot.definition()),
-                    "use" => spot.imports().iter().for_each(|import| {
+            for cursor in walk::cursors(&body.inner) {
+                match cursor.token().text.as_str() {
+                    "$" => graph.calls_by_name |= Call::at(&cursor.rest[1..]).is_some(),
+                    "macro_rules" => definitions.extend(cursor.definition()),
+                    "use" => cursor.imports().iter().for_each(|import| {
                         import.rename.inspect(|alias| graph.add_user(import.source(), alias));
                     }),
-                    _ if spot.call().is_some() => graph.add_site(spot, owner),
+                    _ if cursor.call().is_some() => graph.add_site(cursor, owner),
                     _ => {}
                 }
             }
@@ -53,17 +53,18 @@ impl MacroGraph {
 
     fn add_passed_names(&mut self, crates: &Crates) {
         for (owner, body) in crates.iter() {
-            for spot in walk::spots(&body.inner).filter(|spot| spot.region == Region::Call) {
-                if spot.token().name().is_some_and(|name| self.defines(name)) {
-                    self.add_site(spot, owner);
+            for cursor in walk::cursors(&body.inner).filter(|cursor| cursor.region == Region::Call)
+            {
+                if cursor.token().name().is_some_and(|name| self.defines(name)) {
+                    self.add_site(cursor, owner);
                 }
             }
         }
     }
 
-    fn add_site(&mut self, spot: Spot, owner: CrateId) {
-        let found = spot.token().name().zip(spot.token().place.origin);
-        if let Some((name, origin)) = found.filter(|_| spot.region.is_outside_definitions()) {
+    fn add_site(&mut self, cursor: Cursor, owner: CrateId) {
+        let found = cursor.token().name().zip(cursor.token().place.origin);
+        if let Some((name, origin)) = found.filter(|_| cursor.region.is_outside_definitions()) {
             self.sites.entry(name.to_owned()).or_default().push(Site { owner, origin });
         }
     }
@@ -71,10 +72,10 @@ impl MacroGraph {
     fn add_definition(&mut self, definition: Definition) {
         let file = definition.arms.place.origin.map(|origin| origin.file);
         self.homes.entry(definition.name.to_owned()).or_default().extend(file);
-        for spot in definition.spots() {
-            let name = spot.token().name().unwrap_or_default();
-            let is_passed = self.calls_by_name && self.defines(name) && at_bare_name(spot.before);
-            if is_passed || spot.call().is_some() {
+        for cursor in definition.cursors() {
+            let name = cursor.token().name().unwrap_or_default();
+            let is_passed = self.calls_by_name && self.defines(name) && at_bare_name(cursor.before);
+            if is_passed || cursor.call().is_some() {
                 self.add_user(name, definition.name);
             }
         }

@@ -49,9 +49,14 @@ impl Sources {
 
     pub fn shown(&self, path: &Path, owner: &Crate) -> String {
         if owner.is_local && path.starts_with(&self.workspace) {
-            files::shown(path, &self.workspace)
+            files::display_relative(path, &self.workspace)
         } else if path.starts_with(&owner.dir) {
-            format!("{}-{}/{}", owner.package, owner.version, files::shown(path, &owner.dir))
+            format!(
+                "{}-{}/{}",
+                owner.package,
+                owner.version,
+                files::display_relative(path, &owner.dir)
+            )
         } else {
             path.file_name().unwrap_or_default().to_string_lossy().into_owned()
         }

@@ -1,4 +1,5 @@
-use super::choice::Choice;
+use super::Outcome;
+use super::choice::ProblemArgs;
 use crate::builder::Builder;
 use crate::bundle::{Bundle, Options};
 use crate::files::{self, Digest};
@@ -11,7 +12,7 @@ use std::path::{Path, PathBuf};
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    choice: Choice,
+    choice: ProblemArgs,
     /// Write to this file instead of standard output; only an earlier bundle is replaced
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -23,15 +24,16 @@ pub struct Args {
     no_prune: bool,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args) -> Result<Outcome> {
     let (workspace, problem) = args.choice.open()?;
     let bundle = Builder::new(&workspace)?
         .bundle(&problem, Options { minify: args.minify, prune: !args.no_prune })?;
     bundle.warnings.iter().for_each(|warning| report::warn(warning));
     match &args.output {
-        Some(output) => write(&bundle, output, &workspace),
-        None => print(bundle.text()),
+        Some(output) => write(&bundle, output, &workspace)?,
+        None => print(bundle.text())?,
     }
+    Ok(Outcome::Success)
 }
 
 fn print(text: &str) -> Result<()> {
@@ -49,7 +51,7 @@ fn write(bundle: &Bundle, output: &Path, workspace: &Workspace) -> Result<()> {
     if output.exists() && !output.is_file() {
         return files::write_scratch(output, bundle.text());
     }
-    let shown = files::typed(output);
+    let shown = files::display_from_cwd(output);
     let is_source =
         bundle.source_files().any(|source| source.exists() && files::same(source, output));
     ensure!(!is_source, "{shown} is one of the bundle's own sources; choose another file");

@@ -6,7 +6,7 @@ use crate::report;
 use anyhow::Result;
 
 #[derive(clap::Args)]
-pub struct Choice {
+pub struct ProblemArgs {
     /// A number, a package name, a folder or a .rs file
     problem: Option<String>,
     #[command(flatten)]
@@ -14,7 +14,7 @@ pub struct Choice {
 }
 
 #[derive(clap::Args)]
-pub struct Choices {
+pub struct ProblemListArgs {
     /// Numbers, package names, folders or .rs files; at the workspace's root, all problems by default
     #[arg(value_name = "PROBLEM")]
     problems: Vec<String>,
@@ -31,7 +31,7 @@ struct Target {
     features: Features,
 }
 
-impl Choice {
+impl ProblemArgs {
     pub fn open(&self) -> Result<(Workspace, Problem)> {
         let workspace = Workspace::find(self.problem.as_deref())?;
         let chosen = workspace.select(self.problem.as_deref(), self.target.bin.as_deref())?;
@@ -39,7 +39,7 @@ impl Choice {
     }
 }
 
-impl Choices {
+impl ProblemListArgs {
     /// The problems are not loaded yet, so that one with bad settings need not stop the others.
     pub fn open(&self) -> Result<(Workspace, Vec<Source>)> {
         let (workspace, chosen) = self.select()?;

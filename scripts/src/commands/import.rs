@@ -1,7 +1,9 @@
+use super::Outcome;
 use super::choice::announced;
 use crate::import::{self, Sample, Statement};
-use crate::problem::{Problem, Workspace, text};
+use crate::problem::{Problem, Workspace};
 use crate::report;
+use crate::text;
 use anyhow::{Context, Result, ensure};
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
@@ -22,7 +24,7 @@ pub struct Args {
     bin: Option<String>,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args) -> Result<Outcome> {
     let (selector, source) = match &args.source {
         Some(source) => (Some(&*args.first), &**source),
         None => (None, Path::new(&args.first)),
@@ -35,8 +37,9 @@ pub fn run(args: &Args) -> Result<()> {
     let workspace = Workspace::find(selector)?;
     let problem = Problem::load(announced(workspace.select(selector, args.bin.as_deref())?))?;
     let statement = if is_pasted { paste()? } else { read(source)? };
-    let _turn = workspace.take_turn()?;
-    update(problem, &statement)
+    let _lock = workspace.lock()?;
+    update(problem, &statement)?;
+    Ok(Outcome::Success)
 }
 
 pub fn read(source: &Path) -> Result<Statement> {

@@ -1,9 +1,10 @@
-use super::import;
-use super::new::{self, Place};
+use super::new::{self, Destination};
+use super::{Outcome, import};
 use crate::import::companion;
 use crate::import::http::{Connection, Refusal, Status};
-use crate::problem::{Workspace, text};
+use crate::problem::Workspace;
 use crate::report;
+use crate::text;
 use anyhow::{Context, Result};
 use std::net::{Ipv4Addr, Ipv6Addr, TcpListener, TcpStream};
 use std::path::PathBuf;
@@ -22,7 +23,7 @@ pub struct Args {
     edit: bool,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args) -> Result<Outcome> {
     let workspace = Workspace::find(None)?;
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, args.port))
         .with_context(|| format!("cannot listen on port {}; the extension also tries 1327, 4244, 6174, 10042, 10045 and 27121", args.port))?;
@@ -36,7 +37,7 @@ pub fn run(args: &Args) -> Result<()> {
     let one_at_a_time = Mutex::new(());
     let (arrivals, solutions) = mpsc::channel::<PathBuf>();
     let handle = |body| {
-        let _turn = one_at_a_time.lock();
+        let _lock = one_at_a_time.lock();
         Ok(arrivals.send(receive(body)?)?)
     };
     std::thread::scope(|scope| {
@@ -50,7 +51,7 @@ pub fn run(args: &Args) -> Result<()> {
         // One after another, as an editor may take the terminal; a contest keeps arriving meanwhile.
         solutions.iter().filter(|_| args.edit).for_each(|solution| new::edit(&solution));
     });
-    Ok(())
+    Ok(Outcome::Success)
 }
 
 fn serve(stream: TcpStream, handle: impl Fn(Vec<u8>) -> Result<()>) {
@@ -74,12 +75,12 @@ fn serve(stream: TcpStream, handle: impl Fn(Vec<u8>) -> Result<()>) {
 fn receive(body: Vec<u8>) -> Result<PathBuf> {
     let statement = companion::parse(&text::decode(body)?)?;
     let workspace = Workspace::find(None)?;
-    let _turn = workspace.take_turn()?;
-    match Place::of_statement(&workspace, &statement)? {
-        Place::Taken(problem) => {
+    let _lock = workspace.lock()?;
+    match Destination::of_statement(&workspace, &statement)? {
+        Destination::Taken(problem) => {
             let solution = problem.source.file.clone();
             import::update(*problem, &statement).map(|()| solution)
         }
-        Place::Free(new) => new::create(&workspace, &new, Some(&statement), &[]),
+        Destination::Free(new) => new::create(&workspace, &new, Some(&statement), &[]),
     }
 }

@@ -9,13 +9,10 @@ pub mod run;
 pub mod stress;
 pub mod submit;
 pub mod test;
-mod watch;
+pub mod watch;
 
-use crate::cargo::CompileError;
-use crate::cli::{Cli, Command};
 use crate::report;
-use anyhow::Result;
-use clap::CommandFactory;
+use crate::toolchain::cargo::CompileError;
 
 /// The exit code. When there are several, the highest counts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,26 +28,6 @@ impl Outcome {
         report::error(error);
         if error.is::<CompileError>() { Outcome::SolutionFailed } else { Outcome::ToolFailed }
     }
-}
-
-pub fn run(command: Command) -> Result<Outcome> {
-    let done = match command {
-        Command::Test(args) if args.watch => watch::run(&args),
-        Command::Test(args) => return test::run(&args, &mut Vec::new()),
-        Command::Run(args) => return run::run(&args),
-        Command::Stress(args) => return stress::run(&args),
-        Command::Submit(args) => return submit::run(&args),
-        Command::Bundle(args) => bundle::run(&args),
-        Command::New(args) => new::run(&args),
-        Command::Import(args) => import::run(&args),
-        Command::Listen(args) => listen::run(&args),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "pskit", &mut script);
-            report::emit(&script)
-        }
-    };
-    done.map(|()| Outcome::Success)
 }
 
 fn cores() -> usize {

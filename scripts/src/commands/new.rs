@@ -1,3 +1,4 @@
+use super::Outcome;
 use super::choice::announced;
 use super::import;
 use crate::files::{self, Digest};
@@ -34,7 +35,7 @@ pub struct Args {
     bin: Option<String>,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args) -> Result<Outcome> {
     let workspace = Workspace::find(args.name.as_deref())?;
     let statement = args.from.as_deref().map(import::read).transpose()?;
     let asked = [
@@ -49,22 +50,24 @@ pub fn run(args: &Args) -> Result<()> {
         args.name.is_some() || statement.is_some() || only_adds,
         "give a problem's number, or a saved page with --from"
     );
-    let turn = workspace.take_turn()?;
+    let turn = workspace.lock()?;
     let place = match (&args.name, &statement) {
-        (None, Some(statement)) => Place::of_statement(&workspace, statement)?,
-        (name, _) => Place::of_name(&workspace, name.as_deref(), args.bin.as_deref())?,
+        (None, Some(statement)) => Destination::of_statement(&workspace, statement)?,
+        (name, _) => Destination::of_name(&workspace, name.as_deref(), args.bin.as_deref())?,
     };
     let solution = match place {
-        Place::Free(new) => create(&workspace, &new, statement.as_ref(), &starters)?,
+        Destination::Free(new) => create(&workspace, &new, statement.as_ref(), &starters)?,
         // Without a name, `--from` does what `listen` does.
-        Place::Taken(problem) if only_adds || args.name.is_none() => {
+        Destination::Taken(problem) if only_adds || args.name.is_none() => {
             let source = problem.source.clone();
             statement.map_or(Ok(()), |statement| import::update(*problem, &statement))?;
             let created = starters::add(&workspace, &source, &starters)?;
-            created.iter().for_each(|file| report::say(&format!("created {}", files::typed(file))));
+            created.iter().for_each(|file| {
+                report::say(&format!("created {}", files::display_from_cwd(file)))
+            });
             source.file
         }
-        Place::Taken(problem) => bail!(
+        Destination::Taken(problem) => bail!(
             "{} exists already; `import {} FILE` adds samples to it",
             problem.name,
             problem.selector()
@@ -74,31 +77,33 @@ pub fn run(args: &Args) -> Result<()> {
     if args.edit {
         edit(&solution);
     }
-    Ok(())
+    Ok(Outcome::Success)
 }
 
 /// The problem is there whether or not an editor is, so a failure is only a warning.
 pub fn edit(solution: &Path) {
     if let Err(error) = desktop::edit(solution).and_then(|mut editor| Ok(editor.wait()?)) {
-        report::warn(&format!("cannot open {}: {error:#}", files::typed(solution)));
+        report::warn(&format!("cannot open {}: {error:#}", files::display_from_cwd(solution)));
     }
 }
 
 /// Where a problem is, or is to be.
-pub enum Place {
+pub enum Destination {
     Taken(Box<Problem>),
     Free(New),
 }
 
-impl Place {
+impl Destination {
     fn of_name(workspace: &Workspace, name: Option<&str>, bin: Option<&str>) -> Result<Self> {
         let missing = match (workspace.select(name, bin), name.filter(|_| bin.is_none())) {
-            (Ok(chosen), _) => return Ok(Place::Taken(Problem::load(announced(chosen))?.into())),
+            (Ok(chosen), _) => {
+                return Ok(Destination::Taken(Problem::load(announced(chosen))?.into()));
+            }
             (Err(error), None) => return Err(error),
             (Err(error), Some(name)) if workspace.member(name).is_some() => return Err(error),
             (Err(_), Some(name)) => name,
         };
-        Ok(Place::Free(match is_file_name(missing) {
+        Ok(Destination::Free(match is_file_name(missing) {
             true => New::File(missing.into()),
             false => New::Package(missing.parse()?),
         }))
@@ -110,13 +115,15 @@ impl Place {
         let address =
             address.context("that holds no problem's address, so give a number or a name")?;
         // Bad settings must not pass for another problem's, so their error counts if none matches.
-        let described = |dir: &Path| -> Result<Option<Place>> {
+        let described = |dir: &Path| -> Result<Option<Destination>> {
             let mut sources = Source::all_in(dir)?;
             sources.sort_by_key(|source| !source.is_default());
             let mut first_error = None;
             for problem in sources.into_iter().map(Problem::load) {
                 match problem {
-                    Ok(it) if statement.describes(&it) => return Ok(Some(Place::Taken(it.into()))),
+                    Ok(it) if statement.describes(&it) => {
+                        return Ok(Some(Destination::Taken(it.into())));
+                    }
                     Ok(_) => {}
                     Err(error) => first_error = first_error.or(Some(error)),
                 }
@@ -137,7 +144,7 @@ impl Place {
             }
         }
         let name = free.with_context(|| format!("{} is another problem's name", address.name))?;
-        Ok(Place::Free(New::Package(name.parse()?)))
+        Ok(Destination::Free(New::Package(name.parse()?)))
     }
 }
 
@@ -169,11 +176,13 @@ pub fn create(
         };
         let created = starters::add(workspace, source, starters)?;
         notes.extend(
-            created.iter().map(|file| format!("with {}", files::shown(file, source.home()))),
+            created
+                .iter()
+                .map(|file| format!("with {}", files::display_relative(file, source.home()))),
         );
         Ok(())
     })?;
-    report::say(&format!("created {}", files::typed(&solution)));
+    report::say(&format!("created {}", files::display_from_cwd(&solution)));
     import::show(&notes);
     Ok(solution)
 }

@@ -1,15 +1,16 @@
 //! Runs the bundle's binary as a shell would, with no limits and no verdict.
 
 use super::Outcome;
-use super::choice::Choice;
+use super::choice::ProblemArgs;
 use crate::builder::Builder;
 use crate::files;
-use crate::judge::compile::Flavour;
 use crate::judge::protocol::Launch;
 use crate::judge::runner::Runner;
 use crate::judge::{INPUT, Limits, system};
-use crate::problem::text;
-use crate::report::{self, Step, streams, verdicts};
+use crate::report::{self, streams, verdicts};
+use crate::terminal::Step;
+use crate::text;
+use crate::toolchain::compile::Profile;
 use anyhow::Result;
 use std::fs::File;
 use std::io::{self, IsTerminal};
@@ -21,7 +22,7 @@ const END_OF_INPUT: &str = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    choice: Choice,
+    choice: ProblemArgs,
     /// Read this file instead of standard input
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
@@ -33,9 +34,9 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Outcome> {
     let (workspace, problem) = args.choice.open()?;
     let input = args.input.as_deref().map(text::read).transpose()?;
-    let flavour = if args.checked { Flavour::Checked } else { Flavour::Judge };
+    let profile = if args.checked { Profile::Checked } else { Profile::Judge };
     let compiling = Step::start("compiling");
-    let solution = Builder::new(&workspace)?.solution(&problem, flavour)?;
+    let solution = Builder::new(&workspace)?.solution(&problem, profile)?;
     drop(compiling);
     report::warn_about(&solution);
 

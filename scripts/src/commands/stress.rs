@@ -1,12 +1,13 @@
 use super::Outcome;
-use super::choice::Choice;
+use super::choice::ProblemArgs;
 use crate::builder::Builder;
 use crate::files;
-use crate::judge::compile::Flavour;
 use crate::problem::Problem;
 use crate::problem::cases::{Saved, Store};
-use crate::report::{self, Step, verdicts};
+use crate::report::{self, verdicts};
 use crate::stress::{Failure, Programs, Search, Shrunk};
+use crate::terminal::Step;
+use crate::toolchain::compile::Profile;
 use anyhow::{Context, Result};
 
 const CASE_NAME: &str = "stress";
@@ -14,7 +15,7 @@ const CASE_NAME: &str = "stress";
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    choice: Choice,
+    choice: ProblemArgs,
     /// How many inputs to compare on
     #[arg(long, value_name = "N", default_value_t = 3000, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
@@ -104,9 +105,9 @@ fn show(failure: &Failure, programs: &Programs, is_final: bool) {
             text.append(verdicts::excerpt("solution", &failure.output));
         }
     }
-    let program = match failure.flavour {
-        Flavour::Judge => &programs.contestant.solution,
-        Flavour::Checked => &programs.checked,
+    let program = match failure.profile {
+        Profile::Judge => &programs.contestant.solution,
+        Profile::Checked => &programs.checked,
     };
     text.append(verdicts::explanation(judged, &program.bundle));
     report::print(&text);
@@ -115,12 +116,12 @@ fn show(failure: &Failure, programs: &Programs, is_final: bool) {
 fn say_where(saved: &Saved, failure: &Failure) {
     let alone = if failure.case.answer.is_none() { ", without an answer" } else { "" };
     report::say(&match saved {
-        Saved::New(file) => format!("  saved as {}{alone}", files::typed(file)),
-        Saved::Present(file) => format!("  this case is {} already", files::typed(file)),
+        Saved::New(file) => format!("  saved as {}{alone}", files::display_from_cwd(file)),
+        Saved::Present(file) => format!("  this case is {} already", files::display_from_cwd(file)),
     });
     if failure.needs_checks {
         report::say("  it fails only with overflow checks, so it needs `test --checked`");
-    } else if failure.flavour == Flavour::Checked {
+    } else if failure.profile == Profile::Checked {
         report::say("  overflow checks were on; `test --checked` has them too");
     }
 }

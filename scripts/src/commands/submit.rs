@@ -1,14 +1,13 @@
 //! Prepares a submission. The judge bans automated ones, so the user presses the button.
 
-mod hazards;
-
 use super::Outcome;
-use super::choice::Choice;
-use super::test::tester::{Standing, Tester};
+use super::choice::ProblemArgs;
 use crate::builder::Builder;
-use crate::judge::compile::Flavour;
 use crate::problem::cases;
 use crate::report::verdicts;
+use crate::testing::hazards;
+use crate::testing::tester::{Standing, Tester};
+use crate::toolchain::compile::Profile;
 use crate::{desktop, files, report};
 use anyhow::{Result, bail, ensure};
 
@@ -17,7 +16,7 @@ const FORCE: &str = "`submit --force` goes on anyway";
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    choice: Choice,
+    choice: ProblemArgs,
     /// Go on past failed or missing cases, as for a problem with several right answers
     #[arg(long)]
     force: bool,
@@ -35,7 +34,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
     ensure!(args.force || !cases.is_empty(), "{}; {FORCE}", cases::none_in(&dir));
 
     let builder = &Builder::new(&workspace)?.thorough();
-    let tester = Tester { builder, flavour: Flavour::Judge, is_verbose: false, machine: None };
+    let tester = Tester { builder, profile: Profile::Judge, is_verbose: false, machine: None };
     let Some(mut tested) = tester.test(&problem, cases, &mut |text| report::print(&text))? else {
         report::say("nothing to submit: the solution does not compile");
         return Ok(Outcome::SolutionFailed);
@@ -58,7 +57,11 @@ pub fn run(args: &Args) -> Result<Outcome> {
 
     let file = workspace.cache_dir.join("submit").join(format!("{}.rs", problem.name));
     files::replace(&file, bundle.text())?;
-    report::say(&format!("wrote {} ({} bytes)", files::typed(&file), bundle.text().len()));
+    report::say(&format!(
+        "wrote {} ({} bytes)",
+        files::display_from_cwd(&file),
+        bundle.text().len()
+    ));
     report::say(match desktop::copy(bundle.text(), &file) {
         true => "copied it to the clipboard",
         false => "found no clipboard, so copy it from that file",

@@ -1,22 +1,21 @@
-pub mod tester;
-
 use super::Outcome;
-use super::choice::Choices;
+use super::choice::ProblemListArgs;
 use crate::builder::Builder;
-use crate::judge::compile::Flavour;
 use crate::problem::{Problem, Source, cases};
-use crate::report::{self, Step, Text, verdicts};
+use crate::report::{self, Text, verdicts};
+use crate::terminal::Step;
+use crate::testing::tester::{Standing, Tester};
+use crate::toolchain::compile::Profile;
 use anyhow::{Result, bail, ensure};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{RwLock, mpsc};
-use tester::{Standing, Tester};
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    pub choices: Choices,
+    pub choices: ProblemListArgs,
     /// Run only this case: its name, or the path of its .in file; may be repeated
     #[arg(long = "case", value_name = "NAME")]
     only: Vec<PathBuf>,
@@ -44,8 +43,8 @@ pub fn run(args: &Args, files: &mut Vec<PathBuf>) -> Result<Outcome> {
     ensure!(args.cases.is_none() || chosen.len() == 1, "--cases needs exactly one problem");
     ensure!(args.only.is_empty() || chosen.len() == 1, "--case needs exactly one problem");
     let builder = Builder::new(&workspace)?;
-    let flavour = if args.checked { Flavour::Checked } else { Flavour::Judge };
-    let tester = Tester { builder: &builder, flavour, is_verbose: args.verbose, machine: None };
+    let profile = if args.checked { Profile::Checked } else { Profile::Judge };
+    let tester = Tester { builder: &builder, profile, is_verbose: args.verbose, machine: None };
     let outcome = match &chosen[..] {
         [source] => test_one(args, tester, source, &mut |text| report::print(&text)).map(outcome),
         _ => Ok(test_many(args, tester, &chosen)),

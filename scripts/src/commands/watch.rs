@@ -1,11 +1,12 @@
 //! `test --watch`. It polls: that works the same on every system, network drive and editor.
 
-use super::test;
+use super::{Outcome, test};
 use crate::problem::Problem;
-use crate::problem::manifest::Manifest;
 use crate::problem::settings::SettingsFile;
 use crate::problem::source::Chosen;
-use crate::{cargo, files, report};
+use crate::toolchain::cargo;
+use crate::toolchain::manifest::Manifest;
+use crate::{files, report};
 use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -22,7 +23,7 @@ struct Stamp {
 
 type Snapshot = BTreeMap<PathBuf, Stamp>;
 
-pub fn run(args: &test::Args) -> Result<()> {
+pub fn run(args: &test::Args) -> Result<Outcome> {
     let mut watched = foreseen(args)?;
     loop {
         // Taken first, so that a save during the run is not missed.

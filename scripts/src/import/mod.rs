@@ -5,9 +5,10 @@ pub mod http;
 mod page;
 mod store;
 
+use crate::problem::Address;
 use crate::problem::cases::{self, Case};
 use crate::problem::settings::{LONGEST_TIME_MS, MOST_MEMORY_MB};
-use crate::problem::{Address, text};
+use crate::text;
 use anyhow::{Context, Result, bail, ensure};
 use std::io::Read;
 use std::path::Path;
@@ -113,6 +114,6 @@ impl Statement {
                 || source.extension().is_some_and(|it| it == "json");
             if is_json { companion::parse(&content) } else { page::parse(&content) }
         };
-        read().with_context(|| format!("cannot import {}", crate::files::typed(source)))
+        read().with_context(|| format!("cannot import {}", crate::files::display_from_cwd(source)))
     }
 }

@@ -20,7 +20,7 @@ impl Statement {
     /// Adds what the problem lacks, and returns what to tell the user.
     pub fn store(&self, mut problem: Problem) -> Result<Vec<String>> {
         if let Some(address) = &self.address {
-            problem.part_from_package_unless_at(address);
+            problem.detach_if_other_problem(address);
         }
         let own = &problem.settings.address;
         let foreign = own.as_ref().zip(self.address.as_ref()).filter(|(own, found)| own != found);

@@ -1,7 +1,6 @@
-//! Compiles, runs and judges single files. Nothing here knows about Cargo.
+//! Runs programs within limits, and judges what they print. Nothing here knows about Cargo or rustc.
 
 pub mod compare;
-pub mod compile;
 pub mod protocol;
 pub mod runner;
 pub mod supervisor;

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 #[derive(Serialize, Deserialize)]
-pub enum Request {
+pub enum RunRequest {
     /// From a file to a file. The reply is a [`Run`].
     Batch { launch: Launch, stdin: PathBuf, stdout: PathBuf },
     /// Each reads what the other prints. The reply is a [`Dialogue`].

@@ -3,7 +3,7 @@
 //! On Linux a child's peak memory starts at its parent's, so the parent must be small. And as the
 //! supervisor sees its input close however this process ends, it can always stop the program.
 
-use super::protocol::{Dialogue, Launch, Request, Run};
+use super::protocol::{Dialogue, Launch, Run, RunRequest};
 use super::system::{self, Stream, Terminal};
 use crate::files;
 use anyhow::{Context, Result, anyhow};
@@ -37,7 +37,7 @@ impl Runner {
         command.arg(SUPERVISE).arg(dir.path()).stdin(Stdio::piped()).stdout(Stdio::piped());
         system::hide_from_ctrl_c(&mut command);
         let mut supervisor =
-            files::patiently(|| command.spawn()).context("cannot start the supervisor")?;
+            files::retry_if_locked(|| command.spawn()).context("cannot start the supervisor")?;
         let replies =
             BufReader::new(supervisor.stdout.take().context("the supervisor has no output")?);
         Ok(Runner { supervisor, replies, dir, time_used: Duration::ZERO })
@@ -45,10 +45,11 @@ impl Runner {
 
     /// Runs a program on these three streams, as a shell would. `dir` is removed afterwards.
     pub fn attached(dir: TempDir, launch: &Launch, streams: [Stream; 3]) -> Result<Run> {
-        let terminal = Terminal::bequeath(&streams).context("cannot pass the streams on")?;
+        let terminal =
+            Terminal::make_inheritable(&streams).context("cannot pass the streams on")?;
         let mut runner = Runner::start_in(dir)?;
         drop(streams);
-        runner.ask(launch, Request::Attached { launch: launch.clone(), terminal })
+        runner.ask(launch, RunRequest::Attached { launch: launch.clone(), terminal })
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -75,7 +76,10 @@ impl Runner {
         let written = std::fs::write(self.path(NAME), vec![1; bytes]);
         self.remove(NAME);
         written.with_context(|| {
-            format!("there is no room for a program's output in {}", files::typed(self.dir.path()))
+            format!(
+                "there is no room for a program's output in {}",
+                files::display_from_cwd(self.dir.path())
+            )
         })
     }
 
@@ -84,13 +88,13 @@ impl Runner {
         self.remove(stdout);
         let (stdin, stdout) = (self.path(stdin), self.path(stdout));
         let run: Run =
-            self.ask(launch, Request::Batch { launch: launch.clone(), stdin, stdout })?;
+            self.ask(launch, RunRequest::Batch { launch: launch.clone(), stdin, stdout })?;
         self.time_used += run.cpu + run.idle;
         Ok(run)
     }
 
     pub fn converse(&mut self, solution: &Launch, interactor: Launch) -> Result<Dialogue> {
-        let request = Request::Dialogue { solution: solution.clone(), interactor };
+        let request = RunRequest::Dialogue { solution: solution.clone(), interactor };
         let held: Dialogue = self.ask(solution, request)?;
         for run in [&held.solution, &held.interactor] {
             self.time_used += run.cpu + run.idle;
@@ -98,7 +102,7 @@ impl Runner {
         Ok(held)
     }
 
-    fn ask<T: DeserializeOwned>(&mut self, launch: &Launch, request: Request) -> Result<T> {
+    fn ask<T: DeserializeOwned>(&mut self, launch: &Launch, request: RunRequest) -> Result<T> {
         let mut line = serde_json::to_string(&request)? + "\n";
         let mut exchange = || -> Result<Result<T, String>> {
             self.supervisor
@@ -110,9 +114,9 @@ impl Runner {
             self.replies.read_line(&mut line)?;
             Ok(serde_json::from_str(&line)?)
         };
-        exchange()
-            .context("the supervisor stopped")?
-            .map_err(|cause| anyhow!("cannot run {}: {cause}", files::typed(&launch.program)))
+        exchange().context("the supervisor stopped")?.map_err(|cause| {
+            anyhow!("cannot run {}: {cause}", files::display_from_cwd(&launch.program))
+        })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Folders of `NAME.in`, each with `NAME.out`, `NAME.ans` or no answer.
 
-use super::text;
 use crate::files::{self, Digest};
+use crate::text;
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -45,8 +45,8 @@ impl Namesakes {
         {
             bail!(
                 "{} and {} both belong to the case `{name}`; remove one",
-                files::typed(one),
-                files::typed(other)
+                files::display_from_cwd(one),
+                files::display_from_cwd(other)
             );
         }
         let (name, answer) = (name.to_owned(), self.answers.first().cloned());
@@ -88,7 +88,10 @@ pub fn find(dir: &Path, warnings: &mut Vec<String>) -> Result<Vec<CaseFiles>> {
     // Beside cases, a folder holds another program's. Alone, it may be an unpacked archive.
     strays.retain(|path| cases.is_empty() || !path.is_dir());
     warnings.extend(strays.iter().map(|path| {
-        format!("{} is not part of a NAME.in and NAME.out pair, and is skipped", files::typed(path))
+        format!(
+            "{} is not part of a NAME.in and NAME.out pair, and is skipped",
+            files::display_from_cwd(path)
+        )
     }));
     cases.sort_by_cached_key(|case| natural_key(&case.name));
     Ok(cases)
@@ -102,7 +105,10 @@ pub fn list(dir: &Path, warnings: &mut Vec<String>) -> Result<Vec<CaseFiles>> {
 }
 
 pub fn none_in(dir: &Path) -> String {
-    format!("no cases in {}: add NAME.in with NAME.out, or use `import`", files::typed(dir))
+    format!(
+        "no cases in {}: add NAME.in with NAME.out, or use `import`",
+        files::display_from_cwd(dir)
+    )
 }
 
 /// Each of `wanted` is the name of a case in `dir`, or the path of an input anywhere.
@@ -224,7 +230,9 @@ impl Store {
     pub fn supersede(mut self, input: PathBuf, case: &Case) -> Result<Saved> {
         let remove = |file: &Path| match std::fs::remove_file(file) {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),
-            removed => removed.with_context(|| format!("cannot remove {}", files::typed(file))),
+            removed => {
+                removed.with_context(|| format!("cannot remove {}", files::display_from_cwd(file)))
+            }
         };
         let answer_file = input.with_extension("out");
         self.present.retain(|_, file| *file != input);

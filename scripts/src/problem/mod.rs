@@ -2,13 +2,11 @@
 
 mod address;
 pub mod cases;
-pub mod manifest;
 pub mod scaffold;
 mod select;
 pub mod settings;
 pub mod source;
 pub mod starters;
-pub mod text;
 mod workspace;
 
 pub use address::{Address, Number};
@@ -17,8 +15,8 @@ pub use workspace::{Workspace, is_file_name};
 
 use crate::files;
 use crate::site::{self, Site};
+use crate::toolchain::manifest::Manifest;
 use anyhow::Result;
-use manifest::Manifest;
 use settings::{Settings, SettingsFile};
 use std::path::PathBuf;
 
@@ -94,7 +92,7 @@ impl Problem {
     }
 
     /// A second program in a package is an attempt at the package's problem, until it is given another.
-    pub fn part_from_package_unless_at(&mut self, address: &Address) {
+    pub fn detach_if_other_problem(&mut self, address: &Address) {
         if self.source.is_default() || self.package_address.as_ref() == Some(address) {
             return;
         }
@@ -105,7 +103,7 @@ impl Problem {
     /// How to name it on the command line.
     pub fn selector(&self) -> String {
         match self.name.strip_prefix("boj-").filter(|digits| digits.parse::<Number>().is_ok()) {
-            _ if !self.source.is_default() => files::typed(&self.source.file),
+            _ if !self.source.is_default() => files::display_from_cwd(&self.source.file),
             digits => digits.unwrap_or(&self.name).to_owned(),
         }
     }

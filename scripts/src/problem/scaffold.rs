@@ -1,10 +1,10 @@
 //! Creates a problem: a crate of its own, or one file.
 
-use super::manifest::Manifest;
 use super::settings::one_line_string;
 use super::starters::Libraries;
 use super::{Address, Number, Source, Workspace};
 use crate::files;
+use crate::toolchain::manifest::Manifest;
 use anyhow::{Context, Result, ensure};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -125,7 +125,11 @@ impl Scaffold<'_> {
         let workspace = self.workspace;
         let covered = covered_place(workspace, name);
         let dir = covered.clone().unwrap_or_else(|| workspace.root.join(name));
-        ensure!(dir.symlink_metadata().is_err(), "{} exists already", files::typed(&dir));
+        ensure!(
+            dir.symlink_metadata().is_err(),
+            "{} exists already",
+            files::display_from_cwd(&dir)
+        );
         let manifest = manifest_text(workspace, name, self.heading.address.as_ref(), &dir)?;
         let mut build_in = |parent: &Path| -> Result<()> {
             let stage = files::scratch_dir(parent)?;
@@ -135,7 +139,7 @@ impl Scaffold<'_> {
             fill(&self.write_solution(&draft.join("src/main.rs"))?)?;
             files::create_dir(dir.parent().unwrap_or(&dir))?;
             files::rename(&draft, &dir)
-                .with_context(|| format!("cannot create {}", files::typed(&dir)))?;
+                .with_context(|| format!("cannot create {}", files::display_from_cwd(&dir)))?;
             if covered.is_none() {
                 add_member(workspace, name).inspect_err(|_| drop(files::rename(&dir, &draft)))?;
             }
@@ -189,11 +193,11 @@ fn manifest_text(
         Some(_) => format!("{name}.workspace = true\n"),
         None => otherwise.map_or(String::new(), |source| format!("{name} = {source}\n")),
     };
-    let up = "../".repeat(workspace.shown(dir).split('/').count());
+    let up = "../".repeat(workspace.display_relative(dir).split('/').count());
     let common =
         workspace.member("common").map(|common| match common.starts_with(&workspace.root) {
-            true => format!("{up}{}", workspace.shown(&common)),
-            false => workspace.shown(&common),
+            true => format!("{up}{}", workspace.display_relative(&common)),
+            false => workspace.display_relative(&common),
         });
     let url = address.map(|address| one_line_string(&address.page)).transpose()?;
     Ok(format!(

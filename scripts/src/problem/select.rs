@@ -1,10 +1,10 @@
 //! From what the user typed to the programs that were meant.
 
-use super::manifest::Manifest;
 use super::source::Chosen;
 use super::workspace::{dir_of, is_file_name};
 use super::{Number, Source, Workspace, cases, own_samples};
 use crate::files;
+use crate::toolchain::manifest::Manifest;
 use anyhow::{Result, anyhow, bail, ensure};
 use cargo_metadata::{Package, Target};
 use std::path::Path;

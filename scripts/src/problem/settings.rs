@@ -1,9 +1,9 @@
 //! `[package.metadata.ps]`, a program's own `NAME.ps.toml`, and `[workspace.metadata.ps]`.
 
-use super::manifest::Manifest;
 use super::{Address, Source};
 use crate::files;
 use crate::judge::Limits;
+use crate::toolchain::manifest::Manifest;
 use anyhow::{Context, Result, bail};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -45,7 +45,7 @@ impl Settings {
 
     fn overlaid(self, manifest: &Manifest, table: &str) -> Result<Self> {
         let read = Table::read(manifest, table, PROBLEM_KEYS).and_then(|table| self.with(&table));
-        read.with_context(|| files::typed(&manifest.path))
+        read.with_context(|| files::display_from_cwd(&manifest.path))
     }
 
     fn with(self, table: &Table) -> Result<Self> {
@@ -170,7 +170,7 @@ impl WorkspaceSettings {
                 template: table.text("template")?.map(PathBuf::from),
             })
         };
-        read().with_context(|| files::typed(&root.path))
+        read().with_context(|| files::display_from_cwd(&root.path))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Which program a problem is: a file, and the package whose dependencies it may use, if any.
 
-use super::manifest::Manifest;
 use crate::files;
+use crate::toolchain::manifest::Manifest;
 use anyhow::{Context, Result, bail};
 use std::path::{Path, PathBuf};
 use toml_edit::{Item, TableLike, Value};
@@ -87,14 +87,14 @@ impl Source {
         };
         let Some(Package { name: package, .. }) = all.first().and_then(|it| it.package.as_ref())
         else {
-            bail!("{} has no binary to bundle", files::typed(dir));
+            bail!("{} has no binary to bundle", files::display_from_cwd(dir));
         };
         let Some(wanted) = wanted else {
             let source = all.iter().find(|it| it.is_default()).cloned().with_context(|| {
                 format!("`{package}` has several binaries; choose one with --bin: {listed}")
             })?;
             let note = (all.len() > 1).then(|| {
-                let file = files::typed(&source.file);
+                let file = files::display_from_cwd(&source.file);
                 format!("`{package}` has several binaries, and this is {file}; --bin chooses among {listed}")
             });
             return Ok(Chosen { source, note });
@@ -167,7 +167,8 @@ impl From<Source> for Chosen {
 impl Package {
     fn of(manifest: &Manifest, dir: &Path) -> Result<Self> {
         let name = manifest.package_name();
-        let name = name.with_context(|| format!("{} is not a package", files::typed(dir)))?;
+        let name =
+            name.with_context(|| format!("{} is not a package", files::display_from_cwd(dir)))?;
         let has_dev_dependencies =
             manifest.get("dev-dependencies").or(manifest.get("target")).is_some();
         Ok(Package { name: name.to_owned(), dir: dir.to_owned(), has_dev_dependencies })

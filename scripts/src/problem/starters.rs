@@ -1,9 +1,9 @@
 //! The programs that a problem starts with, from `templates/`.
 
-use super::manifest::Manifest;
 use super::settings::one_line_string;
 use super::{Problem, Source, Workspace, holds_cases};
 use crate::files;
+use crate::toolchain::manifest::Manifest;
 use anyhow::{Result, bail, ensure};
 use std::path::{Path, PathBuf};
 use toml_edit::{ArrayOfTables, Item, Table};
@@ -143,7 +143,7 @@ impl Writer<'_> {
         // Examples share one output folder, so each needs a name of its own.
         let example = format!("{role}-{}", name.trim_start_matches("boj-"));
         let example = example.replace(|it: char| !it.is_alphanumeric(), "-");
-        declare_example(&mut manifest, &example, &files::shown(file, dir));
+        declare_example(&mut manifest, &example, &files::display_relative(file, dir));
         manifest.save()
     }
 

@@ -1,9 +1,9 @@
 //! Finds the workspace and its members. Cargo is asked only when a look at the folders is not enough.
 
-use super::manifest::Manifest;
 use super::settings::WorkspaceSettings;
-use crate::cargo::{self, Cargo};
 use crate::files;
+use crate::toolchain::cargo::{self, Cargo};
+use crate::toolchain::manifest::Manifest;
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Package;
 use std::fs::File;
@@ -80,11 +80,12 @@ impl Workspace {
     }
 
     /// Waits until no other command is adding to the workspace, and keeps them out until the drop.
-    pub fn take_turn(&self) -> Result<File> {
+    pub fn lock(&self) -> Result<File> {
         files::create_dir(&self.cache_dir)?;
         let path = self.cache_dir.join("lock");
         let file = File::options().append(true).read(true).create(true).open(&path);
-        let file = file.with_context(|| format!("cannot write {}", files::typed(&path)))?;
+        let file =
+            file.with_context(|| format!("cannot write {}", files::display_from_cwd(&path)))?;
         // Some network drives have no locks, which is no reason to refuse.
         let _ = file.lock();
         Ok(file)
@@ -127,8 +128,8 @@ impl Workspace {
     }
 
     /// A path as the user would type it from the workspace's root.
-    pub fn shown(&self, path: &Path) -> String {
-        files::shown(path, &self.root)
+    pub fn display_relative(&self, path: &Path) -> String {
+        files::display_relative(path, &self.root)
     }
 }
 

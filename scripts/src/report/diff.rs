@@ -1,8 +1,9 @@
 //! Shows inputs, conversations, and the place where an output goes wrong.
 
-use super::{BAD, FAINT, GOOD, Text, paint, visible};
+use super::{BAD, FAINT, GOOD, Text, paint};
 use crate::judge::compare::{Difference, Excerpt, Row};
 use crate::judge::transcript::{Line, Speaker, Transcript};
+use crate::terminal::visible;
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 

@@ -1,14 +1,11 @@
 //! All printing. Results go to standard output; warnings, errors and progress to standard error.
 
 mod diff;
-mod progress;
 pub mod streams;
 pub mod verdicts;
-mod visible;
-
-pub use progress::Step;
 
 use crate::builder::Program;
+use crate::terminal::{progress, visible};
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
 use std::io::Write;

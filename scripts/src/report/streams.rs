@@ -1,9 +1,10 @@
 //! What a program wrote, with positions in the bundle turned into positions in the user's files.
 
-use super::{FAINT, Text, paint, visible};
+use super::{FAINT, Text, paint};
 use crate::bundle::{Bundle, Location};
 use crate::files;
-use crate::judge::compile::SOURCE_NAME;
+use crate::terminal::visible;
+use crate::toolchain::compile::SOURCE_NAME;
 use anyhow::{Context, Result};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -56,7 +57,7 @@ fn for_each_line(file: &Path, mut visit: impl FnMut(&[u8])) -> Result<()> {
         }
         Ok(())
     };
-    read().with_context(|| format!("cannot read {}", files::typed(file)))
+    read().with_context(|| format!("cannot read {}", files::display_from_cwd(file)))
 }
 
 fn relocated(text: &[u8], bundle: &Bundle) -> Vec<u8> {

@@ -1,12 +1,13 @@
 //! The words for cases, problems and counterexamples.
 
-use super::{BAD, CAUTION, FAINT, GOOD, STRONG, Text, diff, paint, streams, visible};
+use super::{BAD, CAUTION, FAINT, GOOD, STRONG, Text, diff, paint, streams};
 use crate::bundle::Bundle;
 use crate::files;
 use crate::judge::compare::{Difference, USUAL_TOLERANCE};
 use crate::judge::protocol::Run;
 use crate::judge::{Evidence, Judgement, RefereeFailed, Verdict};
 use crate::problem::Problem;
+use crate::terminal::visible;
 use std::collections::BTreeMap;
 use std::time::Duration;
 use unicode_width::UnicodeWidthStr;
@@ -136,7 +137,7 @@ pub fn tolerance_hint(judged: &Judgement, problem: &Problem) -> Text {
         let table = if file.ends_with("Cargo.toml") { "[package.metadata.ps] of " } else { "" };
         text.line(format!(
             "    if the statement allows an error, set `float-tolerance = {USUAL_TOLERANCE:e}` in {table}{}",
-            one_line(&files::typed(&file))
+            one_line(&files::display_from_cwd(&file))
         ));
     }
     text

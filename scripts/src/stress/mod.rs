@@ -8,12 +8,12 @@ pub use programs::Programs;
 pub use trial::Failure;
 
 use crate::judge::Verdict;
-use crate::judge::supervisor::Usage;
-use crate::report::Step;
+use crate::judge::supervisor::ResourceUsage;
+use crate::terminal::Step;
 use anyhow::{Result, anyhow};
 use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use trial::{Bench, Recipe, Scale};
+use trial::{InputRecipe, Scale, TrialRunner};
 
 const LARGEST_RUNS: u32 = 10;
 
@@ -31,12 +31,12 @@ pub struct Shrunk {
 }
 
 impl Search<'_> {
-    fn bench(&self) -> Result<Bench<'_>> {
-        Bench::start(self.programs, self.cache_dir)
+    fn bench(&self) -> Result<TrialRunner<'_>> {
+        TrialRunner::start(self.programs, self.cache_dir)
     }
 
-    fn recipe(&self, run: u32, scale: Scale) -> Recipe {
-        Recipe::Seeded {
+    fn recipe(&self, run: u32, scale: Scale) -> InputRecipe {
+        InputRecipe::Seeded {
             seed: xxhash_rust::xxh3::xxh3_64_with_seed(&run.to_le_bytes(), self.seed),
             scale,
         }
@@ -97,13 +97,15 @@ impl Search<'_> {
     }
 
     /// Runs inputs of the largest size, one at a time. Gives the highest time and memory, or a failure.
-    pub fn test_limits(&self, most_runs: u32) -> Result<Result<Usage, Failure>> {
-        let (mut bench, mut highest) = (self.bench()?, Usage::default());
+    pub fn test_limits(&self, most_runs: u32) -> Result<Result<ResourceUsage, Failure>> {
+        let (mut bench, mut highest) = (self.bench()?, ResourceUsage::default());
         let step = Step::start("largest inputs");
         for run in 0..LARGEST_RUNS.min(most_runs) {
             step.update(format!("largest input {}", run + 1));
             match bench.try_recipe(self.recipe(run, Scale::LARGEST))? {
-                Ok(run) => highest = highest.max(Usage { cpu: run.cpu, memory: run.peak_memory }),
+                Ok(run) => {
+                    highest = highest.max(ResourceUsage { cpu: run.cpu, memory: run.peak_memory })
+                }
                 Err(failure) => return Ok(Err(failure)),
             }
         }

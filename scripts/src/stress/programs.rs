@@ -1,18 +1,18 @@
 //! Everything that `stress` builds.
 
 use crate::builder::{Builder, Program};
-use crate::contestant::Contestant;
 use crate::files;
-use crate::judge::compile::Flavour;
 use crate::judge::protocol::Run;
 use crate::problem::Problem;
 use crate::report::streams;
+use crate::testing::solution::BuiltSolution;
+use crate::toolchain::compile::Profile;
 use anyhow::{Result, anyhow, ensure};
 use std::path::PathBuf;
 
 pub struct Programs {
     /// As the judge compiles it. Only its output is judged.
-    pub contestant: Contestant,
+    pub contestant: BuiltSolution,
     /// With overflow checks. It only must not panic.
     pub checked: Program,
     pub generator: Helper,
@@ -40,7 +40,7 @@ impl Programs {
             ensure!(
                 file.is_file(),
                 "the {title} {} is missing; `new {} --stress` adds one",
-                files::typed(&file),
+                files::display_from_cwd(&file),
                 problem.selector()
             );
             Ok((title, file))
@@ -49,16 +49,16 @@ impl Programs {
         let needs_reference = problem.settings.interactor.is_none();
         let reference = needs_reference.then(|| find("reference", "naive.rs")).transpose()?;
         let build = |(title, file): (&str, PathBuf)| {
-            let name = format!("the {title} {}", files::shown(&file, &problem.dir));
+            let name = format!("the {title} {}", files::display_relative(&file, &problem.dir));
             builder.helper(problem, title, &file).map(|program| Helper { name, program })
         };
         std::thread::scope(|scope| {
             let generator = scope.spawn(|| build(generator));
             let reference = scope.spawn(|| reference.map(build).transpose());
-            let checked = scope.spawn(|| builder.solution(problem, Flavour::Checked));
+            let checked = scope.spawn(|| builder.solution(problem, Profile::Checked));
             let crashed = |_| anyhow!("a build crashed");
             Ok(Programs {
-                contestant: Contestant::build(builder, problem, Flavour::Judge)?,
+                contestant: BuiltSolution::build(builder, problem, Profile::Judge)?,
                 checked: checked.join().map_err(crashed)??,
                 generator: generator.join().map_err(crashed)??,
                 reference: reference.join().map_err(crashed)??,

@@ -1,10 +1,10 @@
 //! Shrinks a failure by editing the generator's choices rather than its text, so every input stays valid.
 
 use super::Search;
-use super::trial::{Bench, Choice, Failure, Recipe, Scale};
+use super::trial::{Draw, Failure, InputRecipe, Scale, TrialRunner};
 use crate::files::Digest;
 use crate::judge::Verdict;
-use crate::report::Step;
+use crate::terminal::Step;
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
@@ -23,10 +23,10 @@ const FRESH_TRIES: u32 = 600;
 const MOST_EXTRA_CHOICES: usize = 8;
 
 struct Shrinker<'a, 'b> {
-    bench: &'a mut Bench<'b>,
+    bench: &'a mut TrialRunner<'b>,
     step: Step,
     best: Failure,
-    choices: Vec<Choice>,
+    choices: Vec<Draw>,
     tried: HashSet<Digest>,
     spent: usize,
     improvements: usize,
@@ -41,13 +41,13 @@ struct Gain {
 }
 
 impl Gain {
-    fn now(best: &Failure, bench: &Bench) -> Self {
+    fn now(best: &Failure, bench: &TrialRunner) -> Self {
         Gain { len: best.case.input.len(), at: Instant::now(), time_used: bench.time_used() }
     }
 }
 
 /// Also says whether the generator could be replayed.
-pub fn shrink(search: &Search, bench: &mut Bench, failure: Failure) -> (Failure, bool) {
+pub fn shrink(search: &Search, bench: &mut TrialRunner, failure: Failure) -> (Failure, bool) {
     let step = Step::start("shrinking");
     let logged = bench
         .generate_with_choices(&failure.recipe)
@@ -85,7 +85,7 @@ pub fn shrink(search: &Search, bench: &mut Bench, failure: Failure) -> (Failure,
     }
 }
 
-fn values(choices: &[Choice]) -> Vec<u64> {
+fn values(choices: &[Draw]) -> Vec<u64> {
     choices.iter().map(|choice| choice.value).collect()
 }
 
@@ -98,7 +98,7 @@ enum Attempt {
 }
 
 impl Shrinker<'_, '_> {
-    fn attempt(&mut self, recipe: Recipe) -> Attempt {
+    fn attempt(&mut self, recipe: InputRecipe) -> Attempt {
         if self.is_exhausted() {
             return Attempt::Impossible;
         }
@@ -108,7 +108,7 @@ impl Shrinker<'_, '_> {
             return Attempt::Impossible;
         };
         self.spent += 1 + input.len() / BYTES_PER_TRIAL;
-        let rank = |input: &str, choices: &[Choice]| (input.len(), choices.len(), values(choices));
+        let rank = |input: &str, choices: &[Draw]| (input.len(), choices.len(), values(choices));
         if rank(&input, &choices) >= rank(&self.best.case.input, &self.choices)
             || !self.tried.insert(Digest::of(&input))
         {
@@ -134,7 +134,7 @@ impl Shrinker<'_, '_> {
     }
 
     fn replay(&mut self, choices: Vec<u64>) -> Attempt {
-        self.attempt(Recipe::Replayed { choices, scale: self.best.recipe.scale() })
+        self.attempt(InputRecipe::Replayed { choices, scale: self.best.recipe.scale() })
     }
 
     fn improves(&mut self, choices: Vec<u64>) -> bool {

@@ -1,12 +1,12 @@
 //! One input through the generator, the reference and the solution.
 
 use super::programs::{Helper, Programs};
-use crate::judge::compile::Flavour;
 use crate::judge::protocol::{Launch, Run};
 use crate::judge::runner::Runner;
 use crate::judge::{ANSWER, INPUT, Judgement, OUTPUT, ROOM_TO_FAIL};
 use crate::problem::cases::Case;
-use crate::problem::text;
+use crate::text;
+use crate::toolchain::compile::Profile;
 use anyhow::{Context, Result, anyhow, bail};
 use std::ffi::OsString;
 use std::io::Read;
@@ -34,34 +34,34 @@ impl Scale {
 
 /// How to make the generator print one particular input.
 #[derive(Clone)]
-pub enum Recipe {
+pub enum InputRecipe {
     Seeded { seed: u64, scale: Scale },
     Replayed { choices: Vec<u64>, scale: Scale },
 }
 
-impl Recipe {
+impl InputRecipe {
     pub fn scale(&self) -> Scale {
-        let (Recipe::Seeded { scale, .. } | Recipe::Replayed { scale, .. }) = self;
+        let (InputRecipe::Seeded { scale, .. } | InputRecipe::Replayed { scale, .. }) = self;
         *scale
     }
 }
 
 /// One draw of the generator, counted from the low end of its range.
 #[derive(Clone, Copy)]
-pub struct Choice {
+pub struct Draw {
     pub value: u64,
     pub is_size: bool,
 }
 
 pub struct Failure {
-    pub recipe: Recipe,
+    pub recipe: InputRecipe,
     /// It has no answer where the reference was not asked, or could not give one.
     pub case: Case,
     /// Only its start, if it is long.
     pub output: Vec<u8>,
     pub judged: Judgement,
     /// Which build `output` and `judged` are of.
-    pub flavour: Flavour,
+    pub profile: Profile,
     /// The judge's build gets by, and only the checked one fails.
     pub needs_checks: bool,
 }
@@ -69,36 +69,36 @@ pub struct Failure {
 /// The run of the judge's build, if all went well.
 pub type Trial = Result<Run, Failure>;
 
-pub struct Bench<'a> {
+pub struct TrialRunner<'a> {
     programs: &'a Programs,
     runner: Runner,
 }
 
-impl<'a> Bench<'a> {
+impl<'a> TrialRunner<'a> {
     pub fn start(programs: &'a Programs, cache_dir: &Path) -> Result<Self> {
         let runner = Runner::start(cache_dir)?;
         runner.write(CHOICES, b"")?;
-        Ok(Bench { programs, runner })
+        Ok(TrialRunner { programs, runner })
     }
 
     pub fn time_used(&self) -> Duration {
         self.runner.time_used
     }
 
-    pub fn generate_with_choices(&mut self, recipe: &Recipe) -> Result<(String, Vec<Choice>)> {
+    pub fn generate_with_choices(&mut self, recipe: &InputRecipe) -> Result<(String, Vec<Draw>)> {
         self.runner.remove(LOG);
         let input = self.run_generator(recipe, Some(self.runner.path(LOG).into()))?;
         let log = String::from_utf8(self.runner.read(LOG)?)?;
         let choices = log.lines().map(|line| {
-            Some(Choice { value: line.get(1..)?.parse().ok()?, is_size: line.starts_with('s') })
+            Some(Draw { value: line.get(1..)?.parse().ok()?, is_size: line.starts_with('s') })
         });
         Ok((input, choices.collect::<Option<_>>().context("the generator's log is damaged")?))
     }
 
-    fn run_generator(&mut self, recipe: &Recipe, log: Option<OsString>) -> Result<String> {
+    fn run_generator(&mut self, recipe: &InputRecipe, log: Option<OsString>) -> Result<String> {
         let first = match recipe {
-            Recipe::Seeded { seed, .. } => seed.to_string(),
-            Recipe::Replayed { choices, .. } => {
+            InputRecipe::Seeded { seed, .. } => seed.to_string(),
+            InputRecipe::Replayed { choices, .. } => {
                 let words: Vec<_> = choices.iter().map(u64::to_string).collect();
                 self.runner.write(CHOICES, words.join(" ").as_bytes())?;
                 "replay".to_owned()
@@ -138,12 +138,12 @@ impl<'a> Bench<'a> {
         })
     }
 
-    pub fn try_recipe(&mut self, recipe: Recipe) -> Result<Trial> {
+    pub fn try_recipe(&mut self, recipe: InputRecipe) -> Result<Trial> {
         let input = self.run_generator(&recipe, None)?;
         self.try_input(recipe, input)
     }
 
-    pub fn try_input(&mut self, recipe: Recipe, input: String) -> Result<Trial> {
+    pub fn try_input(&mut self, recipe: InputRecipe, input: String) -> Result<Trial> {
         // The reference may be far too slow for the largest inputs.
         let answer = match recipe.scale() {
             Scale::LARGEST => self.runner.write(INPUT, input.as_bytes()).map(|()| None)?,
@@ -159,17 +159,17 @@ impl<'a> Bench<'a> {
             let launch = Launch::new(&checked.executable, contestant.limits.for_helpers());
             let judged = contestant.judge(&mut self.runner, &launch, None)?;
             if judged.run.panicked() {
-                let (output, flavour) = (self.output()?, Flavour::Checked);
+                let (output, profile) = (self.output()?, Profile::Checked);
                 let failure =
-                    Failure { recipe, case, output, judged, flavour, needs_checks: passes };
+                    Failure { recipe, case, output, judged, profile, needs_checks: passes };
                 return Ok(Err(failure));
             }
         }
         if passes {
             return Ok(Ok(judged.run));
         }
-        let flavour = Flavour::Judge;
-        Ok(Err(Failure { recipe, case, output, judged, flavour, needs_checks: false }))
+        let profile = Profile::Judge;
+        Ok(Err(Failure { recipe, case, output, judged, profile, needs_checks: false }))
     }
 
     fn output(&self) -> Result<Vec<u8>> {

@@ -92,13 +92,13 @@ fn capture(signature: &mut Vec<Token>, region: Region, outer: &[String]) {
     let references: String = lifetimes.iter().map(|name| format!("&{name} (),")).collect();
     let root = if region.is_template() { "$crate" } else { "crate" };
     let mut returned = signature[range.clone()].to_vec();
-    edit::rewrite_deep(&mut returned, region, &mut |spot| {
+    edit::rewrite_deep(&mut returned, region, &mut |cursor| {
         // Behind a reference, a second bound would need brackets.
-        let is_borrowed = spot
+        let is_borrowed = cursor
             .before
             .last()
             .is_some_and(|it| it.is_any(&["&", "mut"]) || it.kind == Kind::Lifetime);
-        (spot.token().is("impl") && !is_borrowed)
+        (cursor.token().is("impl") && !is_borrowed)
             .then(|| Edit::new(1, code(&format!("impl {root}::{MARKER}<({references})> +"))))?
     });
     signature.splice(range, returned);

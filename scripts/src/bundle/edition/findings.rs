@@ -3,7 +3,7 @@
 use super::{Crossing, Drops, Witnesses};
 use crate::bundle::crates::Caveat;
 use crate::bundle::syntax::print::SourceMap;
-use crate::rustc::{self, primary_span};
+use crate::toolchain::rustc::{self, primary_span};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use serde::{Deserialize, Serialize};
 

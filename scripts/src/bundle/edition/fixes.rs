@@ -5,7 +5,7 @@ use crate::bundle::graph::CrateId;
 use crate::bundle::syntax::lex::lex;
 use crate::bundle::syntax::print::SourceMap;
 use crate::bundle::syntax::{FileId, Token, walk};
-use crate::rustc::{self, Compilation};
+use crate::toolchain::rustc::{self, Compilation};
 use anyhow::{Result, anyhow};
 use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticSpan};
 use std::collections::{BTreeSet, HashMap, VecDeque};
@@ -78,7 +78,8 @@ pub fn apply(text: &str, file: &str, said: &Compilation, crossing: Crossing) -> 
 /// Puts the fixed text in the library's place.
 pub fn adopt(text: &str, body: &mut Token, map: &SourceMap) -> Result<()> {
     let mut callers = Callers::new();
-    for token in walk::spots(&body.inner).map(|spot| spot.token()).filter(|it| it.is("crate")) {
+    for token in walk::cursors(&body.inner).map(|cursor| cursor.token()).filter(|it| it.is("crate"))
+    {
         callers.entry(line_of(token)).or_default().push_back(token.caller);
     }
     *body = lex(text, Some(FileId(0))).map_err(|_| anyhow!("a fix of rustc's is not Rust"))?;

@@ -7,7 +7,7 @@ use crate::bundle::crates::Crates;
 use crate::bundle::graph::{CrateId, Edition, Graph};
 use crate::bundle::syntax::print::{Printer, Style};
 use crate::files::{self, Digest};
-use crate::rustc::{Compilation, Rustc};
+use crate::toolchain::rustc::{Compilation, Rustc};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;

@@ -19,7 +19,7 @@ use super::graph::{CrateId, Edition, Graph};
 use super::macro_graph::MacroGraph;
 use super::syntax::print::SourceMap;
 use super::syntax::{Token, mentions};
-use crate::judge::compile::Compiler;
+use crate::toolchain::compile::Compiler;
 use anyhow::{Result, ensure};
 use if_let::Written;
 use lints::{Linter, Outcome};

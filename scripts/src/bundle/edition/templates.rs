@@ -6,18 +6,20 @@ use crate::bundle::graph::Edition;
 use crate::bundle::macro_graph::MacroGraph;
 use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::macros::Call;
-use crate::bundle::syntax::walk::{self, Spot};
+use crate::bundle::syntax::walk::{self, Cursor};
 use crate::bundle::syntax::{Region, Token, arguments, at_argument_start, code, starts};
 
 /// Gives an older library's fragments and `panic!`s the spelling that keeps their meaning.
 pub fn respell(tokens: &mut Vec<Token>, crossing: Crossing) {
     let (to_2021, to_2024) = (crossing.rises_to(Edition::E2021), crossing.rises_to(Edition::E2024));
-    edit::rewrite_deep(tokens, Region::Code, &mut |spot| match spot.region {
-        Region::Matcher if to_2021 && is_fragment(spot, "pat") => Edit::new(1, code("pat_param")),
-        Region::Matcher if to_2024 && is_fragment(spot, "expr") => Edit::new(1, code("expr_2021")),
-        Region::Template { .. } if to_2021 && spot.follows(&["panic", "!"]) => {
+    edit::rewrite_deep(tokens, Region::Code, &mut |cursor| match cursor.region {
+        Region::Matcher if to_2021 && is_fragment(cursor, "pat") => Edit::new(1, code("pat_param")),
+        Region::Matcher if to_2024 && is_fragment(cursor, "expr") => {
+            Edit::new(1, code("expr_2021"))
+        }
+        Region::Template { .. } if to_2021 && cursor.follows(&["panic", "!"]) => {
             // Before 2021, a lone argument was a message and not a format string.
-            let message = spot.token().is("(").then_some(&spot.token().inner)?;
+            let message = cursor.token().is("(").then_some(&cursor.token().inner)?;
             let is_plain = message.len() == 1
                 && !message[0].text.contains(['{', '}'])
                 && message[0].string_value().is_some();
@@ -30,26 +32,26 @@ pub fn respell(tokens: &mut Vec<Token>, crossing: Crossing) {
     });
 }
 
-fn is_fragment(spot: Spot, kind: &str) -> bool {
-    spot.token().is(kind)
-        && matches!(spot.before, [.., dollar, _, colon] if dollar.is("$") && colon.is(":"))
+fn is_fragment(cursor: Cursor, kind: &str) -> bool {
+    cursor.token().is(kind)
+        && matches!(cursor.before, [.., dollar, _, colon] if dollar.is("$") && colon.is(":"))
 }
 
 /// The calls that pass what `expr` matches only since edition 2024.
 pub fn calls_with_new_expressions(crates: &Crates) -> Vec<Call<'_>> {
-    let is_new = |spot: Spot| {
+    let is_new = |cursor: Cursor| {
         let is_alone =
-            at_argument_start(spot.before) && spot.rest.get(1).is_none_or(|it| it.is(","));
-        spot.starts(&["const", "{"]) || (spot.token().is("_") && is_alone)
+            at_argument_start(cursor.before) && cursor.rest.get(1).is_none_or(|it| it.is(","));
+        cursor.starts(&["const", "{"]) || (cursor.token().is("_") && is_alone)
     };
-    let calls = crates.spots().filter_map(Spot::call);
+    let calls = crates.cursors().filter_map(Cursor::call);
     calls.filter(|call| walk::top_spots(call.arguments, Region::Call).any(is_new)).collect()
 }
 
 /// For those of such `calls` that may reach an `expr` in a newer `library`.
 pub fn caveats(calls: &[Call], library: &[Token], macros: &MacroGraph) -> Vec<Caveat> {
-    let takers = (walk::spots(library).filter_map(Spot::definition))
-        .filter(|found| found.spots().any(|spot| is_fragment(spot, "expr")));
+    let takers = (walk::cursors(library).filter_map(Cursor::definition))
+        .filter(|found| found.cursors().any(|cursor| is_fragment(cursor, "expr")));
     let entries = macros.leading_to(takers.map(|found| found.name));
     let text = "may no longer take `const { .. }` or `_` as an `expr`";
     let affected = calls.iter().filter(|call| entries.contains(call.name));

@@ -10,7 +10,7 @@ use crate::bundle::graph::{Crate, CrateId, Edition, Graph};
 use crate::bundle::macro_graph::MacroGraph;
 use crate::bundle::syntax::attributes::Attribute;
 use crate::bundle::syntax::macros::Definition;
-use crate::bundle::syntax::walk::{self, Spot};
+use crate::bundle::syntax::walk::{self, Cursor};
 use crate::bundle::syntax::{Kind, Region, Token, control, ends, items, mentions, starts};
 
 pub fn caveats(
@@ -44,57 +44,57 @@ const DROPS_TAIL: &str = "this block may drop its last temporary at another time
 impl Search<'_> {
     fn list(&mut self, tokens: &[Token], region: Region, in_block: bool, is_unseen: bool) {
         let mut unseen_until = if is_unseen { tokens.len() } else { 0 };
-        for spot in walk::top_spots(tokens, region) {
-            unseen_until = unseen_until.max(spot.before.len() + self.unseen_len(spot));
-            let (token, is_unseen) = (spot.token(), spot.before.len() < unseen_until);
-            let text = region.is_compiled().then(|| self.difference(spot, in_block, is_unseen));
+        for cursor in walk::top_spots(tokens, region) {
+            unseen_until = unseen_until.max(cursor.before.len() + self.unseen_len(cursor));
+            let (token, is_unseen) = (cursor.token(), cursor.before.len() < unseen_until);
+            let text = region.is_compiled().then(|| self.difference(cursor, in_block, is_unseen));
             self.found.extend(text.flatten().and_then(|text| Caveat::at(token, text)));
             if !token.inner.is_empty() {
-                let inside = spot.inside();
-                let is_block = control::is_block(spot.before, token, region, inside);
+                let inside = cursor.inside();
+                let is_block = control::is_block(cursor.before, token, region, inside);
                 self.list(&token.inner, inside, is_block, is_unseen);
             }
         }
     }
 
     /// How many tokens from here on the lints may not have seen.
-    fn unseen_len(&self, spot: Spot) -> usize {
-        if let Some(definition) = spot.definition() {
+    fn unseen_len(&self, cursor: Cursor) -> usize {
+        if let Some(definition) = cursor.definition() {
             let is_called_outside =
                 self.macros.sites(definition.name).any(|it| it.owner != self.id);
             return if is_called_outside { Definition::LEN } else { 0 };
         }
         let is_open =
             |it: &Attribute| it.is("cfg") && cfg::evaluate(it.list(), self.owner).is_none();
-        match Attribute::at(spot.rest).filter(is_open) {
+        match Attribute::at(cursor.rest).filter(is_open) {
             // In a `cfg_if!`, it also decides the branches after its own.
-            Some(found) if found.is_inner || spot.region == Region::Call => spot.rest.len(),
-            Some(_) => items::rough_len(spot.rest),
+            Some(found) if found.is_inner || cursor.region == Region::Call => cursor.rest.len(),
+            Some(_) => items::rough_len(cursor.rest),
             None => 0,
         }
     }
 
-    fn difference(&self, spot: Spot, in_block: bool, is_unseen: bool) -> Option<&'static str> {
+    fn difference(&self, cursor: Cursor, in_block: bool, is_unseen: bool) -> Option<&'static str> {
         let may_show = self.witnesses.drops > Drops::Hidden;
         let passes_2021 = self.crossing.passes(Edition::E2021);
-        match spot.token().text.as_str() {
-            "into_iter" if is_unseen && spot.follows(&["."]) => {
+        match cursor.token().text.as_str() {
+            "into_iter" if is_unseen && cursor.follows(&["."]) => {
                 (passes_2021 || self.witnesses.boxed_slice).then_some(ITERATES)
             }
             "|" if is_unseen && may_show && passes_2021 => {
-                captures_a_field(spot).then_some(CAPTURES)
+                captures_a_field(cursor).then_some(CAPTURES)
             }
             "{" if may_show && self.crossing.rises_to(Edition::E2024) => {
-                let has_variable = spot.token().inner.iter().any(|token| token.is("let"));
-                let has_more_to_do = (is_unseen && has_variable) || self.goes_on(spot, in_block);
-                (has_more_to_do && self.borrows_in_tail(spot)).then_some(DROPS_TAIL)
+                let has_variable = cursor.token().inner.iter().any(|token| token.is("let"));
+                let has_more_to_do = (is_unseen && has_variable) || self.goes_on(cursor, in_block);
+                (has_more_to_do && self.borrows_in_tail(cursor)).then_some(DROPS_TAIL)
             }
             _ => None,
         }
     }
 
     /// Whether more is evaluated after this block, before its statement ends.
-    fn goes_on(&self, block: Spot, in_block: bool) -> bool {
+    fn goes_on(&self, block: Cursor, in_block: bool) -> bool {
         let is_unsafe = block.follows(&["unsafe"]);
         // A tree that frees its nodes is full of `unsafe { p.get().as_ref() }.unwrap()`.
         (!is_unsafe || self.witnesses.drops == Drops::Show)
@@ -106,15 +106,16 @@ impl Search<'_> {
     }
 
     /// In a published macro, only the caller's arguments can have a destructor that shows.
-    fn borrows_in_tail(&self, block: Spot) -> bool {
+    fn borrows_in_tail(&self, block: Cursor) -> bool {
         let calls_count = self.owner.is_local || !block.region.is_template();
-        walk::spots(control::split_tail(&block.token().inner).1).any(|spot| match spot.rest {
+        walk::cursors(control::split_tail(&block.token().inner).1).any(|cursor| match cursor.rest {
             [dollar, name, after @ ..] if dollar.is("$") && !name.is_any(&["crate", "("]) => {
-                spot.follows(&["&"]) || after.first().is_some_and(|it| it.is_any(&[".", "::", "("]))
+                cursor.follows(&["&"])
+                    || after.first().is_some_and(|it| it.is_any(&[".", "::", "("]))
             }
             [value, after @ ..] if calls_count && value.is_any(&["(", "{"]) => {
                 let mut path =
-                    spot.before.iter().rev().skip_while(|it| it.name().is_some() || it.is("::"));
+                    cursor.before.iter().rev().skip_while(|it| it.name().is_some() || it.is("::"));
                 starts(after, &["."]) || path.next().is_some_and(|it| it.is_any(&["&", "*", "mut"]))
             }
             _ => false,
@@ -123,15 +124,15 @@ impl Search<'_> {
 }
 
 /// Whether this `|` starts a closure whose body uses a field of something other than its parameters.
-fn captures_a_field(Spot { before, rest, .. }: Spot) -> bool {
+fn captures_a_field(Cursor { before, rest, .. }: Cursor) -> bool {
     if control::ends_operand(before) || ends(before, &["|"]) {
         return false;
     }
     let Some(end) = rest[1..].iter().position(|token| token.is("|")) else { return false };
     let (parameters, after) = rest.split_at(end + 2);
     let body = after.split(|token| token.is_any(&[",", ";"])).next().unwrap_or(&[]);
-    walk::spots(body).any(|spot| {
-        let [owner, dot, field, after @ ..] = spot.rest else { return false };
+    walk::cursors(body).any(|cursor| {
+        let [owner, dot, field, after @ ..] = cursor.rest else { return false };
         let is_call = after.first().is_some_and(|next| next.is_any(&["(", "::"]));
         let is_field = dot.is(".") && field.kind != Kind::Punct && !is_call;
         is_field && owner.name().is_some_and(|name| !mentions(parameters, &[name]))

@@ -3,7 +3,7 @@
 use crate::bundle::crates::Crates;
 use crate::bundle::graph::Graph;
 use crate::bundle::syntax::macros::Call;
-use crate::bundle::syntax::walk::{self, Spot};
+use crate::bundle::syntax::walk::{self, Cursor};
 use crate::bundle::syntax::{Token, mentions};
 
 /// These tell whether a standard guard is still held.
@@ -31,9 +31,9 @@ impl Witnesses {
     pub fn of(crates: &Crates, graph: &Graph) -> Self {
         let mut found = Witnesses::default();
         for (id, body) in crates.iter() {
-            for spot in walk::spots(&body.inner) {
-                found.drops = found.drops.max(drops_at(spot, graph[id].is_local));
-                found.boxed_slice |= may_box_a_slice(spot);
+            for cursor in walk::cursors(&body.inner) {
+                found.drops = found.drops.max(drops_at(cursor, graph[id].is_local));
+                found.boxed_slice |= may_box_a_slice(cursor);
             }
         }
         found
@@ -42,27 +42,27 @@ impl Witnesses {
 
 /// Nearly every program has a destructor that flushes its output, unlocks its input or frees a
 /// published container. Those do not count, or every program would get a warning.
-fn drops_at(spot: Spot, is_own: bool) -> Drops {
+fn drops_at(cursor: Cursor, is_own: bool) -> Drops {
     let prints = |call: Call| ["print", "println", "write", "writeln"].contains(&call.name);
-    match destructor(spot) {
-        Some(body) if walk::spots(body).filter_map(Spot::call).any(prints) => Drops::Show,
+    match destructor(cursor) {
+        Some(body) if walk::cursors(body).filter_map(Cursor::call).any(prints) => Drops::Show,
         Some(body) if is_own && !mentions(body, &["flush", "write_all", "panicking"]) => {
             Drops::MayShow
         }
-        None if is_own && spot.token().is_any(GUARD_TESTS) => Drops::Show,
+        None if is_own && cursor.token().is_any(GUARD_TESTS) => Drops::Show,
         _ => Drops::Hidden,
     }
 }
 
-fn may_box_a_slice(spot: Spot) -> bool {
-    let mut after = spot.rest[1..].iter().filter(|token| !token.is_any(&["::", "<"]));
-    spot.token().text.starts_with("into_boxed_")
-        || (spot.token().is("Box")
+fn may_box_a_slice(cursor: Cursor) -> bool {
+    let mut after = cursor.rest[1..].iter().filter(|token| !token.is_any(&["::", "<"]));
+    cursor.token().text.starts_with("into_boxed_")
+        || (cursor.token().is("Box")
             && after.next().is_some_and(|it| it.is_any(&["[", "_", "from", "from_iter"])))
 }
 
-fn destructor<'a>(spot: Spot<'a>) -> Option<&'a [Token]> {
-    let rest = spot.starts(&["Drop", "for"]).then_some(spot.rest)?;
+fn destructor<'a>(cursor: Cursor<'a>) -> Option<&'a [Token]> {
+    let rest = cursor.starts(&["Drop", "for"]).then_some(cursor.rest)?;
     Some(&rest.iter().find(|token| token.is("{"))?.inner)
 }
 

@@ -1,9 +1,9 @@
 //! Keeps a graph for as long as every file that Cargo made it from is unchanged.
 
 use super::Graph;
-use crate::cargo;
 use crate::files::{self, Digest};
 use crate::problem::Workspace;
+use crate::toolchain::cargo;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::fs;

@@ -1,6 +1,6 @@
 //! Settings outside the manifests that change what Cargo builds.
 
-use crate::cargo::{self, entries, lookup};
+use crate::toolchain::cargo::{self, entries, lookup};
 use std::path::Path;
 use toml_edit::{DocumentMut, Item};
 

@@ -1,10 +1,10 @@
 //! The crates of one program, as `cargo build -p` would see them.
 
+mod build_scripts;
 mod cache;
 mod environment;
 mod request;
 mod resolve;
-mod scripts;
 mod stand_in;
 mod tree;
 mod units;

@@ -1,11 +1,11 @@
 //! Which program a graph is for, and how Cargo is told about it.
 
 use super::{CrateId, Graph, stand_in};
-use crate::cargo::Cargo;
 use crate::files;
 use crate::problem::source::Binary;
 use crate::problem::{Source, Workspace};
-use crate::rustc::Rustc;
+use crate::toolchain::cargo::Cargo;
+use crate::toolchain::rustc::Rustc;
 use anyhow::{Context, Result, bail};
 use std::path::{Path, PathBuf};
 
@@ -77,7 +77,7 @@ impl<'a> Request<'a> {
         }
         let is_missing = |name: &&String| !name.contains('/') && !program.features.contains(*name);
         if let Some(name) = required_features.iter().find(is_missing) {
-            bail!("{} requires `--features {name}`", files::typed(&source.file));
+            bail!("{} requires `--features {name}`", files::display_from_cwd(&source.file));
         }
         Ok(())
     }

@@ -3,8 +3,8 @@
 //! `cargo metadata` knows the packages but merges features across the workspace, so the edges and
 //! features come from `cargo tree -p`.
 
+use super::build_scripts::{self, ScriptsNeeded};
 use super::request::{Located, Request};
-use super::scripts::{self, ScriptsNeeded};
 use super::units::{Unit, assemble};
 use super::{Graph, cache, tree};
 use crate::files::{self, Digest};
@@ -41,7 +41,9 @@ impl Resolver {
         loop {
             match load(graph.clone()).map_err(anyhow::Error::downcast) {
                 Ok(loaded) => return Ok(loaded),
-                Err(Ok(ScriptsNeeded(crates))) => scripts::run(&located, &mut graph, &crates)?,
+                Err(Ok(ScriptsNeeded(crates))) => {
+                    build_scripts::run(&located, &mut graph, &crates)?
+                }
                 Err(Err(error)) => return Err(error),
             }
         }
@@ -113,7 +115,7 @@ impl Answers {
                 members.find(|package| files::same(package.manifest_path.as_ref(), &manifest))
             })
             .with_context(|| {
-                format!("{} is not a member of the workspace", files::typed(&manifest))
+                format!("{} is not a member of the workspace", files::display_from_cwd(&manifest))
             })?;
         let edges =
             if located.request.with_dev() { "--edges=normal,dev" } else { "--edges=normal" };

@@ -23,7 +23,7 @@ pub fn package_for(file: &Path, workspace: &Workspace) -> Result<PathBuf> {
     // If another run got there first, its package is as good.
     let moved =
         files::rename(stage.path(), &dir).or_else(|it| if dir.is_dir() { Ok(()) } else { Err(it) });
-    moved.with_context(|| format!("cannot create {}", files::typed(&dir)))?;
+    moved.with_context(|| format!("cannot create {}", files::display_from_cwd(&dir)))?;
     Ok(dir)
 }
 
@@ -32,7 +32,9 @@ fn manifest(file: &Path, workspace: &Workspace) -> Result<DocumentMut> {
          [[bin]]\nname = \"loose-file\"\n\n[workspace]\nresolver = \"2\"\n"
         .parse()?;
     let text = |path: &Path| {
-        path.to_str().map(value).with_context(|| format!("{} is not UTF-8", files::typed(path)))
+        path.to_str()
+            .map(value)
+            .with_context(|| format!("{} is not UTF-8", files::display_from_cwd(path)))
     };
     manifest["bin"][0]["path"] = text(file)?;
     if let Some(edition) = workspace.manifest.get("workspace.package.edition") {

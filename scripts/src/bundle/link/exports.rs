@@ -28,7 +28,7 @@ impl Exports {
             let public =
                 walk::top_spots(&body.inner, Region::Code).filter(|it| it.follows(&["pub"]));
             let mut found = BTreeSet::new();
-            for import in public.flat_map(|spot| spot.imports()) {
+            for import in public.flat_map(|cursor| cursor.imports()) {
                 if import.is_glob {
                     let source = graph[id].dependencies.get(import.source());
                     found.extend(source.and_then(|id| own.get(id)).cloned().unwrap_or_default());
@@ -54,9 +54,9 @@ impl Exports {
 
     /// A macro without `#[macro_export]` cannot be re-exported further than the crate.
     pub fn narrow_reexports(&self, tokens: &mut Vec<Token>) {
-        edit::rewrite_deep(tokens, Region::Code, &mut |spot| {
-            let is_public = spot.region.is_compiled() && spot.token().is("pub");
-            let imports = is_public.then(|| use_tree::imports_at(&spot.rest[1..]))?;
+        edit::rewrite_deep(tokens, Region::Code, &mut |cursor| {
+            let is_public = cursor.region.is_compiled() && cursor.token().is("pub");
+            let imports = is_public.then(|| use_tree::imports_at(&cursor.rest[1..]))?;
             let has_macro = imports.iter().any(|import| self.names.contains(import.source()));
             has_macro.then(|| Edit::new(1, code("pub(crate)")))?
         });
@@ -64,9 +64,9 @@ impl Exports {
 }
 
 fn exported_by(library: &Token) -> BTreeSet<String> {
-    let names = walk::spots(&library.inner).filter_map(|spot| {
-        let name = spot.definition().filter(|_| spot.region.is_outside_definitions())?.name;
-        attributes::precedes(spot.before, "macro_export").then(|| name.to_owned())
+    let names = walk::cursors(&library.inner).filter_map(|cursor| {
+        let name = cursor.definition().filter(|_| cursor.region.is_outside_definitions())?.name;
+        attributes::precedes(cursor.before, "macro_export").then(|| name.to_owned())
     });
     names.collect()
 }

@@ -8,7 +8,7 @@ use crate::bundle::syntax::attributes::{self, Attribute};
 use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::macros::{self, Definition};
 use crate::bundle::syntax::print::{Style, to_text};
-use crate::bundle::syntax::walk::Spot;
+use crate::bundle::syntax::walk::Cursor;
 use crate::bundle::syntax::{Kind, Region, Token, code, escaped, items};
 
 /// `use` cannot tell a macro with such a name from the built-in attribute.
@@ -91,14 +91,14 @@ fn replace_in(tokens: &mut Vec<Token>, region: Region) -> Vec<Export> {
     tokens.append(&mut imports);
     if region.is_compiled() {
         edit::rewrite(tokens, |before, rest| {
-            replace_at(Spot { before, rest, region }, &mut exports)
+            replace_at(Cursor { before, rest, region }, &mut exports)
         });
     }
     exports
 }
 
 /// Takes the attribute off the definition that it stands before, and puts the holder after that.
-fn replace_at(Spot { before, rest, region }: Spot, exports: &mut Vec<Export>) -> Option<Edit> {
+fn replace_at(Cursor { before, rest, region }: Cursor, exports: &mut Vec<Export>) -> Option<Edit> {
     let found = Attribute::at(rest).filter(|found| found.is("macro_export"))?;
     let start = attributes::leading_len(rest);
     let arms = (start..rest.len()).take(5).find(|&at| {

@@ -24,8 +24,9 @@ pub struct Surroundings {
 
 impl Surroundings {
     pub fn of(crates: &Crates, graph: &Graph) -> Self {
-        let bare = crates.spots().filter(|it| it.region.is_template() && at_bare_name(it.before));
-        let in_macros = bare.filter_map(|spot| spot.token().name()).map(str::to_owned).collect();
+        let bare = crates.cursors().filter(|it| it.region.is_template() && at_bare_name(it.before));
+        let in_macros =
+            bare.filter_map(|cursor| cursor.token().name()).map(str::to_owned).collect();
         Surroundings { modules: Modules::collect(crates, graph), in_macros }
     }
 }

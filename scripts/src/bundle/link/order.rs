@@ -10,13 +10,13 @@ const OPENER: &str = "macro_rules! __libs_first { ({ $($own:tt)* } $($libs:tt)*)
 /// Whether a library may mean another macro by the name of one of the program's.
 pub fn could_capture(crates: &Crates) -> bool {
     let own = macros::defined_outside_blocks(&crates.program.inner);
-    let mut in_libraries = crates.libraries.values().flat_map(|body| walk::spots(&body.inner));
+    let mut in_libraries = crates.libraries.values().flat_map(|body| walk::cursors(&body.inner));
     !own.is_empty()
-        && in_libraries.any(|spot| {
+        && in_libraries.any(|cursor| {
             let is_macro =
-                |name: &&str| macros::is_std(name) || spot.follows(&["macro_rules", "!"]);
-            let aliases = spot.imports().into_iter().filter_map(|import| import.rename);
-            aliases.chain(spot.token().name().filter(is_macro)).any(|name| own.contains(name))
+                |name: &&str| macros::is_std(name) || cursor.follows(&["macro_rules", "!"]);
+            let aliases = cursor.imports().into_iter().filter_map(|import| import.rename);
+            aliases.chain(cursor.token().name().filter(is_macro)).any(|name| own.contains(name))
         })
 }
 

@@ -5,7 +5,7 @@ use crate::bundle::graph::CrateId;
 use crate::bundle::syntax::attributes::{self, Attribute};
 use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::items::ExternCrate;
-use crate::bundle::syntax::walk::{self, Spot};
+use crate::bundle::syntax::walk::{self, Cursor};
 use crate::bundle::syntax::{
     Kind, Region, Token, at_argument_start, at_bare_name, at_statement_start, code, ends,
     is_std_crate, macros, starts,
@@ -22,15 +22,15 @@ pub fn relocate(
         expand_local_inner_macros(tokens);
     }
     let matches_crate =
-        walk::spots(tokens).any(|it| it.region == Region::Matcher && it.token().is("crate"));
+        walk::cursors(tokens).any(|it| it.region == Region::Matcher && it.token().is("crate"));
     let rules = Rules { id, preludes, homes, matches_crate };
-    edit::rewrite_deep(tokens, Region::Code, &mut |spot| match spot.token().text.as_str() {
-        _ if !spot.region.is_compiled() => None,
-        "crate" => rules.own_root(spot),
-        "pub" => rules.visibility(spot),
-        "::" => rules.leading_colons(spot),
-        "extern" => rules.extern_crate(spot),
-        "#" => rules.macro_use(spot),
+    edit::rewrite_deep(tokens, Region::Code, &mut |cursor| match cursor.token().text.as_str() {
+        _ if !cursor.region.is_compiled() => None,
+        "crate" => rules.own_root(cursor),
+        "pub" => rules.visibility(cursor),
+        "::" => rules.leading_colons(cursor),
+        "extern" => rules.extern_crate(cursor),
+        "#" => rules.macro_use(cursor),
         _ => None,
     });
 }
@@ -49,31 +49,31 @@ impl Rules<'_> {
     }
 
     /// `crate::f`, `$crate::f`, `use crate as name` and `pub(in crate)`.
-    fn own_root(&self, spot: Spot) -> Option<Edit> {
-        let is_root = spot.rest.get(1).is_some_and(|next| next.is_any(&["::", "as"]))
-            || spot.before.last().is_some_and(|last| last.is_any(&["$", "in"]));
+    fn own_root(&self, cursor: Cursor) -> Option<Edit> {
+        let is_root = cursor.rest.get(1).is_some_and(|next| next.is_any(&["::", "as"]))
+            || cursor.before.last().is_some_and(|last| last.is_any(&["$", "in"]));
         let owner =
-            spot.token().caller.or(self.is_library().then_some(self.id)).filter(|_| is_root)?;
+            cursor.token().caller.or(self.is_library().then_some(self.id)).filter(|_| is_root)?;
         Edit::new(1, code(&self.homes.path(owner)?))
     }
 
     /// Left as `pub(crate)`, a library's methods would take part in the program's method lookup.
-    fn visibility(&self, spot: Spot) -> Option<Edit> {
-        let [only] = spot.starts(&["pub", "("]).then(|| &spot.rest[1].inner[..])? else {
+    fn visibility(&self, cursor: Cursor) -> Option<Edit> {
+        let [only] = cursor.starts(&["pub", "("]).then(|| &cursor.rest[1].inner[..])? else {
             return None;
         };
         let owner = only.caller.unwrap_or(self.id);
         let stays =
-            owner == CrateId::PROGRAM || (spot.region != Region::Code && self.matches_crate);
+            owner == CrateId::PROGRAM || (cursor.region != Region::Code && self.matches_crate);
         (only.is("crate") && !stays)
             .then(|| Edit::new(2, code(&format!("pub(in {})", self.homes.path(owner)?))))?
     }
 
     /// `::name::f` and `use ::{name::f, other}`.
-    fn leading_colons(&self, spot: Spot) -> Option<Edit> {
-        let next = spot.rest.get(1).filter(|_| starts_path(spot))?;
+    fn leading_colons(&self, cursor: Cursor) -> Option<Edit> {
+        let next = cursor.rest.get(1).filter(|_| starts_path(cursor))?;
         // A macro may name a crate that only its caller depends on.
-        let is_exported = spot.region == Region::Template { exported: true };
+        let is_exported = cursor.region == Region::Template { exported: true };
         let path_of = |name: &Token| {
             let callers = self.preludes.values().filter(|_| is_exported);
             let mut scopes = [&self.preludes[&self.id]].into_iter().chain(callers);
@@ -92,8 +92,8 @@ impl Rules<'_> {
     }
 
     /// `extern crate name as alias;` becomes an import.
-    fn extern_crate(&self, spot: Spot) -> Option<Edit> {
-        let ExternCrate { name, binding, len } = ExternCrate::at(spot.rest)?;
+    fn extern_crate(&self, cursor: Cursor) -> Option<Edit> {
+        let ExternCrate { name, binding, len } = ExternCrate::at(cursor.rest)?;
         let path = match name {
             "self" if self.is_library() => self.homes.path(self.id)?,
             // `extern crate core as std` makes no sense where the real `std` is in scope too.
@@ -104,21 +104,21 @@ impl Rules<'_> {
             _ => self.preludes[&self.id].dependencies.get(name)?.clone(),
         };
         // A crate that is there for its macros leaves an import that nothing uses.
-        let may_warn = !self.is_library() && at_statement_start(spot.before);
+        let may_warn = !self.is_library() && at_statement_start(cursor.before);
         let quiet = if may_warn { "#[allow(unused_imports)]" } else { "" };
         Edit::new(len, code(&format!("{quiet}use {path} as {};", binding.text)))
     }
 
     /// The [`Prelude`] does the work of a `#[macro_use]` on an `extern crate`.
-    fn macro_use(&self, spot: Spot) -> Option<Edit> {
-        let found = Attribute::at(spot.rest).filter(|found| found.is("macro_use"))?;
-        let declared = ExternCrate::at(attributes::past_visibility(spot.rest))?;
+    fn macro_use(&self, cursor: Cursor) -> Option<Edit> {
+        let found = Attribute::at(cursor.rest).filter(|found| found.is("macro_use"))?;
+        let declared = ExternCrate::at(attributes::past_visibility(cursor.rest))?;
         (self.is_library() || !is_std_crate(declared.name)).then(|| Edit::remove(found.len))?
     }
 }
 
 /// Whether this `::` begins a path rather than continues one.
-fn starts_path(Spot { before, rest, .. }: Spot) -> bool {
+fn starts_path(Cursor { before, rest, .. }: Cursor) -> bool {
     let [head @ .., last] = before else { return true };
     if last.is(">") {
         // `Vec::<T>::new` continues; `-> ::name::Type` and `impl<T> ::name::Trait` begin.
@@ -135,10 +135,10 @@ fn expand_local_inner_macros(tokens: &mut [Token]) {
         };
         let mut found = attributes::preceding(&before[..start]);
         if found.any(|attribute| starts(attribute.list(), &["local_inner_macros"])) {
-            edit::rewrite_deep(&mut group.inner, inside, &mut |spot| {
-                let call = spot
+            edit::rewrite_deep(&mut group.inner, inside, &mut |cursor| {
+                let call = cursor
                     .call()
-                    .filter(|_| spot.region.is_compiled() && at_bare_name(spot.before))?;
+                    .filter(|_| cursor.region.is_compiled() && at_bare_name(cursor.before))?;
                 Edit::new(1, code(&format!("$crate::{}", call.token.text)))
             });
         }

@@ -73,15 +73,16 @@ fn tidy_library(tokens: &mut Vec<Token>, owner: &Crate) {
 /// Drops the test modules that the libraries' macros make, and the documentation in macros and calls
 /// unless some macro could match it.
 pub fn tidy_macros(crates: &mut Crates) {
-    let is_matched = crates.spots().any(|it| it.region == Region::Matcher && it.token().is("doc"));
+    let is_matched =
+        crates.cursors().any(|it| it.region == Region::Matcher && it.token().is("doc"));
     for body in crates.libraries.values_mut() {
-        rewrite_deep(&mut body.inner, Region::Code, &mut |spot| {
-            if matches!(spot.region, Region::Arms { .. }) && spot.follows(&["=", ">"]) {
-                return without_test_modules(spot.token());
+        rewrite_deep(&mut body.inner, Region::Code, &mut |cursor| {
+            if matches!(cursor.region, Region::Arms { .. }) && cursor.follows(&["=", ">"]) {
+                return without_test_modules(cursor.token());
             }
-            let found = Attribute::at(spot.rest).filter(|_| spot.region.is_compiled())?;
+            let found = Attribute::at(cursor.rest).filter(|_| cursor.region.is_compiled())?;
             let embeds_file = found.is("doc") && mentions(found.content, &["include_str"]);
-            let is_comment = spot.token().kind == Kind::Doc;
+            let is_comment = cursor.token().kind == Kind::Doc;
             (embeds_file || (is_comment && !is_matched)).then(|| Edit::remove(found.len))?
         });
     }

@@ -8,7 +8,7 @@ use crate::bundle::macro_graph::MacroGraph;
 use crate::bundle::sources::Sources;
 use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::macros::{Call, Definition};
-use crate::bundle::syntax::walk::{self, Spot};
+use crate::bundle::syntax::walk::{self, Cursor};
 use crate::bundle::syntax::{
     Kind, Origin, Region, Token, any, attributes, code, expand, items, matcher, mentions,
     refusal_item,
@@ -47,9 +47,10 @@ impl Declaring {
     pub fn learn(&mut self, crates: &Crates, macros: &MacroGraph, sources: &Sources) -> bool {
         let (mut defined, mut called) = (Vec::new(), HashSet::new());
         for (owner, body) in crates.iter() {
-            for spot in walk::spots(&body.inner).filter(|spot| spot.region == Region::Code) {
-                defined.extend(spot.definition().map(|found| (found, owner, spot.before)));
-                called.extend(spot.call().map(|call| call.name));
+            for cursor in walk::cursors(&body.inner).filter(|cursor| cursor.region == Region::Code)
+            {
+                defined.extend(cursor.definition().map(|found| (found, owner, cursor.before)));
+                called.extend(cursor.call().map(|call| call.name));
             }
         }
         let declaring = defined.iter().filter(|(found, ..)| declares(*found));
@@ -75,18 +76,18 @@ impl Declaring {
 /// Whether a template has `mod ..;`, or an import that starts with one of its arguments.
 fn declares(definition: Definition) -> bool {
     const IMPORTS: [&[&str]; 3] = [&["use"], &["use", "::"], &["extern", "crate"]];
-    definition.spots().any(|spot| {
-        let is_argument = spot.starts(&["$"]) && !spot.starts(&["$", "crate"]);
-        let is_imported = is_argument && IMPORTS.iter().any(|lead| spot.follows(lead));
-        (is_imported && spot.region.is_compiled()) || module_declaration_len(spot).is_some()
+    definition.cursors().any(|cursor| {
+        let is_argument = cursor.starts(&["$"]) && !cursor.starts(&["$", "crate"]);
+        let is_imported = is_argument && IMPORTS.iter().any(|lead| cursor.follows(lead));
+        (is_imported && cursor.region.is_compiled()) || module_declaration_len(cursor).is_some()
     })
 }
 
 /// The length of `mod name;` or `mod $name;`.
-fn module_declaration_len(spot: Spot) -> Option<usize> {
-    let len = 3 + usize::from(spot.starts(&["mod", "$"]));
-    let is_one = spot.token().is("mod") && spot.rest.get(len - 1)?.is(";");
-    (is_one && spot.region.is_compiled()).then_some(len)
+fn module_declaration_len(cursor: Cursor) -> Option<usize> {
+    let len = 3 + usize::from(cursor.starts(&["mod", "$"]));
+    let is_one = cursor.token().is("mod") && cursor.rest.get(len - 1)?.is(";");
+    (is_one && cursor.region.is_compiled()).then_some(len)
 }
 
 impl Loader<'_> {
@@ -148,9 +149,9 @@ impl Loader<'_> {
 
 /// Whether the macro's own text may use `word` as a variable or a label.
 fn may_bind(definition: Definition, word: &Token) -> bool {
-    let is_word = |spot: Spot| spot.token().is(&word.text) && !spot.follows(&["$"]);
+    let is_word = |cursor: Cursor| cursor.token().is(&word.text) && !cursor.follows(&["$"]);
     (word.name().is_some() || word.kind == Kind::Lifetime)
-        && definition.spots().any(|spot| spot.region.is_compiled() && is_word(spot))
+        && definition.cursors().any(|cursor| cursor.region.is_compiled() && is_word(cursor))
 }
 
 /// Puts the macro's own tokens on the line of its call.
@@ -168,9 +169,9 @@ fn place_at(tokens: &mut [Token], origin: Option<Origin>) {
 /// Sees to the declaring macros themselves, once their calls have been expanded.
 pub fn settle(crates: &mut Crates, macros: &MacroGraph) {
     for (id, body) in crates.iter_mut() {
-        edit::rewrite_deep(&mut body.inner, Region::Code, &mut |spot| {
-            let name = spot.definition().filter(|&found| declares(found))?.name;
-            let mut definition = spot.rest[..Definition::LEN].to_vec();
+        edit::rewrite_deep(&mut body.inner, Region::Code, &mut |cursor| {
+            let name = cursor.definition().filter(|&found| declares(found))?.name;
+            let mut definition = cursor.rest[..Definition::LEN].to_vec();
             if macros.sites(name).next().is_some() {
                 refuse_modules(&mut definition[3].inner);
             } else if id == CrateId::PROGRAM {
@@ -184,10 +185,13 @@ pub fn settle(crates: &mut Crates, macros: &MacroGraph) {
 
 /// A call that could not be expanded would make rustc look for a file beside the bundle.
 fn refuse_modules(arms: &mut Vec<Token>) {
-    edit::rewrite_deep(arms, Region::Arms { exported: false }, &mut |spot| {
-        let len = module_declaration_len(spot)?;
+    edit::rewrite_deep(arms, Region::Arms { exported: false }, &mut |cursor| {
+        let len = module_declaration_len(cursor)?;
         let cause = "this macro is too involved to tell which module it declares; if it is yours, write `mod` out";
-        Edit::new(len, [&spot.rest[..len - 1], &[Token::group("{", refusal_item(cause))]].concat())
+        Edit::new(
+            len,
+            [&cursor.rest[..len - 1], &[Token::group("{", refusal_item(cause))]].concat(),
+        )
     });
 }
 

@@ -1,6 +1,6 @@
 //! Reads one crate, and takes each of its lists of tokens through the steps.
 
-use super::{Context, Scope, attributes, derive};
+use super::{Context, Scope, attributes, proconio_macros};
 use crate::bundle::cfg;
 use crate::bundle::graph::{Crate, CrateId, Form};
 use crate::bundle::sources::Sources;
@@ -30,8 +30,8 @@ impl<'a> Loader<'a> {
                 Err(error) if !owner.is_local => format!("{error:#}"),
                 read => return read,
             },
-            Form::ProcMacro if derive::is_imitated(owner) => {
-                return Ok(Token::group("{", code(derive::STAND_IN)));
+            Form::ProcMacro if proconio_macros::is_imitated(owner) => {
+                return Ok(Token::group("{", code(proconio_macros::STAND_IN)));
             }
             Form::ProcMacro => "it is a procedural macro, which runs inside the compiler".into(),
             Form::Native(names) => format!("it links the native library {}", names.join(", ")),

@@ -64,11 +64,11 @@ fn as_called_from(
 ) -> Result<Version> {
     let (scope, mut arms) = (Scope::of_macro(origin), arms.to_vec());
     Loader::new(context, caller, sources).expand(&mut arms, &scope)?;
-    edit::rewrite_deep(&mut arms, scope.region, &mut |spot| {
+    edit::rewrite_deep(&mut arms, scope.region, &mut |cursor| {
         let is_root =
-            spot.region.is_compiled() && spot.token().is("crate") && !spot.follows(&["$"]);
+            cursor.region.is_compiled() && cursor.token().is("crate") && !cursor.follows(&["$"]);
         is_root
-            .then(|| Edit::new(1, vec![Token { caller: Some(caller), ..spot.token().clone() }]))?
+            .then(|| Edit::new(1, vec![Token { caller: Some(caller), ..cursor.token().clone() }]))?
     });
     Ok(Version { caller, arms })
 }

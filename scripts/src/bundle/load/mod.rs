@@ -7,18 +7,18 @@
 //! | [`modules`] | `mod a;` | `mod a { .. }` |
 //! | [`builtins`] | `include_str!("a.txt")` | `"its text"` |
 //! | [`macro_bodies`] | `cfg!(feature = "a")` in a macro | What its caller has |
-//! | [`derive`] | `#[fastout] fn main() { .. }` | A `main` with a buffer |
+//! | [`proconio_macros`] | `#[fastout] fn main() { .. }` | A `main` with a buffer |
 //!
 //! The [`Loader`] takes the first four for each list of tokens. The last two need all crates.
 
 mod attributes;
 mod builtins;
 mod declarations;
-mod derive;
 mod loader;
 mod macro_bodies;
 mod modules;
 mod picker;
+mod proconio_macros;
 mod scope;
 
 use super::cfg;
@@ -71,7 +71,7 @@ pub fn load(graph: &Graph, environment: &Environment, sources: &mut Sources) -> 
     cfg::pin_passed_features(&mut crates, graph);
     macro_bodies::resolve(&mut crates, &macros, &context, sources)?;
     declarations::settle(&mut crates, &macros);
-    derive::expand(&mut crates, &macros, graph, sources)?;
+    proconio_macros::expand(&mut crates, &macros, graph, sources)?;
     Ok(crates)
 }
 
@@ -93,12 +93,12 @@ fn load_named(context: &Context, sources: &mut Sources) -> Result<Crates> {
 /// The names that may be those of crates.
 fn path_roots(tokens: &[Token]) -> HashSet<String> {
     let mut roots = HashSet::new();
-    for spot in walk::spots(tokens) {
-        match spot.token().text.as_str() {
-            "use" => roots.extend(spot.imports().iter().map(|import| import.root())),
-            "extern" => roots.extend(ExternCrate::at(spot.rest).map(|declared| declared.name)),
-            _ if starts(&spot.rest[1..], &["::"]) && !continues_path(spot.before) => {
-                roots.extend(spot.token().name())
+    for cursor in walk::cursors(tokens) {
+        match cursor.token().text.as_str() {
+            "use" => roots.extend(cursor.imports().iter().map(|import| import.root())),
+            "extern" => roots.extend(ExternCrate::at(cursor.rest).map(|declared| declared.name)),
+            _ if starts(&cursor.rest[1..], &["::"]) && !continues_path(cursor.before) => {
+                roots.extend(cursor.token().name())
             }
             _ => {}
         }

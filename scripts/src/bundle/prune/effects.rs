@@ -4,7 +4,7 @@ use super::expand::Expander;
 use crate::bundle::crates::Crates;
 use crate::bundle::macro_graph::MacroGraph;
 use crate::bundle::syntax::macros;
-use crate::bundle::syntax::walk::{self, Spot};
+use crate::bundle::syntax::walk::{self, Cursor};
 use crate::bundle::syntax::{Region, Token, at_statement_start, mentions};
 use std::cell::LazyCell;
 use std::collections::HashSet;
@@ -28,7 +28,7 @@ pub struct Effects<'a> {
 
 impl<'a> Effects<'a> {
     pub fn of(crates: &'a Crates, macros: &'a MacroGraph) -> Self {
-        let direct = crates.spots().filter_map(Spot::definition).filter(|found| {
+        let direct = crates.cursors().filter_map(Cursor::definition).filter(|found| {
             let arms = &found.arms.inner;
             mentions(arms, EFFECT_WORDS) || reaches_the_linker(arms)
         });
@@ -52,28 +52,28 @@ impl<'a> Effects<'a> {
         // Few bodies hold an `impl`, so few need this.
         let local_types = LazyCell::new(|| {
             let keywords =
-                walk::spots(body).filter(|it| it.token().is_any(&["struct", "enum", "trait"]));
+                walk::cursors(body).filter(|it| it.token().is_any(&["struct", "enum", "trait"]));
             keywords.filter_map(|it| it.rest.get(1)?.name()).collect::<HashSet<_>>()
         });
         let is_local = |token: &Token| local_types.contains(token.text.as_str());
-        walk::spots_in(body, region).any(|spot| match spot.call() {
+        walk::spots_in(body, region).any(|cursor| match cursor.call() {
             Some(call) if self.with_effects.contains(call.name) => {
-                let is_understood = spot.region == Region::Code && depth < DEEPEST_CALL;
+                let is_understood = cursor.region == Region::Code && depth < DEEPEST_CALL;
                 let made = is_understood.then(|| self.expander.expand(call)).flatten();
                 made.is_none_or(|made| self.implements(&made.inner, Region::Code, depth + 1))
             }
-            _ => impl_header(spot).is_some_and(|header| !header.iter().any(is_local)),
+            _ => impl_header(cursor).is_some_and(|header| !header.iter().any(is_local)),
         })
     }
 }
 
-fn impl_header<'a>(spot: Spot<'a>) -> Option<&'a [Token]> {
+fn impl_header<'a>(cursor: Cursor<'a>) -> Option<&'a [Token]> {
     // A macro may be handed an item after any token. After `->`, `impl` is a type.
-    let is_item = spot.token().is("impl")
-        && (at_statement_start(spot.before)
-            || spot.follows(&["unsafe"])
-            || (spot.region != Region::Code && !spot.follows(&["-", ">"])));
-    is_item.then(|| Some(&spot.rest[..spot.rest.iter().position(|token| token.is("{"))?]))?
+    let is_item = cursor.token().is("impl")
+        && (at_statement_start(cursor.before)
+            || cursor.follows(&["unsafe"])
+            || (cursor.region != Region::Code && !cursor.follows(&["-", ">"])));
+    is_item.then(|| Some(&cursor.rest[..cursor.rest.iter().position(|token| token.is("{"))?]))?
 }
 
 /// Whether an attribute makes the code count for the whole program, as an allocator does.
@@ -83,8 +83,8 @@ pub fn reaches_the_linker(item: &[Token]) -> bool {
         "global_allocator", "no_mangle", "export_name", "link_section", "panic_handler", "used",
         "macro_export", "ctor", "dtor",
     ];
-    walk::spots(item).any(|spot| match spot.starts(&["#", "["]) {
-        true => mentions(&spot.rest[1].inner, ATTRIBUTES),
-        false => spot.call().is_some_and(|call| call.name == "global_asm"),
+    walk::cursors(item).any(|cursor| match cursor.starts(&["#", "["]) {
+        true => mentions(&cursor.rest[1].inner, ATTRIBUTES),
+        false => cursor.call().is_some_and(|call| call.name == "global_asm"),
     })
 }

@@ -25,13 +25,13 @@ pub struct Expander<'a> {
 impl<'a> Expander<'a> {
     pub fn new(crates: &'a Crates) -> Self {
         let mut found = Expander::default();
-        for spot in crates.spots() {
-            match spot.definition() {
-                Some(Definition { name, arms }) if spot.region.is_outside_definitions() => {
+        for cursor in crates.cursors() {
+            match cursor.definition() {
+                Some(Definition { name, arms }) if cursor.region.is_outside_definitions() => {
                     found.definitions.entry(name).or_default().push(arms);
                 }
                 Some(made) => _ = found.unclear.insert(made.name),
-                None => found.unclear.extend(spot.imports().iter().filter_map(|it| it.rename)),
+                None => found.unclear.extend(cursor.imports().iter().filter_map(|it| it.rename)),
             }
         }
         found

@@ -119,9 +119,11 @@ impl<'a> Rules<'a> {
 
     /// The type or trait that rustc takes `name` for, wherever it stands in `tokens`.
     fn resolve(&self, name: &str, tokens: &[Token]) -> Option<ItemId> {
-        let words = walk::spots(tokens).filter(|spot| spot.token().name() == Some(name));
+        let words = walk::cursors(tokens).filter(|cursor| cursor.token().name() == Some(name));
         let mut meanings: BTreeSet<_> = words
-            .map(|spot| self.only_type(name, self.usage.references(spot.token()).iter().copied()))
+            .map(|cursor| {
+                self.only_type(name, self.usage.references(cursor.token()).iter().copied())
+            })
             .collect();
         meanings.pop_first().filter(|_| meanings.is_empty())?
     }

@@ -2,16 +2,17 @@
 
 use super::facts::Fact;
 use crate::bundle::syntax::items::ExternCrate;
-use crate::bundle::syntax::walk::{self, Spot};
+use crate::bundle::syntax::walk::{self, Cursor};
 use crate::bundle::syntax::{Kind, Region, Token, is_std_crate, starts};
 
 pub fn collect<'a>(code: &'a [Token], region: Region, found: &mut Vec<Fact<'a>>) {
-    for spot in walk::spots_in(code, region) {
-        let token = spot.token();
+    for cursor in walk::spots_in(code, region) {
+        let token = cursor.token();
         let name = token.text.strip_prefix("r#").unwrap_or(&token.text);
         // The piece may be that very function.
-        let is_nested = || spot.region != Region::Code || !std::ptr::eq(&spot.before[0], &code[0]);
-        if spot.follows(&["fn"]) && is_nested() {
+        let is_nested =
+            || cursor.region != Region::Code || !std::ptr::eq(&cursor.before[0], &code[0]);
+        if cursor.follows(&["fn"]) && is_nested() {
             found.push(if name == "$" {
                 Fact::ImplementedByMacro
             } else {
@@ -19,36 +20,36 @@ pub fn collect<'a>(code: &'a [Token], region: Region, found: &mut Vec<Fact<'a>>)
             });
         }
         match token.kind {
-            Kind::Literal if spot.region != Region::Code => {
+            Kind::Literal if cursor.region != Region::Code => {
                 found.extend(format_arguments(&token.text).map(Fact::Named))
             }
-            Kind::Ident if !spot.follows(&["$"]) => meanings(name, spot, found),
+            Kind::Ident if !cursor.follows(&["$"]) => meanings(name, cursor, found),
             _ => {}
         }
     }
 }
 
-fn meanings<'a>(name: &'a str, spot: Spot<'a>, found: &mut Vec<Fact<'a>>) {
-    let imports = spot.imports();
+fn meanings<'a>(name: &'a str, cursor: Cursor<'a>, found: &mut Vec<Fact<'a>>) {
+    let imports = cursor.imports();
     found.extend(imports.iter().map(|import| Fact::Imported(import.source())));
-    found.extend(spot.call().map(|_| Fact::Called(name)));
+    found.extend(cursor.call().map(|_| Fact::Called(name)));
     // The `num` of `std::num` is not the crate of that name.
-    let as_path = (!spot.follows(&["std", "::"])).then_some(Fact::Path(name));
-    if spot.region != Region::Code {
+    let as_path = (!cursor.follows(&["std", "::"])).then_some(Fact::Path(name));
+    if cursor.region != Region::Code {
         // A macro can make anything of an identifier.
         found.extend([Fact::Word(name), Fact::Named(name), Fact::Member(name), Fact::Called(name)]);
         found.extend(as_path);
     } else if !imports.is_empty() {
         let imports = imports.into_iter().filter(|import| !is_std_crate(import.root()));
         found.extend(imports.flat_map(|import| import.path).map(Fact::Path));
-    } else if let Some(declared) = ExternCrate::at(spot.rest) {
+    } else if let Some(declared) = ExternCrate::at(cursor.rest) {
         found.push(Fact::Path(declared.name));
-    } else if spot.follows(&["fn"]) || (spot.follows(&["."]) && !spot.follows(&[".", "."])) {
+    } else if cursor.follows(&["fn"]) || (cursor.follows(&["."]) && !cursor.follows(&[".", "."])) {
         found.push(Fact::Member(name));
     } else {
         found.push(Fact::Named(name));
-        found.extend(spot.follows(&["::"]).then_some(Fact::Member(name)));
-        found.extend(as_path.filter(|_| starts(&spot.rest[1..], &["::"])));
+        found.extend(cursor.follows(&["::"]).then_some(Fact::Member(name)));
+        found.extend(as_path.filter(|_| starts(&cursor.rest[1..], &["::"])));
     }
 }
 

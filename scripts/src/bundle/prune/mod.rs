@@ -25,7 +25,7 @@ use super::macro_graph::MacroGraph;
 use super::syntax::macros::Call;
 use super::syntax::print::SourceMap;
 use super::syntax::{Region, attributes};
-use crate::rustc::Compilation;
+use crate::toolchain::rustc::Compilation;
 use effects::Effects;
 use facts::{Fact, Solver};
 use names::Names;

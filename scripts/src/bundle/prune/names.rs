@@ -82,12 +82,12 @@ impl<'a> Names<'a> {
 
     fn add_imports(&mut self, code: &'a [Token]) {
         let mut imports = Vec::new();
-        for spot in walk::spots(code) {
+        for cursor in walk::cursors(code) {
             // A macro that is not understood may make one too. `Output` is an operator's own.
-            if spot.region != Region::Code && spot.follows(&["type"]) {
-                self.aliases.extend(spot.token().name().filter(|&name| name != "Output"));
+            if cursor.region != Region::Code && cursor.follows(&["type"]) {
+                self.aliases.extend(cursor.token().name().filter(|&name| name != "Output"));
             }
-            imports.extend(spot.imports());
+            imports.extend(cursor.imports());
         }
         self.aliases.extend(imports.iter().filter_map(|import| import.rename));
         // Twice, for `use std::ops; use ops::Range;`.

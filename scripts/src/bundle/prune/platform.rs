@@ -86,17 +86,17 @@ fn collect<'a>(
     is_internal: bool,
     found: &mut Vec<Condition<'a>>,
 ) {
-    for spot in walk::top_spots(tokens, region).filter(|it| it.token().kind == Kind::Group) {
-        let (group, inside, after) = (spot.token(), spot.inside(), &spot.rest[1..]);
-        if group.is("(") && (spot.follows(&["cfg"]) || spot.follows(&["cfg_attr"])) {
+    for cursor in walk::top_spots(tokens, region).filter(|it| it.token().kind == Kind::Group) {
+        let (group, inside, after) = (cursor.token(), cursor.inside(), &cursor.rest[1..]);
+        if group.is("(") && (cursor.follows(&["cfg"]) || cursor.follows(&["cfg_attr"])) {
             let predicate = arguments(&group.inner).next().unwrap_or_default();
             found.push(Condition { predicate, is_internal });
-        } else if spot.follows(&["cfg_select", "!"]) {
+        } else if cursor.follows(&["cfg_select", "!"]) {
             found.push(Condition { predicate: &group.inner, is_internal });
         }
         let is_hidden = match inside {
-            Region::Code if group.is("{") => is_function_body(spot.before),
-            Region::Code if spot.follows(&["#"]) => {
+            Region::Code if group.is("{") => is_function_body(cursor.before),
+            Region::Code if cursor.follows(&["#"]) => {
                 starts(&after[attributes::leading_len(after)..], &["const"])
             }
             _ => false,
@@ -112,9 +112,9 @@ fn is_function_body(before: &[Token]) -> bool {
 }
 
 fn switch_widths(tokens: &mut Vec<Token>) {
-    edit::rewrite_deep(tokens, Region::Code, &mut |spot| {
-        let is_width = |bits| spot.starts(&["target_pointer_width", "=", bits]);
-        match spot.region.is_compiled() {
+    edit::rewrite_deep(tokens, Region::Code, &mut |cursor| {
+        let is_width = |bits| cursor.starts(&["target_pointer_width", "=", bits]);
+        match cursor.region.is_compiled() {
             true if is_width("\"32\"") => Edit::new(3, code(NARROW_POINTERS)),
             true if is_width("\"64\"") => Edit::new(3, code(&format!("not({NARROW_POINTERS})"))),
             _ => None,

@@ -7,8 +7,8 @@
 use super::outline::{Item, ItemId};
 use crate::bundle::syntax::print::SourceMap;
 use crate::bundle::syntax::{Origin, Token, attributes, code, walk};
-use crate::judge::compile::SOURCE_NAME;
-use crate::rustc::{self, Compilation};
+use crate::toolchain::compile::SOURCE_NAME;
+use crate::toolchain::rustc::{self, Compilation};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan};
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -93,7 +93,7 @@ impl Usage {
 
     /// At any depth.
     pub fn references_in(&self, tokens: &[Token]) -> BTreeSet<ItemId> {
-        walk::spots(tokens).flat_map(|spot| self.references(spot.token())).copied().collect()
+        walk::cursors(tokens).flat_map(|cursor| self.references(cursor.token())).copied().collect()
     }
 
     pub fn is_unused(&self, token: &Token) -> bool {

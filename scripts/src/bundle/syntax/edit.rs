@@ -1,6 +1,6 @@
 //! Changing a tree of tokens, while each line stays where it was.
 
-use super::walk::Spot;
+use super::walk::Cursor;
 use super::{Kind, Region, Token};
 use anyhow::Result;
 
@@ -66,10 +66,10 @@ pub fn try_rewrite(
 pub fn rewrite_deep(
     tokens: &mut Vec<Token>,
     region: Region,
-    rule: &mut impl FnMut(Spot) -> Option<Edit>,
+    rule: &mut impl FnMut(Cursor) -> Option<Edit>,
 ) {
     each_group(tokens, region, |_, group, inside| rewrite_deep(&mut group.inner, inside, rule));
-    rewrite(tokens, |before, rest| rule(Spot { before, rest, region }));
+    rewrite(tokens, |before, rest| rule(Cursor { before, rest, region }));
 }
 
 /// Calls `visit` for each group directly in `tokens`, with the tokens before it and the region inside.

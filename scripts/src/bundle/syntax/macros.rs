@@ -1,6 +1,6 @@
 //! The calls and the definitions of macros.
 
-use super::walk::{self, Spot};
+use super::walk::{self, Cursor};
 use super::{Kind, Region, Token, ends, items, starts};
 use std::collections::HashSet;
 
@@ -86,7 +86,7 @@ impl<'a> Definition<'a> {
         is_one.then(|| Some(Definition { name: name.name()?, arms }))?
     }
 
-    pub fn spots(self) -> walk::Spots<'a> {
+    pub fn cursors(self) -> walk::Spots<'a> {
         walk::spots_in(&self.arms.inner, Region::Arms { exported: false })
     }
 }
@@ -101,13 +101,15 @@ pub fn definition_start(before: &[Token]) -> Option<usize> {
 /// The names of the macros that `tokens` define, except in blocks, where their scope ends.
 pub fn defined_outside_blocks(tokens: &[Token]) -> HashSet<&str> {
     let mut names = HashSet::new();
-    for spot in walk::top_spots(tokens, Region::Code) {
-        let inner = &spot.token().inner;
-        names.extend(spot.definition().map(|found| found.name));
-        if items::module_name(spot.before).is_some() {
+    for cursor in walk::top_spots(tokens, Region::Code) {
+        let inner = &cursor.token().inner;
+        names.extend(cursor.definition().map(|found| found.name));
+        if items::module_name(cursor.before).is_some() {
             names.extend(defined_outside_blocks(inner));
-        } else if spot.inside() != Region::Code {
-            names.extend(walk::spots(inner).filter_map(Spot::definition).map(|found| found.name));
+        } else if cursor.inside() != Region::Code {
+            names.extend(
+                walk::cursors(inner).filter_map(Cursor::definition).map(|found| found.name),
+            );
         }
     }
     names

@@ -56,10 +56,10 @@ pub fn flatten(tokens: Vec<Token>) -> Vec<Token> {
 
 /// Keeps each sealed expression one operand, whatever stands beside it once it is opened.
 pub fn bracket_expressions(tokens: &mut Vec<Token>) {
-    edit::rewrite_deep(tokens, Region::Code, &mut |spot| {
-        let inner = &spot.token().inner;
+    edit::rewrite_deep(tokens, Region::Code, &mut |cursor| {
+        let inner = &cursor.token().inner;
         let has_operator = || any(inner, &|it| it.kind == Kind::Punct && !it.is("!"));
-        (sealed_kind(spot.token())?.starts_with("expr") && has_operator())
+        (sealed_kind(cursor.token())?.starts_with("expr") && has_operator())
             .then(|| Edit::new(1, vec![Token::group("(", inner.clone())]))?
     });
 }

@@ -6,7 +6,7 @@ use super::{Region, Token, ends, starts};
 
 /// A token with its surroundings.
 #[derive(Clone, Copy)]
-pub struct Spot<'a> {
+pub struct Cursor<'a> {
     /// The tokens in front of it, within its brackets.
     pub before: &'a [Token],
     /// The token itself and those after it.
@@ -14,7 +14,7 @@ pub struct Spot<'a> {
     pub region: Region,
 }
 
-impl<'a> Spot<'a> {
+impl<'a> Cursor<'a> {
     pub fn token(self) -> &'a Token {
         &self.rest[0]
     }
@@ -48,7 +48,7 @@ impl<'a> Spot<'a> {
 }
 
 /// Every position in `tokens`, at any depth, in the order of the text.
-pub fn spots(tokens: &[Token]) -> Spots<'_> {
+pub fn cursors(tokens: &[Token]) -> Spots<'_> {
     spots_in(tokens, Region::Code)
 }
 
@@ -57,8 +57,8 @@ pub fn spots_in(list: &[Token], region: Region) -> Spots<'_> {
 }
 
 /// The positions of one list, and none inside its brackets.
-pub fn top_spots(list: &[Token], region: Region) -> impl Iterator<Item = Spot<'_>> {
-    (0..list.len()).map(move |at| Spot { before: &list[..at], rest: &list[at..], region })
+pub fn top_spots(list: &[Token], region: Region) -> impl Iterator<Item = Cursor<'_>> {
+    (0..list.len()).map(move |at| Cursor { before: &list[..at], rest: &list[at..], region })
 }
 
 pub struct Spots<'a> {
@@ -73,20 +73,20 @@ struct Level<'a> {
 }
 
 impl<'a> Iterator for Spots<'a> {
-    type Item = Spot<'a>;
+    type Item = Cursor<'a>;
 
-    fn next(&mut self) -> Option<Spot<'a>> {
+    fn next(&mut self) -> Option<Cursor<'a>> {
         while self.level.next == self.level.list.len() {
             self.level = self.outer.pop()?;
         }
         let (before, rest) = self.level.list.split_at(self.level.next);
-        let spot = Spot { before, rest, region: self.level.region };
+        let cursor = Cursor { before, rest, region: self.level.region };
         self.level.next += 1;
         if !rest[0].inner.is_empty() {
-            let inner = Level { list: &rest[0].inner, next: 0, region: spot.inside() };
+            let inner = Level { list: &rest[0].inner, next: 0, region: cursor.inside() };
             self.outer.push(std::mem::replace(&mut self.level, inner));
         }
-        Some(spot)
+        Some(cursor)
     }
 }
 
@@ -98,10 +98,10 @@ mod tests {
     #[test]
     fn each_token_knows_its_region() {
         let tokens = code("x; m!(x, stringify!(x)); macro_rules! m { (x) => { x } }");
-        let found = spots(&tokens).filter(|spot| spot.token().is("x"));
+        let found = cursors(&tokens).filter(|cursor| cursor.token().is("x"));
         let template = Region::Template { exported: false };
         assert_eq!(
-            Vec::from_iter(found.map(|spot| spot.region)),
+            Vec::from_iter(found.map(|cursor| cursor.region)),
             [Region::Code, Region::Call, Region::Quoted, Region::Matcher, template]
         );
     }

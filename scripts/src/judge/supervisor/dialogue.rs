@@ -3,7 +3,7 @@
 //! Neither sees its input end unless the other has succeeded. So a failure is never the echo of
 //! the other's, and the verdict does not depend on who is quicker to exit.
 
-use super::watched::{Activity, Beat, Watched};
+use super::watched::{Activity, Sampler, Watched};
 use super::{Supervisor, TICK};
 use crate::judge::protocol::{Dialogue, Launch, Limit, Run};
 use crate::judge::transcript::{Speaker, Transcript};
@@ -103,7 +103,7 @@ fn talk(
     interactor: &mut Party,
     record: &Record,
 ) -> Result<End> {
-    let (mut beat, mut bytes_before, mut silence) = (Beat::start(), 0, Duration::ZERO);
+    let (mut beat, mut bytes_before, mut silence) = (Sampler::start(), 0, Duration::ZERO);
     loop {
         let printed = |speaker| record.get().bytes_from(speaker);
         if solution.program.exits_within(TICK)
@@ -168,7 +168,7 @@ fn part(
         drop(first.line);
         supervisor.run_to_end(second.program, || printed(second.speaker))?
     } else {
-        let (mut beat, mut rested) = (Beat::start(), Duration::ZERO);
+        let (mut beat, mut rested) = (Sampler::start(), Duration::ZERO);
         let (cpu_before, program) = (second.program.cpu(), &mut second.program);
         while !program.exits_within(TICK) && !program.is_over_limit(printed(second.speaker)) {
             supervisor.ensure_wanted()?;

@@ -3,9 +3,9 @@
 mod dialogue;
 mod watched;
 
-pub use watched::{Activity, Usage};
+pub use watched::{Activity, ResourceUsage};
 
-use super::protocol::{Launch, Limit, Request, Run};
+use super::protocol::{Launch, Limit, Run, RunRequest};
 use super::system::{self, Process, Terminal};
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::time::Duration;
 use tempfile::TempDir;
-use watched::{Beat, Watched, command_for};
+use watched::{Sampler, Watched, command_for};
 
 /// How often a running program is measured. A runaway gains some tens of megabytes in this time.
 const TICK: Duration = Duration::from_millis(5);
@@ -53,17 +53,17 @@ pub fn serve(files: &Path) -> Result<()> {
 }
 
 impl Supervisor<'_> {
-    fn answer(&mut self, request: Request) -> Result<String> {
+    fn answer(&mut self, request: RunRequest) -> Result<String> {
         fn encode(reply: Result<impl Serialize>) -> Result<String> {
             Ok(serde_json::to_string(&reply.map_err(|error| format!("{error:#}")))?)
         }
         match request {
-            Request::Batch { launch, stdin, stdout } => encode(self.forgive_first_launch(
+            RunRequest::Batch { launch, stdin, stdout } => encode(self.forgive_first_launch(
                 &[&launch],
                 |this, grace| this.batch(&launch, &stdin, &stdout, grace),
                 |run| was_held_up(run, &launch),
             )),
-            Request::Dialogue { solution, interactor } => encode(self.forgive_first_launch(
+            RunRequest::Dialogue { solution, interactor } => encode(self.forgive_first_launch(
                 &[&solution, &interactor],
                 |this, grace| dialogue::hold(this, &solution, &interactor, grace),
                 |held| {
@@ -71,7 +71,7 @@ impl Supervisor<'_> {
                         || was_held_up(&held.interactor, &interactor)
                 },
             )),
-            Request::Attached { launch, terminal } => encode(self.attached(&launch, terminal)),
+            RunRequest::Attached { launch, terminal } => encode(self.attached(&launch, terminal)),
         }
     }
 
@@ -127,7 +127,7 @@ impl Supervisor<'_> {
 
     /// For a program that has nobody to wait for.
     fn run_to_end(&self, mut program: Watched, printed: impl Fn() -> u64) -> Result<Run> {
-        let mut beat = Beat::start();
+        let mut beat = Sampler::start();
         while !program.exits_within(TICK) {
             self.ensure_wanted()?;
             if let Some(passed) = beat.next()
@@ -144,13 +144,13 @@ impl Supervisor<'_> {
 
     fn attached(&self, launch: &Launch, terminal: Terminal) -> Result<Run> {
         let process = Process::spawn(command_for(launch), launch, Some(terminal))?;
-        let mut usage = Usage::default();
+        let mut usage = ResourceUsage::default();
         while !process.exits_within(4 * TICK) {
             self.ensure_wanted()?;
             usage = usage.max(process.usage());
         }
         let (exit, last) = process.finish()?;
-        let Usage { cpu, memory } = usage.max(last);
+        let ResourceUsage { cpu, memory } = usage.max(last);
         let (idle, stderr) = (Duration::ZERO, String::new());
         Ok(Run { exit, exceeded: None, cpu, idle, peak_memory: memory, stderr })
     }

@@ -16,14 +16,14 @@ const BEAT: Duration = Duration::from_millis(20);
 const STDERR_KEPT: usize = 16 << 10;
 
 #[derive(Clone, Copy, Default)]
-pub struct Usage {
+pub struct ResourceUsage {
     pub cpu: Duration,
     pub memory: u64,
 }
 
-impl Usage {
-    pub fn max(self, other: Usage) -> Usage {
-        Usage { cpu: self.cpu.max(other.cpu), memory: self.memory.max(other.memory) }
+impl ResourceUsage {
+    pub fn max(self, other: ResourceUsage) -> ResourceUsage {
+        ResourceUsage { cpu: self.cpu.max(other.cpu), memory: self.memory.max(other.memory) }
     }
 }
 
@@ -44,11 +44,11 @@ pub enum Activity {
 }
 
 /// Says when to sample, and how much time the sample stands for.
-pub struct Beat(Instant);
+pub struct Sampler(Instant);
 
-impl Beat {
+impl Sampler {
     pub fn start() -> Self {
-        Beat(Instant::now())
+        Sampler(Instant::now())
     }
 
     pub fn next(&mut self) -> Option<Duration> {
@@ -65,7 +65,7 @@ pub struct Watched {
     limits: Limits,
     /// How much longer than the limit it may be idle before it is stopped.
     grace: Duration,
-    usage: Usage,
+    usage: ResourceUsage,
     pub idle: Duration,
 }
 
@@ -83,7 +83,7 @@ impl Watched {
         let process = Process::spawn(command, launch, None)?;
         let (sender, tail) = mpsc::channel();
         std::thread::spawn(move || sender.send(drain(stderr, copy)));
-        let (usage, idle) = (Usage::default(), Duration::ZERO);
+        let (usage, idle) = (ResourceUsage::default(), Duration::ZERO);
         Ok(Watched { process, stderr: tail, limits: launch.limits, grace, usage, idle })
     }
 
@@ -137,7 +137,7 @@ pub fn command_for(launch: &Launch) -> Command {
     command
 }
 
-fn exceeded(limits: Limits, usage: Usage, idle: Duration, printed: u64) -> Option<Limit> {
+fn exceeded(limits: Limits, usage: ResourceUsage, idle: Duration, printed: u64) -> Option<Limit> {
     let checks = [
         (Limit::Memory, usage.memory > limits.memory),
         (Limit::Output, printed > limits.output),

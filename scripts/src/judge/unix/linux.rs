@@ -1,6 +1,6 @@
 //! What only Linux does, or does its own way.
 
-use crate::judge::supervisor::{Activity, Usage};
+use crate::judge::supervisor::{Activity, ResourceUsage};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
@@ -39,11 +39,11 @@ pub fn stop_orphans() {
 }
 
 /// The sum over the program and its descendants.
-pub fn usage(pid: libc::pid_t) -> Usage {
+pub fn usage(pid: libc::pid_t) -> ResourceUsage {
     // SAFETY: `sysconf` takes no pointers.
     let [ticks_per_second, page] =
         [libc::_SC_CLK_TCK, libc::_SC_PAGESIZE].map(|name| unsafe { libc::sysconf(name) } as u64);
-    let mut total = Usage::default();
+    let mut total = ResourceUsage::default();
     for stat in family(pid).into_iter().filter_map(Stat::of_process) {
         total.cpu += Duration::from_millis(stat.ticks * 1000 / ticks_per_second);
         total.memory += stat.resident_pages * page;

@@ -1,6 +1,6 @@
 //! What macOS does its own way. It cannot adopt orphans, so the process group is all there is.
 
-use crate::judge::supervisor::{Activity, Usage};
+use crate::judge::supervisor::{Activity, ResourceUsage};
 use std::time::Duration;
 
 /// `ru_maxrss` is in bytes.
@@ -16,7 +16,7 @@ pub fn stop_orphans() {}
 
 pub fn activity(pid: libc::pid_t) -> Activity {
     let size = size_of::<libc::proc_taskinfo>() as libc::c_int;
-    // SAFETY: zeroes are a valid `proc_taskinfo`, which is what this flavour fills, and the pointer
+    // SAFETY: zeroes are a valid `proc_taskinfo`, which is what this profile fills, and the pointer
     // and the size are its own. On failure it stays as it is.
     let info = unsafe {
         let mut info: libc::proc_taskinfo = std::mem::zeroed();
@@ -38,9 +38,9 @@ unsafe extern "C" {
     fn mach_timebase_info(info: *mut Timebase) -> libc::c_int;
 }
 
-pub fn usage(pid: libc::pid_t) -> Usage {
+pub fn usage(pid: libc::pid_t) -> ResourceUsage {
     let mut timebase = Timebase { numerator: 1, denominator: 1 };
-    // SAFETY: zeroes are a valid `rusage_info_v2`, which is what this flavour fills, and both
+    // SAFETY: zeroes are a valid `rusage_info_v2`, which is what this profile fills, and both
     // pointers are to live values. On failure they stay as they are.
     let info = unsafe {
         let mut info: libc::rusage_info_v2 = std::mem::zeroed();
@@ -54,5 +54,5 @@ pub fn usage(pid: libc::pid_t) -> Usage {
         ticks * u64::from(timebase.numerator) / u64::from(timebase.denominator),
     );
     // Under pressure macOS compresses a runaway's pages, and only the footprint still counts them.
-    Usage { cpu, memory: info.ri_resident_size.max(info.ri_phys_footprint) }
+    ResourceUsage { cpu, memory: info.ri_resident_size.max(info.ri_phys_footprint) }
 }

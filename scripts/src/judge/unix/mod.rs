@@ -7,7 +7,7 @@ mod kernel;
 pub use kernel::{adopt_descendants, stop_orphans};
 
 use super::protocol::{Exit, Launch, Probe};
-use super::supervisor::{Activity, Usage};
+use super::supervisor::{Activity, ResourceUsage};
 use serde::{Deserialize, Serialize};
 use std::fs::File;
 use std::io;
@@ -43,7 +43,7 @@ pub struct Terminal {
 
 impl Terminal {
     /// Lets the next process that is started inherit the streams.
-    pub fn bequeath(streams: &[Stream; 3]) -> io::Result<Self> {
+    pub fn make_inheritable(streams: &[Stream; 3]) -> io::Result<Self> {
         let streams = streams.each_ref().map(AsRawFd::as_raw_fd);
         for stream in streams {
             // SAFETY: takes no pointers, and the descriptor is open.
@@ -133,7 +133,7 @@ impl Process {
         self.running.recv_timeout(time) != Err(RecvTimeoutError::Timeout)
     }
 
-    pub fn usage(&self) -> Usage {
+    pub fn usage(&self) -> ResourceUsage {
         kernel::usage(self.pid)
     }
 
@@ -142,11 +142,11 @@ impl Process {
     }
 
     /// Stops the program if it still runs, and its group.
-    pub fn finish(mut self) -> io::Result<(Exit, Usage)> {
+    pub fn finish(mut self) -> io::Result<(Exit, ResourceUsage)> {
         self.reap()
     }
 
-    fn reap(&mut self) -> io::Result<(Exit, Usage)> {
+    fn reap(&mut self) -> io::Result<(Exit, ResourceUsage)> {
         self.is_reaped = true;
         kill(-self.pid);
         kill(self.pid);
@@ -158,7 +158,7 @@ impl Process {
         retry(|| unsafe { libc::wait4(self.pid, &mut status, 0, &mut used) })?;
         let time =
             |value: libc::timeval| Duration::new(value.tv_sec as u64, value.tv_usec as u32 * 1000);
-        let usage = Usage {
+        let usage = ResourceUsage {
             cpu: time(used.ru_utime) + time(used.ru_stime),
             memory: used.ru_maxrss as u64 * kernel::MAXRSS_UNIT,
         };

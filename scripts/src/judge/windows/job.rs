@@ -12,15 +12,15 @@ use windows_sys::Win32::System::JobObjects::{
     QueryInformationJobObject, SetInformationJobObject, TerminateJobObject,
 };
 
-pub struct Job(OwnedHandle);
+pub struct JobObject(OwnedHandle);
 
-impl Job {
+impl JobObject {
     pub fn new(most_committed: Option<u64>) -> io::Result<Self> {
         // SAFETY: null asks for default security and no name.
         let handle = unsafe { CreateJobObjectW(std::ptr::null(), std::ptr::null()) };
         succeeded(i32::from(!handle.is_null()))?;
         // SAFETY: the handle is new, valid and owned by nothing else.
-        let job = Job(unsafe { OwnedHandle::from_raw_handle(handle) });
+        let job = JobObject(unsafe { OwnedHandle::from_raw_handle(handle) });
         let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
         limits.BasicLimitInformation.LimitFlags =
             JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;

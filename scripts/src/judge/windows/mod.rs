@@ -4,9 +4,9 @@ mod job;
 mod threads;
 
 use super::protocol::{Exit, Launch, Probe};
-use super::supervisor::{Activity, Usage};
+use super::supervisor::{Activity, ResourceUsage};
 use crate::files;
-use job::Job;
+use job::JobObject;
 use serde::{Deserialize, Serialize};
 use std::cell::Cell;
 use std::io::{self, IsTerminal};
@@ -39,7 +39,7 @@ pub struct Terminal {
 
 impl Terminal {
     /// Lets the next process that is started inherit the streams.
-    pub fn bequeath(streams: &[Stream; 3]) -> io::Result<Self> {
+    pub fn make_inheritable(streams: &[Stream; 3]) -> io::Result<Self> {
         let streams = streams.each_ref().map(AsRawHandle::as_raw_handle);
         for stream in streams {
             // SAFETY: the handle is open.
@@ -76,7 +76,7 @@ fn succeeded(result: i32) -> io::Result<()> {
 
 pub struct Process {
     child: Child,
-    job: Job,
+    job: JobObject,
     /// When its activity was last asked for.
     cpu_before: Cell<Duration>,
 }
@@ -91,13 +91,13 @@ impl Process {
         if let Some(terminal) = terminal {
             terminal.attach(&mut command);
         }
-        let job = Job::new(match launch.probe {
+        let job = JobObject::new(match launch.probe {
             Some(Probe::Reserve(bytes)) => Some(bytes),
             _ => None,
         })?;
         // Or it could exit, or start another, before it is in the job.
         command.creation_flags(CREATE_SUSPENDED);
-        let mut child = files::patiently(|| command.spawn())?;
+        let mut child = files::retry_if_locked(|| command.spawn())?;
         match job.add(child.as_raw_handle()).and_then(|()| threads::resume(&child)) {
             Ok(()) => Ok(Process { child, job, cpu_before: Cell::default() }),
             Err(error) => child.kill().and(Err(error)),
@@ -111,7 +111,7 @@ impl Process {
         }
     }
 
-    pub fn usage(&self) -> Usage {
+    pub fn usage(&self) -> ResourceUsage {
         let mut memory = PROCESS_MEMORY_COUNTERS::default();
         // SAFETY: the handle is open, and the pointer and the size are those of `memory`.
         unsafe {
@@ -121,7 +121,7 @@ impl Process {
                 size_of::<PROCESS_MEMORY_COUNTERS>() as u32,
             )
         };
-        Usage { cpu: self.job.cpu(), memory: memory.PeakWorkingSetSize as u64 }
+        ResourceUsage { cpu: self.job.cpu(), memory: memory.PeakWorkingSetSize as u64 }
     }
 
     pub fn activity(&self) -> Activity {
@@ -134,7 +134,7 @@ impl Process {
     }
 
     /// Stops the program if it still runs, and all that it started.
-    pub fn finish(mut self) -> io::Result<(Exit, Usage)> {
+    pub fn finish(mut self) -> io::Result<(Exit, ResourceUsage)> {
         self.job.terminate()?;
         let code = self.child.wait()?.code().unwrap_or(1);
         let exception = match code as u32 {

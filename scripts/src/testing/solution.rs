@@ -2,25 +2,25 @@
 
 use crate::builder::{Builder, Program};
 use crate::judge::compare::Leniency;
-use crate::judge::compile::Flavour;
 use crate::judge::protocol::Launch;
 use crate::judge::runner::Runner;
 use crate::judge::{Judge, Judgement, Limits, Referee, RefereeFailed, Rule};
 use crate::problem::Problem;
 use crate::report::verdicts;
+use crate::toolchain::compile::Profile;
 use anyhow::{Result, anyhow};
 
-pub struct Contestant {
+pub struct BuiltSolution {
     pub solution: Program,
     pub limits: Limits,
     referee: Option<(Referee, Program)>,
     leniency: Leniency,
 }
 
-impl Contestant {
-    pub fn build(builder: &Builder, problem: &Problem, flavour: Flavour) -> Result<Self> {
+impl BuiltSolution {
+    pub fn build(builder: &Builder, problem: &Problem, profile: Profile) -> Result<Self> {
         let settings = &problem.settings;
-        let solution = builder.solution(problem, flavour)?;
+        let solution = builder.solution(problem, profile)?;
         let referees =
             [(Referee::Interactor, &settings.interactor), (Referee::Checker, &settings.checker)];
         let referee = referees.into_iter().find_map(|(referee, file)| {
@@ -32,7 +32,7 @@ impl Contestant {
             case: settings.ignore_case,
             layout: !problem.site().layout_matters,
         };
-        Ok(Contestant {
+        Ok(BuiltSolution {
             solution,
             limits: settings.limits,
             referee: referee.transpose()?,

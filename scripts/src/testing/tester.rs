@@ -1,15 +1,16 @@
 //! Builds one problem, and judges and shows it case by case.
 
 use crate::builder::Builder;
-use crate::cargo::CompileError;
-use crate::contestant::Contestant;
-use crate::judge::compile::{Flavour, Variant};
 use crate::judge::protocol::{Launch, Probe, Run};
 use crate::judge::runner::Runner;
 use crate::judge::{INPUT, Judgement, OUTPUT, Verdict};
 use crate::problem::Problem;
 use crate::problem::cases::{Case, CaseFiles};
-use crate::report::{self, Step, Text, streams, verdicts};
+use crate::report::{self, Text, streams, verdicts};
+use crate::terminal::Step;
+use crate::testing::solution::BuiltSolution;
+use crate::toolchain::cargo::CompileError;
+use crate::toolchain::compile::{Profile, Variant};
 use anyhow::{Context, Result};
 use std::sync::{PoisonError, RwLock};
 
@@ -21,14 +22,14 @@ const STDERR: &str = "stderr";
 #[derive(Clone, Copy)]
 pub struct Tester<'a> {
     pub builder: &'a Builder<'a>,
-    pub flavour: Flavour,
+    pub profile: Profile,
     pub is_verbose: bool,
     /// When problems are tested side by side: shared for work, exclusive to confirm a TLE.
     pub machine: Option<&'a RwLock<()>>,
 }
 
 pub struct Tested {
-    pub contestant: Contestant,
+    pub contestant: BuiltSolution,
     pub runner: Runner,
     pub cases: Vec<TestedCase>,
 }
@@ -74,7 +75,7 @@ impl Tester<'_> {
         let step = |message| self.machine.is_none().then(|| Step::start(message));
         let compiling = step("compiling".to_owned());
         let runner = Runner::start(&self.builder.workspace.cache_dir)?;
-        let contestant = match Contestant::build(self.builder, problem, self.flavour) {
+        let contestant = match BuiltSolution::build(self.builder, problem, self.profile) {
             Ok(contestant) => contestant,
             Err(error) => {
                 print(verdicts::compile_error(&error.downcast::<CompileError>()?.0));

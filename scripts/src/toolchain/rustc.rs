@@ -139,7 +139,7 @@ impl Rustc {
     }
 
     fn output(&self, command: &mut Command) -> Result<std::process::Output> {
-        let output = crate::files::patiently(|| command.output());
+        let output = crate::files::retry_if_locked(|| command.output());
         output.with_context(|| format!("cannot run {}", self.program.display()))
     }
 }

@@ -10,9 +10,9 @@ use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::items::{self, field_len};
 use crate::bundle::syntax::macros::{self, Call};
 use crate::bundle::syntax::print::{ONE_LINE, Style, to_text};
-use crate::bundle::syntax::walk::Spot;
+use crate::bundle::syntax::walk::Cursor;
 use crate::bundle::syntax::{Region, Token, arguments, code, ends, escaped, refusal_item, starts};
-use crate::cargo::CompileError;
+use crate::toolchain::cargo::CompileError;
 use anyhow::Result;
 use syn::visit::Visit;
 
@@ -50,43 +50,47 @@ pub fn expand(
     for (id, body) in crates.iter_mut() {
         let is_old = graph.closure(id).into_iter().any(|below| is_release(&graph[below], "0.1."));
         let names = if is_old { RENAMED_PRINTS } else { PRINTS };
-        edit::rewrite_deep(&mut body.inner, Region::Code, &mut |Spot { rest, region, .. }| {
-            let attribute =
-                Attribute::at(rest).filter(|found| !found.is_inner && region.is_compiled())?;
-            // A `cfg_attr` that is still there is one that the judge decides.
-            let parts: Vec<_> = arguments(attribute.list()).collect();
-            let (condition, path) = match parts[..] {
-                [test, path] if attribute.is("cfg_attr") => {
-                    (format!("#[cfg({})] ", to_text(test, ONE_LINE)), path)
-                }
-                _ => (String::new(), attribute.content),
-            };
-            let name = path.last()?.name()?;
-            let confirm = format!("{}!();", to_text(path, ONE_LINE));
-            let item = &rest[attribute.len..];
-            let mut expanded = if fastout_names.contains(name) {
-                let block = item.iter().position(|token| token.is("{"))?;
-                let mut function = item[..=block].to_vec();
-                if is_old {
-                    rename_prints(&mut function[block].inner);
-                }
-                if prints_in_closure(&function, names) {
-                    failure = Some(sources.describe(rest[0].place.origin));
-                }
-                fastout(&function, names, &confirm, &condition)
-            } else if readable_names.contains(name) && condition.is_empty() {
-                let end = item.iter().position(|token| token.is("{") || token.is(";"))?;
-                derive_readable(&item[..=end], &confirm)
-            } else {
-                return None;
-            };
-            expanded.take += attribute.len;
-            // Another attribute takes this one's place, so that the item stays on its own line.
-            expanded
-                .with
-                .splice(..0, code("#[allow(unreachable_code, unused_braces, unused_macros)]"));
-            Some(expanded)
-        });
+        edit::rewrite_deep(
+            &mut body.inner,
+            Region::Code,
+            &mut |Cursor { rest, region, .. }| {
+                let attribute =
+                    Attribute::at(rest).filter(|found| !found.is_inner && region.is_compiled())?;
+                // A `cfg_attr` that is still there is one that the judge decides.
+                let parts: Vec<_> = arguments(attribute.list()).collect();
+                let (condition, path) = match parts[..] {
+                    [test, path] if attribute.is("cfg_attr") => {
+                        (format!("#[cfg({})] ", to_text(test, ONE_LINE)), path)
+                    }
+                    _ => (String::new(), attribute.content),
+                };
+                let name = path.last()?.name()?;
+                let confirm = format!("{}!();", to_text(path, ONE_LINE));
+                let item = &rest[attribute.len..];
+                let mut expanded = if fastout_names.contains(name) {
+                    let block = item.iter().position(|token| token.is("{"))?;
+                    let mut function = item[..=block].to_vec();
+                    if is_old {
+                        rename_prints(&mut function[block].inner);
+                    }
+                    if prints_in_closure(&function, names) {
+                        failure = Some(sources.describe(rest[0].place.origin));
+                    }
+                    fastout(&function, names, &confirm, &condition)
+                } else if readable_names.contains(name) && condition.is_empty() {
+                    let end = item.iter().position(|token| token.is("{") || token.is(";"))?;
+                    derive_readable(&item[..=end], &confirm)
+                } else {
+                    return None;
+                };
+                expanded.take += attribute.len;
+                // Another attribute takes this one's place, so that the item stays on its own line.
+                expanded
+                    .with
+                    .splice(..0, code("#[allow(unreachable_code, unused_braces, unused_macros)]"));
+                Some(expanded)
+            },
+        );
     }
     match failure {
         Some(place) => Err(CompileError(format!(

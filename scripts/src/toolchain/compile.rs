@@ -1,7 +1,7 @@
 //! Compiles a bundle as the judge does, and keeps the binary under a hash of all that went into it.
 
 use crate::files::{self, Digest};
-use crate::rustc::{Compilation, Rustc};
+use crate::toolchain::rustc::{Compilation, Rustc};
 use anyhow::{Context, Result, anyhow, ensure};
 use cargo_metadata::Edition;
 use std::ffi::OsStr;
@@ -19,7 +19,7 @@ const DEBUG_FILES: [&str; 2] = ["Main.pdb", "Main.dSYM"];
 const WEEK: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Flavour {
+pub enum Profile {
     Judge,
     /// With overflow checks and debug assertions.
     Checked,
@@ -36,18 +36,18 @@ pub enum Variant {
 
 /// How a text becomes a binary.
 #[derive(Clone, Copy)]
-pub struct Recipe {
+pub struct BuildOptions {
     pub edition: Edition,
-    pub flavour: Flavour,
+    pub profile: Profile,
     pub stack: u64,
     pub has_debug_info: bool,
 }
 
-impl Recipe {
+impl BuildOptions {
     pub fn varied(self, variant: Variant) -> Self {
         match variant {
-            Variant::Backtrace => Recipe { has_debug_info: true, ..self },
-            Variant::Stack(stack) => Recipe { stack, ..self },
+            Variant::Backtrace => BuildOptions { has_debug_info: true, ..self },
+            Variant::Stack(stack) => BuildOptions { stack, ..self },
         }
     }
 }
@@ -62,7 +62,7 @@ pub struct Compiler<'a> {
 
 impl Compiler<'_> {
     /// Where [`build`](Self::build) puts the binary.
-    pub fn executable(&self, source: &str, recipe: Recipe) -> Result<PathBuf> {
+    pub fn executable(&self, source: &str, recipe: BuildOptions) -> Result<PathBuf> {
         let (version, flags) = (self.rustc.version()?, self.flags(recipe)?);
         let key = Digest::of((files::tool_build(), version, flags, self.cfgs, source));
         let entry = self.cache_dir.join("bin").join(key.to_string());
@@ -70,7 +70,7 @@ impl Compiler<'_> {
     }
 
     /// Trouble with the machine is an error. A fault in the source is in the [`Compilation`].
-    pub fn build(&self, source: &str, recipe: Recipe) -> Result<Compilation> {
+    pub fn build(&self, source: &str, recipe: BuildOptions) -> Result<Compilation> {
         let executable = self.executable(source, recipe)?;
         if let Some(said) = cached(&executable) {
             return Ok(said);
@@ -110,10 +110,10 @@ impl Compiler<'_> {
         Ok(self.compile(source, flags)?.1)
     }
 
-    fn flags(&self, recipe: Recipe) -> Result<Vec<String>> {
+    fn flags(&self, recipe: BuildOptions) -> Result<Vec<String>> {
         let edition = format!("--edition={}", recipe.edition);
         let mut flags = vec![edition.as_str(), "-O", "--emit=link,dep-info"];
-        if recipe.flavour == Flavour::Checked {
+        if recipe.profile == Profile::Checked {
             flags.extend(["-Coverflow-checks=on", "-Cdebug-assertions=on"]);
         }
         // Stripping makes a cached binary a tenth of the size, and changes nothing that it can see.
@@ -138,7 +138,7 @@ impl Compiler<'_> {
 
     /// An error without a place comes from the linker or the disk. If an empty program links, the
     /// linker may have been right.
-    fn ensure_linker(&self, recipe: Recipe, failed: &Compilation) -> Result<()> {
+    fn ensure_linker(&self, recipe: BuildOptions, failed: &Compilation) -> Result<()> {
         // Each system's own words, and Rust's numbers for them, which are the same in any language.
         const DISK_FULL: [&str; 4] =
             ["No space left", "not enough space", "os error 28)", "os error 112)"];
@@ -187,7 +187,7 @@ fn store(scratch: &Path, said: &Compilation, executable: &Path) -> Result<()> {
         if from.exists() && !to.exists() {
             let moved = files::rename(&from, &to);
             let moved = moved.or_else(|error| if to.exists() { Ok(()) } else { Err(error) });
-            moved.with_context(|| format!("cannot write {}", files::typed(&to)))?;
+            moved.with_context(|| format!("cannot write {}", files::display_from_cwd(&to)))?;
         }
     }
     Ok(())

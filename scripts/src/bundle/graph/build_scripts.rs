@@ -3,7 +3,7 @@
 
 use super::request::Located;
 use super::{Crate, CrateId, Form, Graph};
-use crate::cargo::Built;
+use crate::toolchain::cargo::Built;
 use anyhow::{Result, bail};
 use cargo_metadata::BuildScript;
 

@@ -2,11 +2,12 @@
 
 use crate::builder::Builder;
 use crate::bundle::Bundle;
-use crate::commands::test::tester::{Tested, TestedCase};
-use crate::judge::compile::Variant;
 use crate::judge::protocol::{Launch, Probe, Run};
 use crate::judge::{INPUT, Verdict};
-use crate::report::{self, Step, streams};
+use crate::report::{self, streams};
+use crate::terminal::Step;
+use crate::testing::tester::{Tested, TestedCase};
+use crate::toolchain::compile::Variant;
 use anyhow::Result;
 
 /// What Linux gives the main thread, unless a judge asks for more.

@@ -1,6 +1,6 @@
 //! Running Cargo. Each call costs tens of milliseconds, so the path from edit to verdict makes none.
 
-use crate::report::Step;
+use crate::terminal::Step;
 use anyhow::{Context, Result, anyhow, ensure};
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Artifact, BuildScript, Message, Metadata};
@@ -43,7 +43,7 @@ impl Cargo<'_> {
         // `RUSTC` stands for the judge's compiler, which may be too old for this Cargo.
         command.current_dir(self.dir).stdin(Stdio::null()).env_remove("RUSTC");
         command.args(args).arg("--color=never").arg("--manifest-path").arg(self.manifest);
-        crate::files::patiently(|| command.output()).context("cannot run cargo")
+        crate::files::retry_if_locked(|| command.output()).context("cannot run cargo")
     }
 
     pub fn stdout(self, args: &[impl AsRef<OsStr>]) -> Result<String> {

@@ -1,6 +1,7 @@
 //! A `Cargo.toml`, or a settings file, that can be edited without disturbing its comments and layout.
 
-use crate::{cargo, files};
+use crate::files;
+use crate::toolchain::cargo;
 use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
 use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
@@ -24,8 +25,8 @@ impl Manifest {
     pub fn read_file(path: PathBuf) -> Result<Self> {
         let text = files::read_utf8(&path)?;
         let document = text.trim_start_matches('\u{feff}').parse();
-        let document =
-            document.with_context(|| format!("{} is not valid TOML", files::typed(&path)))?;
+        let document = document
+            .with_context(|| format!("{} is not valid TOML", files::display_from_cwd(&path)))?;
         Ok(Manifest {
             path,
             document,
@@ -76,8 +77,9 @@ impl Manifest {
                 table.insert(key, Item::Table(implicit));
             }
             let inner = table.get_mut(key).and_then(Item::as_table_like_mut);
-            table = inner
-                .with_context(|| format!("{}: `{key}` is not a table", files::typed(&self.path)))?;
+            table = inner.with_context(|| {
+                format!("{}: `{key}` is not a table", files::display_from_cwd(&self.path))
+            })?;
         }
         Ok(table)
     }
