@@ -5,7 +5,8 @@ mod bundling;
 mod judging;
 mod measure;
 mod solutions;
-#[path = "../../tests/support/mod.rs"]
+#[path = "../../tests/it/support/mod.rs"]
+#[allow(dead_code)] // The benchmark uses only a part of it.
 mod support;
 mod workspaces;
 

@@ -8,13 +8,10 @@
 //! program's seed, so that no program keeps another's code alive.
 //! `PSKIT_SEEDS=2000` runs more, and `PSKIT_SEEDS=17..18` just one.
 
-mod quick;
-mod support;
-
+use crate::support::quick::{Quick, cargo_output};
+use crate::support::{Sandbox, in_parallel};
 use fastrand::Rng;
-use quick::{Quick, cargo_output};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use support::{Sandbox, in_parallel};
 
 const PROGRAMS_PER_BUNDLE: usize = 20;
 const MODULES: usize = 3;

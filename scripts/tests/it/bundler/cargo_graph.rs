@@ -1,8 +1,6 @@
 //! What the tool learns from Cargo: build scripts, patches, profiles and folders.
 
-mod support;
-
-use support::{PSKIT, Sandbox, run};
+use crate::support::{PSKIT, Sandbox, run};
 
 #[test]
 fn only_the_build_scripts_of_named_crates_run_and_with_this_programs_features() {

@@ -1,10 +1,8 @@
 //! Finding a bug: `run`, inputs without answers, chosen cases, standard error and warnings.
 
-mod support;
-
+use crate::support::{Background, PSKIT, Sandbox, run};
 use std::io::Write;
 use std::process::Stdio;
-use support::{Background, PSKIT, Sandbox, run};
 
 const ECHO: &str = "print!(\"{}\", std::io::read_to_string(std::io::stdin()).unwrap());";
 const SUM: &str = "let input = std::io::read_to_string(std::io::stdin()).unwrap();
@@ -68,7 +66,7 @@ fn run_passes_both_streams_on_as_they_come_and_ends_with_the_tool() {
     let held = std::fs::File::open(sandbox.root.join("held")).unwrap();
     assert!(held.try_lock().is_err());
     drop(tool);
-    support::wait_until("the program to end", || held.try_lock().is_ok());
+    crate::support::wait_until("the program to end", || held.try_lock().is_ok());
 }
 
 #[test]
@@ -125,14 +123,14 @@ fn standard_error_is_mentioned_and_verbose_shows_all_of_it() {
 
 #[test]
 fn verbose_names_the_line_that_called_a_library() {
-    let sandbox = Sandbox::like_repository(&["boj-5212"]);
+    let sandbox = Sandbox::first_release(&["boj-5212"]);
     let source = "fn second() -> u8 {\n    proconio::input! { x: u8 }\n    x\n}\n\
         fn main() {\n    proconio::input! { x: u8 }\n    println!(\"{}\", x + second());\n}\n";
     sandbox.write("boj-5212/src/main.rs", source);
     sandbox.write("boj-5212/samples/bad.in", "1 x");
     let test = |more: &[&str]| sandbox.pskit(&[&["test", "5212", "--case", "bad"], more].concat());
     test(&[]).exits(1).says("RE  bad").says("`test --verbose`");
-    if support::wine_lacks("lines in backtraces") {
+    if crate::support::wine_lacks("lines in backtraces") {
         return;
     }
     let ran = test(&["--verbose"]).exits(1).says("boj-5212/src/main.rs:2 in second");

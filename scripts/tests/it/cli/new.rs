@@ -1,10 +1,8 @@
 //! `new`, its templates and its starters.
 
-mod support;
+use crate::support::{PSKIT, Sandbox, frozen_workspace, run};
 
-use support::{PSKIT, Sandbox, frozen_workspace, run};
-
-const PAGE: &str = include_str!("fixtures/page.html");
+const PAGE: &str = include_str!("../../fixtures/page.html");
 
 #[test]
 fn a_new_problem_passes_clippy_and_rustfmt_with_or_without_common() {
@@ -12,7 +10,7 @@ fn a_new_problem_passes_clippy_and_rustfmt_with_or_without_common() {
     lone_package.write("Cargo.toml", "[package]\nname = \"mine\"\nedition = \"2021\"\n");
     lone_package.write("src/main.rs", "fn main() {}\n");
     for (sandbox, has_common) in
-        [(Sandbox::with_prelude(&["boj-5212"]), true), (lone_package, false)]
+        [(Sandbox::with_common(&["boj-5212"]), true), (lone_package, false)]
     {
         let title = "\"a\" \\ b\n*/ fn x() {}\r\u{202e}'''";
         let message = serde_json::json!({ "name": title, "url": "https://acmicpc.net/problem/1000", "tests": [{ "input": "5", "output": "5" }] });

@@ -16,12 +16,9 @@
 //! The right thing is the package's `samples/1.out`, or else what Cargo's build prints. The input is
 //! `samples/1.in`, or else [`INPUT`]. No bundle may hold the word `UNUSED`.
 
-mod quick;
-mod support;
-
-use quick::{Quick, cargo_output};
+use crate::support::quick::{Quick, cargo_output};
+use crate::support::{Sandbox, in_parallel, tests_dir};
 use std::fs::read_to_string;
-use support::{Sandbox, in_parallel, tests_dir};
 
 const INPUT: &str = "3\n4 5 6\nabc\n";
 

@@ -1,10 +1,8 @@
 //! Saved pages, Companion files, folders and pasted cases.
 
-mod support;
+use crate::support::{PSKIT, Sandbox, run};
 
-use support::{PSKIT, Sandbox, run};
-
-const PAGE: &str = include_str!("fixtures/page.html");
+const PAGE: &str = include_str!("../../fixtures/page.html");
 
 #[test]
 fn a_saved_page_gives_title_limits_and_exact_samples() {

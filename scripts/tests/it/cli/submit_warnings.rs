@@ -1,8 +1,6 @@
 //! What `submit` refuses, and what it warns of.
 
-mod support;
-
-use support::{Ran, Sandbox};
+use crate::support::{Ran, Sandbox};
 
 const RIGHT: &str = "println!(\"3\");";
 const DIVE: &str = "fn dive(n: u32) -> u8 { let pad = [1u8; 1000]; if n > 0 { dive(n - 1); } std::hint::black_box(&pad)[0] }";
@@ -51,7 +49,7 @@ fn the_compilers_warnings_are_shown() {
 #[test]
 #[cfg_attr(not(target_os = "linux"), ignore = "overwrites the clipboard")]
 fn a_deep_main_stack_is_pointed_out() {
-    if support::wine_lacks("an exit code for a stack overflow") {
+    if crate::support::wine_lacks("an exit code for a stack overflow") {
         return;
     }
     let ran = submit(&format!("{DIVE} dive(20_000);"));
@@ -62,7 +60,7 @@ fn a_deep_main_stack_is_pointed_out() {
 #[cfg(not(target_os = "macos"))]
 #[cfg_attr(not(target_os = "linux"), ignore = "overwrites the clipboard")]
 fn reserving_past_the_limit_is_pointed_out() {
-    if support::wine_lacks("a job's memory limit") {
+    if crate::support::wine_lacks("a job's memory limit") {
         return;
     }
     for reserve in [

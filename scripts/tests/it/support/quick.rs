@@ -14,7 +14,6 @@ pub fn cargo_output(sandbox: &Sandbox, package: &str, input: &str) -> String {
 
 /// A bundle compiled with bare rustc, far from any other file.
 pub struct Quick {
-    #[allow(dead_code)] // Not every test file reads them.
     pub warnings: String,
     dir: TempDir,
 }

@@ -1,8 +1,6 @@
 //! `stress` with the tree generator of the `Random` that `new --stress` hands out.
 
-mod support;
-
-use support::Sandbox;
+use crate::support::Sandbox;
 
 const GENERATOR: &str = r#"
 fn main() {
@@ -33,7 +31,7 @@ fn main() {
 
 /// The nodes of the case that `stress` saves for this fault.
 fn shrunk_nodes(right: &str, wrong: &str) -> usize {
-    let sandbox = Sandbox::with_prelude(&["boj-5212"]);
+    let sandbox = Sandbox::with_common(&["boj-5212"]);
     sandbox.write("boj-5212/stress/generate.rs", GENERATOR);
     sandbox.write("boj-5212/stress/naive.rs", DIAMETER);
     sandbox.write("boj-5212/src/main.rs", DIAMETER);
@@ -49,12 +47,12 @@ fn shrunk_nodes(right: &str, wrong: &str) -> usize {
 #[test]
 fn a_search_from_the_root_alone_shrinks_to_a_few_nodes() {
     let nodes = shrunk_nodes("farthest(farthest(1).1)", "farthest(1)");
-    assert!(nodes <= 6 || support::wine_lacks("the speed to shrink fully"), "{nodes}");
+    assert!(nodes <= 6 || crate::support::wine_lacks("the speed to shrink fully"), "{nodes}");
 }
 
 /// Of the trees with up to six nodes, only the longest path shows this.
 #[test]
 fn a_depth_that_stops_growing_shrinks_to_the_one_shape_that_shows_it() {
     let nodes = shrunk_nodes(".1).0)", ".1).0.min(4))");
-    assert!(nodes == 6 || support::wine_lacks("the speed to shrink fully"), "{nodes}");
+    assert!(nodes == 6 || crate::support::wine_lacks("the speed to shrink fully"), "{nodes}");
 }

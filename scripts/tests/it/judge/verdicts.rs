@@ -1,8 +1,6 @@
 //! `test`, with one deliberately wrong program for each verdict.
 
-mod support;
-
-use support::{Background, PSKIT, Ran, Sandbox, run};
+use crate::support::{Background, PSKIT, Ran, Sandbox, run};
 
 const RIGHT: &str = "println!(\"3\");";
 const ECHO: &str = "print!(\"{}\", std::io::read_to_string(std::io::stdin()).unwrap());";
@@ -46,7 +44,7 @@ fn wrong_answer_and_presentation_error() {
 fn time_limit() {
     let ran =
         judge("time-limit-ms = 200", "loop { std::hint::black_box(0); }").exits(1).says("TLE 1");
-    assert!(usage(&ran).0 > 0.0 || support::wine_lacks("CPU time"));
+    assert!(usage(&ran).0 > 0.0 || crate::support::wine_lacks("CPU time"));
     let sleeper = judge(
         "time-limit-ms = 200",
         "std::thread::sleep(std::time::Duration::from_secs(2)); println!(\"3\");",
@@ -297,8 +295,8 @@ fn a_difference_deep_in_a_long_output_is_shown_safely() {
 #[cfg(unix)]
 mod leftovers {
     use super::*;
+    use crate::support::wait_until;
     use std::os::unix::process::CommandExt;
-    use support::wait_until;
 
     /// A problem whose program starts a `sleep`, records both process numbers, and spins.
     fn with_grandchild(time_limit_ms: u32) -> Sandbox {

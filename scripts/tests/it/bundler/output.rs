@@ -1,8 +1,6 @@
 //! What `bundle` promises about size, layout, licences and errors.
 
-mod support;
-
-use support::{Binary, PSKIT, Sandbox, copy_tree, run};
+use crate::support::{Binary, PSKIT, Sandbox, copy_tree, run};
 
 const PROBLEMS: [&str; 3] = ["boj-17086", "boj-5212", "boj-17135"];
 
@@ -25,7 +23,7 @@ fn output_of_app(sandbox: &Sandbox) -> String {
 
 #[test]
 fn a_plus_b_is_small_and_carries_the_mit_notice_once() {
-    let sandbox = Sandbox::like_repository(&["boj-5212"]);
+    let sandbox = Sandbox::first_release(&["boj-5212"]);
     let source = "use proconio::input;\n\nfn main() {\n    input! { a: i64, b: i64 }\n    println!(\"{}\", a + b);\n}\n";
     sandbox.write("boj-5212/src/main.rs", source);
     for (args, most) in [(&["bundle", "5212"][..], 9_500), (&["bundle", "5212", "--minify"], 8_500)]
@@ -45,7 +43,7 @@ fn a_plus_b_is_small_and_carries_the_mit_notice_once() {
 
 #[test]
 fn solutions_are_small_and_the_same_anywhere_however_common_grows() {
-    let (here, there) = (Sandbox::like_repository(&PROBLEMS), Sandbox::like_repository(&PROBLEMS));
+    let (here, there) = (Sandbox::first_release(&PROBLEMS), Sandbox::first_release(&PROBLEMS));
     let unused = |n| {
         format!(
             "/// Idle.\npub struct Idle{n}(pub usize);\nimpl Idle{n} {{\npub fn new() -> Self {{ Self({n}) }}\n}}\n\

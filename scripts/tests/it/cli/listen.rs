@@ -1,10 +1,8 @@
 //! `listen`, on a loopback port that the system picks.
 
-mod support;
-
+use crate::support::{Background, PSKIT, Sandbox};
 use std::io::{Read, Write};
 use std::net::TcpStream;
-use support::{Background, PSKIT, Sandbox};
 
 struct Server {
     process: Background,

@@ -1,12 +1,10 @@
 //! The three solutions' bundles, on untidy, bad and oversized input.
 
-mod support;
-
-use support::{Binary, Sandbox};
+use crate::support::{Binary, Sandbox};
 
 fn bundled(problem: &str) -> Binary {
     let binary = Binary::compile(
-        &Sandbox::like_repository(&[problem]).pskit(&["bundle", problem]).exits(0).stdout,
+        &Sandbox::first_release(&[problem]).pskit(&["bundle", problem]).exits(0).stdout,
         "2021",
     );
     assert_eq!(binary.warnings, "");

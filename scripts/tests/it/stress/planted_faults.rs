@@ -1,16 +1,14 @@
 //! `stress`, on the three problems with their typical faults planted.
 
-mod support;
-
-use support::{Background, Binary, PSKIT, Sandbox, frozen_workspace};
+use crate::support::{Background, Binary, PSKIT, Sandbox, frozen_workspace};
 
 fn is_too_slow_to_shrink() -> bool {
-    support::wine_lacks("the speed to shrink fully")
+    crate::support::wine_lacks("the speed to shrink fully")
 }
 
 /// Plants a fault by editing `file`, and checks that it is found, shrunk and saved.
 fn plant(problem: &str, file: &str, edits: &[(&str, &str)], most_cells: usize) {
-    let sandbox = Sandbox::like_repository(&[problem]);
+    let sandbox = Sandbox::first_release(&[problem]);
     let source = format!("{problem}/src/main.rs");
     sandbox.write(&source, sandbox.read(&format!("{problem}/{file}")));
     edits.iter().for_each(|(old, new)| sandbox.replace(&source, old, new));
@@ -104,13 +102,13 @@ fn board_with_rows_and_columns_swapped() {
 
 #[test]
 fn generators_make_only_valid_inputs_from_smallest_to_largest() {
-    if support::wine_lacks("the speed to start four thousand programs") {
+    if crate::support::wine_lacks("the speed to start four thousand programs") {
         return;
     }
     for (problem, smallest, largest, header_len) in
         [("boj-17086", 4, 2500, 2), ("boj-5212", 3, 100, 2), ("boj-17135", 9, 225, 3)]
     {
-        let sandbox = Sandbox::like_repository(&[problem]);
+        let sandbox = Sandbox::first_release(&[problem]);
         sandbox
             .pskit(&["stress", problem, "--runs", "202"])
             .exits(0)
@@ -126,10 +124,12 @@ fn generators_make_only_valid_inputs_from_smallest_to_largest() {
         let mut sizes = Vec::new();
         for seed in 0..306 {
             let (seed, scale) = (seed.to_string(), (seed % 102).to_string());
-            let input =
-                support::run(std::process::Command::new(&generator.path).args([seed, scale]), "")
-                    .exits(0)
-                    .stdout;
+            let input = crate::support::run(
+                std::process::Command::new(&generator.path).args([seed, scale]),
+                "",
+            )
+            .exits(0)
+            .stdout;
             let header: Vec<usize> = input
                 .split_whitespace()
                 .take(header_len)

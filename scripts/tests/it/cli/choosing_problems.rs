@@ -1,8 +1,6 @@
 //! Choosing problems, also those that are no package of their own: binaries, loose files and lone files.
 
-mod support;
-
-use support::{PSKIT, Sandbox, run};
+use crate::support::{PSKIT, Sandbox, run};
 
 const RIGHT: &str = "println!(\"3\");";
 
@@ -72,7 +70,7 @@ fn a_second_attempt_shares_the_cases_until_it_is_given_another_problem() {
 
 #[test]
 fn a_loose_file_uses_the_crates_of_the_workspace() {
-    let sandbox = Sandbox::like_repository(&["boj-5212"]);
+    let sandbox = Sandbox::first_release(&["boj-5212"]);
     let body = "fn main() { proconio::input! { n: usize } \
         println!(\"{}\", common::grid::Grid::from_fn(n, n, |_| 0).rows()); }";
     sandbox.write("old/1000.rs", body);

@@ -1,5 +1,6 @@
 //! Scratch workspaces in which the tests run the real binary, Cargo and rustc.
-#![allow(dead_code)] // Each test file uses a part.
+
+pub mod quick;
 
 use std::fs;
 use std::io::{Read, Write};
@@ -11,9 +12,13 @@ use tempfile::TempDir;
 
 pub const PSKIT: &str = env!("CARGO_BIN_EXE_pskit");
 
-/// The frozen workspace that [`Sandbox::like_repository`] copies.
+/// The frozen workspace that [`Sandbox::first_release`] copies.
 pub fn frozen_workspace() -> PathBuf {
     tests_dir().join("fixtures/workspace")
+}
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
 pub fn tests_dir() -> PathBuf {
@@ -151,7 +156,7 @@ impl Sandbox {
     }
 
     /// The workspace as first released, without the tool and with only these problems.
-    pub fn like_repository(problems: &[&str]) -> Self {
+    pub fn first_release(problems: &[&str]) -> Self {
         let sandbox = Sandbox::new();
         for name in ["Cargo.toml", "Cargo.lock", "rustfmt.toml", "common"].iter().chain(problems) {
             copy_tree(&frozen_workspace().join(name), &sandbox.root.join(name));
@@ -159,12 +164,20 @@ impl Sandbox {
         sandbox
     }
 
-    /// The same, with a small stand-in for `common::prelude` and with the newest `Random`.
-    pub fn with_prelude(problems: &[&str]) -> Self {
-        let sandbox = Sandbox::like_repository(problems);
-        sandbox.write("common/src/prelude.rs", include_str!("../fixtures/prelude.rs"));
-        sandbox.write("common/src/random.rs", include_str!("../../templates/random.rs"));
-        sandbox.replace("common/src/lib.rs", "#![warn(missing_docs)]\n", "pub mod prelude;\n");
+    /// This repository's workspace with its real `common`, without the tool. The problems are copies
+    /// from the first release, because a solver may change or remove the real ones.
+    pub fn with_common(problems: &[&str]) -> Self {
+        let sandbox = Sandbox::new();
+        for name in ["Cargo.toml", "Cargo.lock", "rustfmt.toml", "common"] {
+            copy_tree(&repository().join(name), &sandbox.root.join(name));
+        }
+        let mut manifest: toml_edit::DocumentMut = sandbox.read("Cargo.toml").parse().unwrap();
+        let members = toml_edit::Array::from_iter(["boj-*", "common"]);
+        manifest["workspace"]["members"] = toml_edit::value(members);
+        sandbox.write("Cargo.toml", manifest.to_string());
+        for name in problems {
+            copy_tree(&frozen_workspace().join(name), &sandbox.root.join(name));
+        }
         sandbox
     }
 

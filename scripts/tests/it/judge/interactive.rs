@@ -1,8 +1,6 @@
 //! Interactive problems, with one deliberately wrong player for each verdict.
 
-mod support;
-
-use support::{PSKIT, Ran, Sandbox, run};
+use crate::support::{PSKIT, Ran, Sandbox, run};
 
 /// For both sides: `hear()` gives the next line, and panics at the end of the input.
 const HEAR: &str = "let hear = || std::io::stdin().lines().next().unwrap().unwrap();";
@@ -166,6 +164,9 @@ fn stress_needs_no_reference_and_shrinks() {
     assert_eq!(game.0.list("boj-1/samples"), ["stress.in"]);
     let (saved, smallest) =
         (game.0.read("boj-1/samples/stress.in"), format!("7\n{}", "1\n".repeat(7)));
-    assert!(saved == smallest || support::wine_lacks("the speed to shrink fully"), "{saved}");
+    assert!(
+        saved == smallest || crate::support::wine_lacks("the speed to shrink fully"),
+        "{saved}"
+    );
     game.0.pskit(&["test", "1"]).exits(1).says("WA  stress");
 }

@@ -1,8 +1,6 @@
 //! Handing the file over: `submit` and `bundle -o`.
 
-mod support;
-
-use support::{PSKIT, Sandbox, run};
+use crate::support::{PSKIT, Sandbox, run};
 
 #[test]
 fn submit_stops_when_a_test_fails() {
@@ -41,7 +39,7 @@ fn submit_hands_over_the_tested_bundle_with_or_without_a_desktop() {
         let desktop = [("PATH", &*path), ("DISPLAY", "mock"), ("BROWSER", "browser")];
         run(sandbox.command(PSKIT, args).envs(desktop), "").exits(0).says("copied");
     }
-    support::wait_until("the browser", || sandbox.root.join("visited").exists());
+    crate::support::wait_until("the browser", || sandbox.root.join("visited").exists());
     assert_eq!(
         [sandbox.read("clipboard"), sandbox.read("visited")],
         [&*bundle, "https://acmicpc.net/submit/1\n"]

@@ -1,14 +1,14 @@
 //! `test --watch`, also on files that lie outside the problem's folder.
 
-mod support;
-
-use support::{Background, PSKIT, Sandbox};
+use crate::support::{Background, PSKIT, Sandbox};
 
 const IDLE: &str = "watching for changes";
 
 /// Makes a change once the last run is over, and waits for a run that shows `result`.
 fn after(watch: &Background, change: impl FnOnce(), result: &str) {
-    support::wait_until("the run to end", || watch.output().trim_end().ends_with("Ctrl-C stops"));
+    crate::support::wait_until("the run to end", || {
+        watch.output().trim_end().ends_with("Ctrl-C stops")
+    });
     let seen = watch.output().matches(result).count();
     change();
     watch.wait_for(result, seen + 1);

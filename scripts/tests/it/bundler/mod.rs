@@ -1,0 +1,7 @@
+//! Tests of the bundler: a bundle must do what Cargo's build does.
+
+mod cargo_graph;
+mod first_release;
+mod generated_programs;
+mod output;
+mod programs;

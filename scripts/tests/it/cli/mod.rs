@@ -1,0 +1,9 @@
+//! Tests of the commands that create, find and hand over problems.
+
+mod choosing_problems;
+mod import;
+mod listen;
+mod new;
+mod submit;
+mod submit_warnings;
+mod watch;

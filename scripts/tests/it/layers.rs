@@ -1,0 +1,119 @@
+//! Holds the tool's top-level modules to the layers that `docs/architecture.md` shows.
+
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// The layers, from the top. A module may import only from the rows below its own.
+const LAYERS: &[&[&str]] = &[
+    &["main"],
+    &["cli"],
+    &["commands"],
+    &["stress"],
+    &["testing"],
+    &["report"],
+    &["helper"],
+    &["builder", "import"],
+    &["problem"],
+    &["bundle", "judge"],
+    &["toolchain"],
+    &["text"],
+    &["files", "site", "terminal", "desktop"],
+];
+
+fn source_dir() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("src")
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap().to_str().unwrap().to_owned()
+}
+
+fn entries(dir: &Path) -> Vec<PathBuf> {
+    fs::read_dir(dir).unwrap().map(|entry| entry.unwrap().path()).collect()
+}
+
+fn layer_of(module: &str) -> usize {
+    let layer = LAYERS.iter().position(|row| row.contains(&module));
+    layer.unwrap_or_else(|| panic!("`{module}` has no layer"))
+}
+
+/// The names that follow `root::` in a file or a folder, also those in `root::{a, b::c}`.
+fn names_under(root: &str, path: &Path) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    if path.is_dir() {
+        for entry in entries(path) {
+            names.extend(names_under(root, &entry));
+        }
+    } else if path.extension().is_some_and(|extension| extension == "rs") {
+        collect_names(root, fs::read_to_string(path).unwrap().parse().unwrap(), &mut names);
+    }
+    names
+}
+
+fn collect_names(root: &str, code: TokenStream, names: &mut BTreeSet<String>) {
+    let tokens: Vec<TokenTree> = code.into_iter().collect();
+    for (index, token) in tokens.iter().enumerate() {
+        if let TokenTree::Group(group) = token {
+            collect_names(root, group.stream(), names);
+        }
+        let [TokenTree::Ident(first), TokenTree::Punct(_), TokenTree::Punct(_), next, ..] =
+            &tokens[index..]
+        else {
+            continue;
+        };
+        if first != root {
+            continue;
+        }
+        match next {
+            TokenTree::Group(list) if list.delimiter() == Delimiter::Brace => {
+                let list: Vec<String> = list.stream().into_iter().map(|t| t.to_string()).collect();
+                for path in list.split(|token| token == ",") {
+                    names.extend(path.first().cloned());
+                }
+            }
+            name => {
+                names.insert(name.to_string());
+            }
+        }
+    }
+}
+
+#[test]
+fn imports_point_down_the_layers() {
+    let mut upward = Vec::new();
+    let mut downward = 0;
+    for path in entries(&source_dir()) {
+        let module = stem(&path);
+        for imported in names_under("crate", &path) {
+            if layer_of(&imported) > layer_of(&module) {
+                downward += 1;
+            } else if imported != module {
+                upward.push(format!("`{module}` imports `{imported}`"));
+            }
+        }
+    }
+    assert!(downward > 0, "no import was recognised");
+    assert!(upward.is_empty(), "{upward:#?}");
+}
+
+#[test]
+fn no_command_calls_another() {
+    let files = entries(&source_dir().join("commands"));
+    let mut commands = BTreeSet::new();
+    for file in &files {
+        if fs::read_to_string(file).unwrap().contains("pub fn run(") {
+            commands.insert(stem(file));
+        }
+    }
+    assert!(commands.contains("test"), "no command was recognised");
+    let mut calls = Vec::new();
+    for file in &files {
+        let imported = &names_under("super", file) | &names_under("commands", file);
+        for command in imported.intersection(&commands) {
+            calls.push(format!("`{}` imports `{command}`", stem(file)));
+        }
+    }
+    assert!(calls.is_empty(), "{calls:#?}");
+}
