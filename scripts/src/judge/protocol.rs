@@ -1,6 +1,5 @@
 //! What the tool asks of its supervisor, and what it hears back: one line of JSON each way.
 
-use super::Limits;
 use super::system::Terminal;
 use super::transcript::Transcript;
 use serde::{Deserialize, Serialize};
@@ -18,7 +17,33 @@ pub enum RunRequest {
     Attached { launch: Launch, terminal: Terminal },
 }
 
-/// How to start a program.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Limits {
+    pub time: Duration,
+    /// This limits the resident memory, in bytes.
+    pub memory: u64,
+    /// This limits standard output, in bytes.
+    pub output: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Limits { time: Duration::from_secs(2), memory: 256 << 20, output: 64 << 20 }
+    }
+}
+
+impl Limits {
+    /// Widens the limits for a checker, a generator or a reference, which only has to finish.
+    pub fn for_helpers(self) -> Self {
+        Limits {
+            time: (self.time * 5).max(Duration::from_secs(5)),
+            memory: self.memory.max(1 << 30),
+            ..self
+        }
+    }
+}
+
+/// This says how to start a program.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Launch {
     pub program: PathBuf,
@@ -35,8 +60,10 @@ impl Launch {
         Launch { program, args: Vec::new(), limits, probe: None, stderr_copy: None }
     }
 
-    pub fn with_args(self, args: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
-        Launch { args: args.into_iter().map(Into::into).collect(), ..self }
+    /// Adds arguments after those that the launch already has.
+    pub fn with_args(mut self, args: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
+        self.args.extend(args.into_iter().map(Into::into));
+        self
     }
 }
 

@@ -120,7 +120,7 @@ pub fn evidence(judged: &Judgement) -> Text {
     }
     match (&judged.evidence, judged.verdict.is_failure()) {
         (Evidence::Difference(difference), _) => diff::difference(&mut text, difference),
-        (Evidence::Said(referee, said), is_failure) if is_failure || !said.is_empty() => {
+        (Evidence::Message(referee, said), is_failure) if is_failure || !said.is_empty() => {
             text.append(excerpt(&format!("the {} said", referee.title()), said));
         }
         (Evidence::None, true) => text.line(format!("    the program {}", judged.run.ending())),
@@ -157,11 +157,11 @@ pub fn explanation(judged: &Judgement, bundle: &Bundle) -> Text {
     text
 }
 
-/// The message of an error, and so without colours.
-pub fn referee_failure(failed: &RefereeFailed, bundle: &Bundle) -> String {
+/// Writes the message of an error, which has no colours. `stderr_tail` is the referee's.
+pub fn referee_failure(failed: &RefereeFailed, stderr_tail: &str) -> String {
     let mut text = Text::default();
-    text.line(failed.to_string());
-    streams::stderr_tail(&failed.run.stderr, bundle).lines().for_each(|line| text.line(line));
+    text.line(format!("the {} {}", failed.referee.title(), failed.run.ending()));
+    stderr_tail.lines().for_each(|line| text.line(line));
     if let Some(transcript) = &failed.transcript {
         diff::conversation(&mut text, transcript);
     }

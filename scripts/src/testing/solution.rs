@@ -4,9 +4,9 @@ use crate::builder::{Builder, Program};
 use crate::judge::compare::Leniency;
 use crate::judge::protocol::Launch;
 use crate::judge::runner::Runner;
-use crate::judge::{Judge, Judgement, Limits, Referee, RefereeFailed, Rule};
+use crate::judge::{JudgeError, Judgement, Limits, Referee, RefereeFailed, Rule};
 use crate::problem::Problem;
-use crate::report::verdicts;
+use crate::report::{streams, verdicts};
 use crate::toolchain::compile::Profile;
 use anyhow::{Result, anyhow};
 
@@ -52,19 +52,25 @@ impl BuiltSolution {
         launch: &Launch,
         answer: Option<&str>,
     ) -> Result<Judgement> {
+        let launch_of =
+            |referee: &Program| Launch::new(&referee.executable, self.limits.for_helpers());
         let rule = match &self.referee {
-            Some((Referee::Checker, checker)) => Rule::Checker(&checker.executable),
-            Some((Referee::Interactor, interactor)) => Rule::Interactor(&interactor.executable),
+            Some((Referee::Checker, checker)) => Rule::Checker(launch_of(checker)),
+            Some((Referee::Interactor, interactor)) => Rule::Interactor(launch_of(interactor)),
             None => Rule::Compare(self.leniency),
         };
-        let judge = Judge { limits: self.limits, rule };
-        judge.judge(runner, launch, answer.map(str::as_bytes)).map_err(|error| {
-            match (error.downcast_ref::<RefereeFailed>(), &self.referee) {
-                (Some(failed), Some((_, referee))) => {
-                    anyhow!(verdicts::referee_failure(failed, &referee.bundle))
-                }
-                _ => error,
-            }
-        })
+        match rule.judge(runner, launch, answer.map(str::as_bytes)) {
+            Ok(judged) => Ok(judged),
+            Err(JudgeError::Referee(failed)) => Err(self.describe(&failed)),
+            Err(JudgeError::Tool(error)) => Err(error),
+        }
+    }
+
+    fn describe(&self, failed: &RefereeFailed) -> anyhow::Error {
+        let stderr_tail = match &self.referee {
+            Some((_, referee)) => streams::stderr_tail(&failed.run.stderr, &referee.bundle),
+            None => String::new(),
+        };
+        anyhow!(verdicts::referee_failure(failed, &stderr_tail))
     }
 }
