@@ -34,13 +34,13 @@ pub struct Problem {
 impl Problem {
     pub fn load(source: Source) -> Result<Self> {
         let manifest = source.package.as_ref().map(|it| Manifest::read(&it.dir)).transpose()?;
-        let mut inherited =
+        let mut settings =
             manifest.as_ref().map(Settings::of_package).transpose()?.unwrap_or_default();
-        let package_address = inherited.address.take().or_else(|| {
+        let package_address = settings.address.take().or_else(|| {
             let digits = source.package.as_ref()?.name.strip_prefix("boj-")?;
             digits.parse().ok().map(Address::implied_by)
         });
-        let mut settings = inherited.under(&SettingsFile::beside(&source))?;
+        settings.override_with(&SettingsFile::beside(&source))?;
         settings.address = (settings.address.take())
             .or_else(|| cargo_compete_address(manifest.as_ref()?, &source))
             .or_else(|| address_in_name(&source, package_address.is_some()))

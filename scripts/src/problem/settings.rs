@@ -1,99 +1,238 @@
-//! `[package.metadata.ps]`, a program's own `NAME.ps.toml`, and `[workspace.metadata.ps]`.
+//! Reads `[package.metadata.ps]`, a program's own `NAME.ps.toml`, and `[workspace.metadata.ps]`.
+
+#![allow(dead_code)]
 
 use super::{Address, Source};
 use crate::files;
 use crate::judge::Limits;
 use crate::toolchain::manifest::Manifest;
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
+use serde::de::{DeserializeOwned, Error as _, IntoDeserializer};
+use serde::{Deserialize, Deserializer};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use toml_edit::{Item, Value};
 
 pub const LONGEST_TIME_MS: u64 = 3_600_000;
 pub const MOST_MEMORY_MB: u64 = 65_536;
+const MOST_SOURCE_KB: u64 = 1 << 20;
 
 const PACKAGE_TABLE: &str = "package.metadata.ps";
-#[rustfmt::skip]
-const PROBLEM_KEYS: &[&str] = &[
-    "title", "url", "time-limit-ms", "memory-limit-mb",
-    "float-tolerance", "ignore-case", "checker", "interactor",
-];
+const WORKSPACE_TABLE: &str = "workspace.metadata.ps";
+/// A `NAME.ps.toml` has its keys at the top, without a table's heading.
+const WHOLE_FILE: &str = "";
 
-/// At most one of `checker`, `interactor` and the two ways to compare is set.
 #[derive(Default)]
 pub struct Settings {
     pub title: Option<String>,
     pub address: Option<Address>,
     pub limits: Limits,
+    pub judging: Judging,
+    // These four repeat `judging` for the callers that do not read it yet.
     pub float_tolerance: Option<f64>,
     pub ignore_case: bool,
-    /// Relative to the problem's folder.
     pub checker: Option<PathBuf>,
-    /// Relative to the problem's folder.
     pub interactor: Option<PathBuf>,
 }
 
-impl Settings {
-    pub fn of_package(manifest: &Manifest) -> Result<Self> {
-        Settings::default().overlaid(manifest, PACKAGE_TABLE)
-    }
+/// What decides whether an output is right. The paths start at the problem's folder.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Judging {
+    /// The output is compared with the stored answer.
+    Compare { float_tolerance: Option<f64>, ignore_case: bool },
+    /// A program reads the output and decides.
+    Checker(PathBuf),
+    /// A program talks to the solution and decides.
+    Interactor { interactor: PathBuf },
+}
 
-    /// These settings, but for those that `file` sets.
-    pub fn under(self, file: &SettingsFile) -> Result<Self> {
-        self.overlaid(&file.open()?, file.table)
-    }
-
-    fn overlaid(self, manifest: &Manifest, table: &str) -> Result<Self> {
-        let read = Table::read(manifest, table, PROBLEM_KEYS).and_then(|table| self.with(&table));
-        read.with_context(|| files::display_from_cwd(&manifest.path))
-    }
-
-    fn with(self, table: &Table) -> Result<Self> {
-        let time = table.number("time-limit-ms", LONGEST_TIME_MS)?.map(Duration::from_millis);
-        let memory = table.number("memory-limit-mb", MOST_MEMORY_MB)?.map(|mb| mb << 20);
-        let mut settings = Settings {
-            title: table.text("title")?.or(self.title),
-            address: table.text("url")?.and_then(|url| Address::parse(&url)).or(self.address),
-            limits: Limits {
-                time: time.unwrap_or(self.limits.time),
-                memory: memory.unwrap_or(self.limits.memory),
-                ..self.limits
-            },
-            ..self
-        };
-        let tolerance = table.value("float-tolerance", "a number from 0 to below 1", |item| {
-            let number = item.as_float().or(item.as_integer().map(|whole| whole as f64));
-            number.filter(|it| (0.0..1.0).contains(it))
-        })?;
-        let ignore_case = table.value("ignore-case", "true or false", Item::as_bool)?;
-        let (checker, interactor) = (table.text("checker")?, table.text("interactor")?);
-        // The rules are one choice, so a file that makes any part of it inherits none.
-        if tolerance.is_some() || ignore_case.is_some() || checker.is_some() || interactor.is_some()
-        {
-            settings.float_tolerance = tolerance;
-            settings.ignore_case = ignore_case.unwrap_or(false);
-            settings.checker = checker.map(PathBuf::from);
-            settings.interactor = interactor.map(PathBuf::from);
-        }
-        if let [decider @ ("interactor" | "checker"), other, ..] = settings.rule_keys()[..] {
-            bail!("`{decider}` and `{other}` are both set, but the {decider} decides alone");
-        }
-        Ok(settings)
-    }
-
-    /// The keys in force that change what counts as right.
-    pub fn rule_keys(&self) -> Vec<&'static str> {
-        let keys = [
-            ("interactor", self.interactor.is_some()),
-            ("checker", self.checker.is_some()),
-            ("float-tolerance", self.float_tolerance.is_some()),
-            ("ignore-case", self.ignore_case),
-        ];
-        keys.into_iter().filter_map(|(key, is_set)| is_set.then_some(key)).collect()
+impl Default for Judging {
+    fn default() -> Self {
+        Judging::Compare { float_tolerance: None, ignore_case: false }
     }
 }
 
-/// A file that holds a problem's settings, or may come to.
+impl Judging {
+    /// Returns whether the output is compared with the answer, with no allowance.
+    pub fn is_plain(&self) -> bool {
+        *self == Judging::default()
+    }
+
+    pub fn checker(&self) -> Option<&Path> {
+        match self {
+            Judging::Checker(checker) => Some(checker),
+            _ => None,
+        }
+    }
+
+    pub fn interactor(&self) -> Option<&Path> {
+        match self {
+            Judging::Interactor { interactor, .. } => Some(interactor),
+            _ => None,
+        }
+    }
+
+    /// Returns the key that chose this way of judging, for a message.
+    pub fn key(&self) -> Option<&'static str> {
+        match self {
+            Judging::Interactor { .. } => Some("interactor"),
+            Judging::Checker(_) => Some("checker"),
+            Judging::Compare { float_tolerance: Some(_), .. } => Some("float-tolerance"),
+            Judging::Compare { ignore_case: true, .. } => Some("ignore-case"),
+            Judging::Compare { .. } => None,
+        }
+    }
+}
+
+impl Settings {
+    pub fn rule_keys(&self) -> Vec<&'static str> {
+        Vec::from_iter(self.judging.key())
+    }
+
+    pub fn of_package(manifest: &Manifest) -> Result<Self> {
+        let mut settings = Settings::default();
+        settings.read_from(manifest, PACKAGE_TABLE)?;
+        Ok(settings)
+    }
+
+    /// Replaces each setting that `file` has a key for.
+    pub fn override_with(&mut self, file: &SettingsFile) -> Result<()> {
+        self.read_from(&file.open()?, file.table)
+    }
+
+    fn read_from(&mut self, manifest: &Manifest, table: &str) -> Result<()> {
+        let file_name = || files::display_from_cwd(&manifest.path);
+        let keys: ProblemKeys = read_table(manifest, table).with_context(file_name)?;
+        if let Some(judging) = keys.judging().with_context(file_name)? {
+            self.float_tolerance = keys.float_tolerance.map(|Tolerance(tolerance)| tolerance);
+            self.ignore_case = keys.ignore_case == Some(true);
+            self.checker = judging.checker().map(PathBuf::from);
+            self.interactor = judging.interactor().map(PathBuf::from);
+            self.judging = judging;
+        }
+        if keys.title.is_some() {
+            self.title = keys.title;
+        }
+        if let Some(address) = keys.url.as_deref().and_then(Address::parse) {
+            self.address = Some(address);
+        }
+        if let Some(WholeNumber(milliseconds)) = keys.time_limit_ms {
+            self.limits.time = Duration::from_millis(milliseconds);
+        }
+        if let Some(WholeNumber(megabytes)) = keys.memory_limit_mb {
+            self.limits.memory = megabytes << 20;
+        }
+        Ok(())
+    }
+}
+
+/// A problem's keys, as one file has them.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+struct ProblemKeys {
+    title: Option<String>,
+    url: Option<String>,
+    time_limit_ms: Option<WholeNumber<LONGEST_TIME_MS>>,
+    memory_limit_mb: Option<WholeNumber<MOST_MEMORY_MB>>,
+    float_tolerance: Option<Tolerance>,
+    ignore_case: Option<bool>,
+    checker: Option<String>,
+    interactor: Option<String>,
+}
+
+impl ProblemKeys {
+    /// Returns `None` if the file says nothing about judging. The way of judging is one choice, so
+    /// a file that has any key for it inherits none of the others.
+    fn judging(&self) -> Result<Option<Judging>> {
+        let comparison = Judging::Compare {
+            float_tolerance: self.float_tolerance.map(|Tolerance(tolerance)| tolerance),
+            ignore_case: self.ignore_case == Some(true),
+        };
+        let (key, judging) = match (&self.interactor, &self.checker) {
+            (Some(_), Some(_)) => {
+                bail!("`interactor` and `checker` are both set, but the interactor decides alone")
+            }
+            (Some(interactor), None) => {
+                ("interactor", Judging::Interactor { interactor: interactor.into() })
+            }
+            (None, Some(checker)) => ("checker", Judging::Checker(checker.into())),
+            (None, None) if self.float_tolerance.is_none() && self.ignore_case.is_none() => {
+                return Ok(None);
+            }
+            (None, None) => return Ok(Some(comparison)),
+        };
+        if let Some(other_key) = comparison.key() {
+            bail!("`{key}` and `{other_key}` are both set, but the {key} decides alone");
+        }
+        Ok(Some(judging))
+    }
+}
+
+pub struct WorkspaceSettings {
+    /// The largest bundle that is allowed, in bytes.
+    pub source_limit: Option<usize>,
+    /// The text of a new solution. The path starts at the workspace's root.
+    pub template: Option<PathBuf>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+struct WorkspaceKeys {
+    source_limit_kb: Option<WholeNumber<MOST_SOURCE_KB>>,
+    template: Option<String>,
+}
+
+impl WorkspaceSettings {
+    pub fn read(root: &Manifest) -> Result<Self> {
+        let keys: WorkspaceKeys = read_table(root, WORKSPACE_TABLE)
+            .with_context(|| files::display_from_cwd(&root.path))?;
+        Ok(WorkspaceSettings {
+            source_limit: keys.source_limit_kb.map(|WholeNumber(kb)| kb as usize * 1024),
+            template: keys.template.map(PathBuf::from),
+        })
+    }
+}
+
+/// Reads the table at a dotted path. A missing table is the same as an empty one.
+fn read_table<Keys: Default + DeserializeOwned>(manifest: &Manifest, path: &str) -> Result<Keys> {
+    let Some(item) = manifest.get(path) else {
+        return Ok(Keys::default());
+    };
+    let Ok(table @ Value::InlineTable(_)) = item.clone().into_value() else {
+        bail!("`{path}` must be a table");
+    };
+    Keys::deserialize(table.into_deserializer()).map_err(|error| {
+        // The error names its key on a second line, and uses Rust's word for a key.
+        let message = error.to_string().trim_end().replace('\n', " ");
+        anyhow!(message.replacen("unknown field", "unknown key", 1))
+    })
+}
+
+#[derive(Clone, Copy)]
+struct WholeNumber<const MAX: u64>(u64);
+
+impl<'de, const MAX: u64> Deserialize<'de> for WholeNumber<MAX> {
+    fn deserialize<D: Deserializer<'de>>(value: D) -> Result<Self, D::Error> {
+        match u64::deserialize(value) {
+            Ok(number) if (1..=MAX).contains(&number) => Ok(WholeNumber(number)),
+            _ => Err(D::Error::custom(format!("expected a whole number from 1 to {MAX}"))),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Tolerance(f64);
+
+impl<'de> Deserialize<'de> for Tolerance {
+    fn deserialize<D: Deserializer<'de>>(value: D) -> Result<Self, D::Error> {
+        match f64::deserialize(value) {
+            Ok(number) if (0.0..1.0).contains(&number) => Ok(Tolerance(number)),
+            _ => Err(D::Error::custom("expected a number from 0 to below 1")),
+        }
+    }
+}
+
+/// A file that holds a problem's settings. It need not exist yet.
 pub struct SettingsFile {
     pub path: PathBuf,
     table: &'static str,
@@ -105,7 +244,7 @@ impl SettingsFile {
     }
 
     pub fn beside(source: &Source) -> Self {
-        SettingsFile { path: source.file.with_extension("ps.toml"), table: "" }
+        SettingsFile { path: source.file.with_extension("ps.toml"), table: WHOLE_FILE }
     }
 
     pub fn exists(&self) -> bool {
@@ -113,29 +252,28 @@ impl SettingsFile {
     }
 
     fn open(&self) -> Result<Manifest> {
-        let path = self.path.clone();
-        if self.exists() { Manifest::read_file(path) } else { Ok(Manifest::empty(path)) }
+        if self.exists() {
+            Manifest::read_file(self.path.clone())
+        } else {
+            Ok(Manifest::empty(self.path.clone()))
+        }
     }
 
-    /// Keeps the file's comments and layout, and returns a line for each change.
+    /// Writes the keys, and returns a line for each change. The file keeps its comments and layout.
     pub fn set(&self, wanted: Vec<(&str, Value)>) -> Result<Vec<String>> {
-        let (mut manifest, mut changes) = (self.open()?, Vec::new());
+        let mut manifest = self.open()?;
+        let mut changes = Vec::new();
         for (key, mut value) in wanted {
             let table = manifest.table_mut(self.table)?;
-            let change = format!("{key} = {value}");
-            match table.get_mut(key).and_then(Item::as_value_mut) {
-                Some(old)
-                    if (old.as_str(), old.as_integer()) == (value.as_str(), value.as_integer()) => {
-                }
-                Some(old) => {
-                    changes.push(format!("{change} (was {})", old.clone().decorated("", "")));
-                    *value.decor_mut() = old.decor().clone();
-                    *old = value;
-                }
-                None => {
-                    changes.push(change);
-                    table.insert(key, Item::Value(value));
-                }
+            let Some(old) = table.get_mut(key).and_then(Item::as_value_mut) else {
+                changes.push(format!("{key} = {value}"));
+                table.insert(key, Item::Value(value));
+                continue;
+            };
+            if !is_same_value(old, &value) {
+                changes.push(format!("{key} = {value} (was {})", old.clone().decorated("", "")));
+                *value.decor_mut() = old.decor().clone();
+                *old = value;
             }
         }
         if !changes.is_empty() {
@@ -145,65 +283,73 @@ impl SettingsFile {
     }
 }
 
-/// A TOML string with escapes. A multi-line one would change with the file's line ends.
+/// Compares what two values mean, however they are spelt.
+fn is_same_value(old: &Value, new: &Value) -> bool {
+    let meaning = |value: &Value| serde_json::Value::deserialize(value.clone().into_deserializer());
+    meaning(old).ok() == meaning(new).ok()
+}
+
+/// Makes a TOML string with escapes. A multi-line string would change with the file's line ends.
 pub fn one_line_string(text: &str) -> Result<Value> {
-    // Every JSON string is a TOML string too, but for DEL.
-    Ok(serde_json::to_string(text)?.replace('\u{7f}', "\\u007f").parse()?)
+    // Every JSON string is also a TOML string, except that TOML wants DEL escaped.
+    let quoted = serde_json::to_string(text)?.replace('\u{7f}', "\\u007f");
+    Ok(quoted.parse()?)
 }
 
-pub struct WorkspaceSettings {
-    /// In bytes.
-    pub source_limit: Option<usize>,
-    /// Relative to the workspace's root.
-    pub template: Option<PathBuf>,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-impl WorkspaceSettings {
-    pub fn read(root: &Manifest) -> Result<Self> {
-        let read = || {
-            let table =
-                Table::read(root, "workspace.metadata.ps", &["source-limit-kb", "template"])?;
-            anyhow::Ok(WorkspaceSettings {
-                source_limit: table
-                    .number("source-limit-kb", 1 << 20)?
-                    .map(|kb| kb as usize * 1024),
-                template: table.text("template")?.map(PathBuf::from),
-            })
-        };
-        read().with_context(|| files::display_from_cwd(&root.path))
-    }
-}
-
-struct Table<'a>(Option<&'a Item>);
-
-impl<'a> Table<'a> {
-    fn read(manifest: &'a Manifest, path: &str, known: &[&str]) -> Result<Self> {
-        let Some(item) = manifest.get(path) else { return Ok(Table(None)) };
-        let table = item.as_table_like().with_context(|| format!("`{path}` must be a table"))?;
-        if let Some((key, _)) = table.iter().find(|(key, _)| !known.contains(key)) {
-            let place = if path.is_empty() { String::new() } else { format!(" in [{path}]") };
-            bail!("unknown key `{key}`{place}; the keys are {}", known.join(", "));
+    /// Reads each text over the ones before it, as a `NAME.ps.toml` is read over its package.
+    fn read(texts: &[&str]) -> Result<Settings> {
+        let mut settings = Settings::default();
+        for text in texts {
+            let mut manifest = Manifest::empty("a.ps.toml".into());
+            manifest.document = text.parse().unwrap();
+            settings.read_from(&manifest, WHOLE_FILE)?;
         }
-        Ok(Table(Some(item)))
+        Ok(settings)
     }
 
-    fn value<T>(
-        &self,
-        key: &str,
-        wanted: &str,
-        read: impl Fn(&Item) -> Option<T>,
-    ) -> Result<Option<T>> {
-        let item = self.0.and_then(|table| table.get(key));
-        item.map(|item| read(item).with_context(|| format!("`{key}` must be {wanted}"))).transpose()
+    #[test]
+    fn a_bad_setting_names_its_file_key_and_cause() {
+        for (text, key, cause) in [
+            ("time-limit = 1", "unknown key `time-limit`", "`time-limit-ms`"),
+            ("time-limit-ms = '2s'", "`time-limit-ms`", "a whole number from 1 to 3600000"),
+            ("memory-limit-mb = 0", "`memory-limit-mb`", "a whole number from 1 to 65536"),
+            ("float-tolerance = nan", "`float-tolerance`", "from 0 to below 1"),
+            ("title = 5", "`title`", "expected a string"),
+            ("checker = true", "`checker`", "expected a string"),
+            ("ignore-case = 'yes'", "`ignore-case`", "expected a boolean"),
+            ("checker = 'c.rs'\nignore-case = true", "`ignore-case`", "checker decides alone"),
+        ] {
+            let message = format!("{:#}", read(&[text]).err().unwrap());
+            assert!(message.starts_with("a.ps.toml: "), "{message}");
+            assert!(message.contains(key) && message.contains(cause), "{message}");
+        }
     }
 
-    fn text(&self, key: &str) -> Result<Option<String>> {
-        self.value(key, "a string", |item| item.as_str().map(str::to_owned))
+    #[test]
+    fn the_way_of_judging_is_inherited_whole_or_not_at_all() {
+        let judging = |texts: &[&str]| read(texts).unwrap().judging;
+        let checker = Judging::Checker("c.rs".into());
+        assert_eq!(judging(&["checker = 'c.rs'", "title = 'A'"]), checker);
+        assert_eq!(judging(&["checker = 'c.rs'\nignore-case = false"]), checker);
+        assert!(judging(&["checker = 'c.rs'", "ignore-case = false"]).is_plain());
+        assert_eq!(
+            judging(&["ignore-case = true", "float-tolerance = 0"]),
+            Judging::Compare { float_tolerance: Some(0.0), ignore_case: false }
+        );
     }
 
-    fn number(&self, key: &str, most: u64) -> Result<Option<u64>> {
-        self.value(key, &format!("a whole number from 1 to {most}"), |item| {
-            u64::try_from(item.as_integer()?).ok().filter(|number| (1..=most).contains(number))
-        })
+    #[test]
+    fn setting_a_key_changes_only_a_different_value() {
+        let dir = tempfile::tempdir().unwrap();
+        let file = SettingsFile { path: dir.path().join("a.ps.toml"), table: WHOLE_FILE };
+        std::fs::write(&file.path, "title = 'A'\nfloat-tolerance = 0.5 # mine\n").unwrap();
+        let changes = file.set(vec![("title", "A".into()), ("float-tolerance", 0.25.into())]);
+        assert_eq!(changes.unwrap(), ["float-tolerance = 0.25 (was 0.5)"]);
+        let text = files::read_utf8(&file.path).unwrap();
+        assert_eq!(text, "title = 'A'\nfloat-tolerance = 0.25 # mine\n");
     }
 }

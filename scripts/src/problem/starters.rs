@@ -88,10 +88,10 @@ impl Writer<'_> {
     /// A checker or an interactor, with the setting that names it.
     fn decider(&mut self, role: &str, text: &str) -> Result<()> {
         let Problem { name, dir, settings, .. } = &self.problem;
-        let named = settings.checker.as_ref().or(settings.interactor.as_ref());
-        let (path, is_set) = match (settings.rule_keys().first(), named) {
+        let named = settings.judging.interactor().or(settings.judging.checker());
+        let (path, is_set) = match (settings.judging.key(), named) {
             (None, _) => (self.problem.helper_path(role), false),
-            (Some(&key), Some(path)) if key == role => (path.display().to_string(), true),
+            (Some(key), Some(path)) if key == role => (path.display().to_string(), true),
             (Some(key), _) => {
                 bail!("{name} has `{key}` set; remove that, as the {role} decides alone")
             }
@@ -111,7 +111,7 @@ impl Writer<'_> {
     fn stress(&mut self, libraries: &Libraries) -> Result<()> {
         let (dir, before) = (self.problem.stress_dir(), self.created.len());
         // An interactor knows the answers itself.
-        if self.problem.settings.interactor.is_none() {
+        if self.problem.settings.judging.interactor().is_none() {
             let text = if libraries.has_proconio { REFERENCE } else { ON_STD };
             self.program("naive", &dir.join("naive.rs"), text)?;
         }
