@@ -27,6 +27,12 @@ pub struct Settings {
     pub title: Option<String>,
     pub address: Option<Address>,
     pub limits: Limits,
+    /// How hard the problem is, such as `Gold 4`.
+    pub tier: Option<String>,
+    /// The topics of the problem.
+    pub tags: Vec<String>,
+    /// Whether the judge accepts several answers, so that a plain comparison may be wrong.
+    pub special_judge: Option<bool>,
     pub judging: Judging,
     // These four repeat `judging` for the callers that do not read it yet.
     pub float_tolerance: Option<f64>,
@@ -42,8 +48,8 @@ pub enum Judging {
     Compare { float_tolerance: Option<f64>, ignore_case: bool },
     /// A program reads the output and decides.
     Checker(PathBuf),
-    /// A program talks to the solution and decides.
-    Interactor { interactor: PathBuf },
+    /// A program talks to the solution and decides. A checker may then read what it wrote.
+    Interactor { interactor: PathBuf, checker: Option<PathBuf> },
 }
 
 impl Default for Judging {
@@ -61,7 +67,8 @@ impl Judging {
     pub fn checker(&self) -> Option<&Path> {
         match self {
             Judging::Checker(checker) => Some(checker),
-            _ => None,
+            Judging::Interactor { checker, .. } => checker.as_deref(),
+            Judging::Compare { .. } => None,
         }
     }
 
@@ -113,6 +120,15 @@ impl Settings {
         if keys.title.is_some() {
             self.title = keys.title;
         }
+        if keys.tier.is_some() {
+            self.tier = keys.tier;
+        }
+        if let Some(tags) = keys.tags {
+            self.tags = tags;
+        }
+        if keys.special_judge.is_some() {
+            self.special_judge = keys.special_judge;
+        }
         if let Some(address) = keys.url.as_deref().and_then(Address::parse) {
             self.address = Some(address);
         }
@@ -132,6 +148,9 @@ impl Settings {
 struct ProblemKeys {
     title: Option<String>,
     url: Option<String>,
+    tier: Option<String>,
+    tags: Option<Vec<String>>,
+    special_judge: Option<bool>,
     time_limit_ms: Option<WholeNumber<LONGEST_TIME_MS>>,
     memory_limit_mb: Option<WholeNumber<MOST_MEMORY_MB>>,
     float_tolerance: Option<Tolerance>,
@@ -149,11 +168,9 @@ impl ProblemKeys {
             ignore_case: self.ignore_case == Some(true),
         };
         let (key, judging) = match (&self.interactor, &self.checker) {
-            (Some(_), Some(_)) => {
-                bail!("`interactor` and `checker` are both set, but the interactor decides alone")
-            }
-            (Some(interactor), None) => {
-                ("interactor", Judging::Interactor { interactor: interactor.into() })
+            (Some(interactor), checker) => {
+                let checker = checker.as_ref().map(PathBuf::from);
+                ("interactor", Judging::Interactor { interactor: interactor.into(), checker })
             }
             (None, Some(checker)) => ("checker", Judging::Checker(checker.into())),
             (None, None) if self.float_tolerance.is_none() && self.ignore_case.is_none() => {
@@ -173,6 +190,8 @@ pub struct WorkspaceSettings {
     pub source_limit: Option<usize>,
     /// The text of a new solution. The path starts at the workspace's root.
     pub template: Option<PathBuf>,
+    /// A folder of ready-made helpers. The path starts at the workspace's root.
+    pub collection: Option<PathBuf>,
 }
 
 #[derive(Default, Deserialize)]
@@ -180,6 +199,7 @@ pub struct WorkspaceSettings {
 struct WorkspaceKeys {
     source_limit_kb: Option<WholeNumber<MOST_SOURCE_KB>>,
     template: Option<String>,
+    collection: Option<String>,
 }
 
 impl WorkspaceSettings {
@@ -189,6 +209,7 @@ impl WorkspaceSettings {
         Ok(WorkspaceSettings {
             source_limit: keys.source_limit_kb.map(|WholeNumber(kb)| kb as usize * 1024),
             template: keys.template.map(PathBuf::from),
+            collection: keys.collection.map(PathBuf::from),
         })
     }
 }
@@ -318,6 +339,7 @@ mod tests {
             ("time-limit-ms = '2s'", "`time-limit-ms`", "a whole number from 1 to 3600000"),
             ("memory-limit-mb = 0", "`memory-limit-mb`", "a whole number from 1 to 65536"),
             ("float-tolerance = nan", "`float-tolerance`", "from 0 to below 1"),
+            ("tags = 'dp'", "`tags`", "expected a sequence"),
             ("title = 5", "`title`", "expected a string"),
             ("checker = true", "`checker`", "expected a string"),
             ("ignore-case = 'yes'", "`ignore-case`", "expected a boolean"),
@@ -340,6 +362,13 @@ mod tests {
             judging(&["ignore-case = true", "float-tolerance = 0"]),
             Judging::Compare { float_tolerance: Some(0.0), ignore_case: false }
         );
+    }
+
+    #[test]
+    fn an_interactor_may_have_a_checker() {
+        let judging = read(&["interactor = 'i.rs'\nchecker = 'c.cpp'"]).unwrap().judging;
+        assert_eq!(judging.interactor(), Some(Path::new("i.rs")));
+        assert_eq!(judging.checker(), Some(Path::new("c.cpp")));
     }
 
     #[test]
