@@ -1,37 +1,99 @@
-//! What differs between online judges. `docs/judge.md` says where each fact is from.
+//! One description of each online judge. `docs/judge.md` says where each fact is from.
+
+#![allow(dead_code)]
 
 pub struct Site {
     pub name: &'static str,
-    /// With their subdomains.
+    /// The judge's host names. Their subdomains count too, and submit pages are on the first.
     pub hosts: &'static [&'static str],
     pub routes: &'static [Route],
-    /// In bytes.
-    pub source_limit: usize,
+    pub platform: Platform,
+    /// The entries for Rust in the judge's list, oldest edition first. It is empty if unknown.
+    pub languages: &'static [Language],
+    /// The crates that are in scope when the judge compiles, by their names in code.
+    pub crates: &'static [&'static str],
     /// What the judge passes to rustc with `--cfg`.
     pub cfgs: &'static [&'static str],
+    /// The size of the main thread's stack, if it is known.
+    pub stack_bytes: Option<u64>,
+    /// The largest source that the judge takes, in bytes.
+    pub source_limit: usize,
+    pub spacing: Spacing,
     /// Whether the right tokens with other white space between them are rejected.
     pub layout_matters: bool,
-    /// What its firewall is reported to reject, in any letter case.
+    /// Whether the rules forbid obfuscated code, which may include minified code.
+    pub bans_obfuscation: bool,
+    /// Text that the judge's firewall is reported to reject, in any letter case.
     pub blocked_text: &'static [&'static str],
 }
 
-impl Site {
-    /// A workspace's own limit replaces the usual one, but never lifts a judge's lower one.
-    pub fn source_limit_under(&self, of_workspace: Option<usize>) -> usize {
-        let is_lower = self.source_limit < PLAIN.source_limit;
-        match of_workspace {
-            Some(limit) if !is_lower || limit < self.source_limit => limit,
-            _ => self.source_limit,
+/// One form of a problem's address. `{x}` stands for one segment of the path.
+pub struct Route {
+    pub page: &'static str,
+    pub submit_page: &'static str,
+    /// The name of the problem's package.
+    pub name: &'static str,
+}
+
+/// The system that a judge compiles and runs on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Platform {
+    Linux,
+    Windows,
+}
+
+impl Platform {
+    /// Returns rustc's name for the platform.
+    pub fn target(self) -> &'static str {
+        match self {
+            Platform::Linux => "x86_64-unknown-linux-gnu",
+            Platform::Windows => "x86_64-pc-windows-msvc",
         }
     }
 }
 
-/// One form of a problem's address. `{x}` stands for a segment of the path.
-pub struct Route {
-    pub page: &'static str,
-    pub submit_page: &'static str,
+/// One entry in a judge's list of languages.
+pub struct Language {
+    pub edition: &'static str,
+    /// The text that the submit page shows.
     pub name: &'static str,
 }
+
+/// The white space that a judge accepts between the right tokens.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spacing {
+    /// Any white space is accepted.
+    Any,
+    /// A space may stand for a line break, and the reverse. A line may end with one more space.
+    SpaceOrLineBreak,
+    /// Only the white space at the end of a line may differ.
+    Exact,
+}
+
+impl Site {
+    /// Returns the entry to pick for code on `edition`. If the judge lacks that edition, this is the
+    /// next newer one that it has.
+    pub fn language(&self, edition: &str) -> Option<&Language> {
+        let same_or_newer = self.languages.iter().find(|language| language.edition >= edition);
+        same_or_newer.or(self.languages.last())
+    }
+
+    /// Returns the edition on which the judge compiles code that was written on `edition`.
+    pub fn edition_for<'a>(&'a self, edition: &'a str) -> &'a str {
+        self.language(edition).map_or(edition, |language| language.edition)
+    }
+
+    /// A workspace's own limit replaces the usual one, but never lifts a judge's lower one.
+    pub fn source_limit_under(&self, workspace_limit: Option<usize>) -> usize {
+        match workspace_limit {
+            None => self.source_limit,
+            Some(limit) if self.source_limit < USUAL_SOURCE_LIMIT => limit.min(self.source_limit),
+            Some(limit) => limit,
+        }
+    }
+}
+
+const USUAL_SOURCE_LIMIT: usize = 512 << 10;
 
 pub static KNOWN: [&Site; 3] = [&BAEKJOON, &CODEFORCES, &ATCODER];
 
@@ -47,13 +109,20 @@ pub static BAEKJOON: Site = Site {
             name: "boj-contest-{c}-{p}",
         },
     ],
+    languages: &[
+        Language { edition: "2015", name: "Rust 2015" },
+        Language { edition: "2018", name: "Rust 2018" },
+        Language { edition: "2021", name: "Rust 2021" },
+        Language { edition: "2024", name: "Rust 2024" },
+    ],
+    spacing: Spacing::SpaceOrLineBreak,
     #[rustfmt::skip]
     blocked_text: &[
         "-->", "<!--", "<![cdata[", "document.cookie", "document.write", "window.location",
         ".parentnode", ".innerhtml", "<set<", "<script", "<style", "<svg", "<form",
         "<iframe", "<object", "<embed",
     ],
-    ..PLAIN
+    ..UNKNOWN
 };
 
 static CODEFORCES: Site = Site {
@@ -68,10 +137,18 @@ static CODEFORCES: Site = Site {
             "group/{g}/contest/{c}/submit?submittedProblemIndex={p}",
         ),
     ],
-    source_limit: 64 << 10,
+    platform: Platform::Windows,
+    languages: &[
+        Language { edition: "2021", name: "Rust 1.89.0 (2021)" },
+        Language { edition: "2024", name: "Rust 1.89.0 (2024)" },
+    ],
     cfgs: &["ONLINE_JUDGE"],
+    stack_bytes: Some(256 << 20),
+    source_limit: 64 << 10,
+    spacing: Spacing::Any,
+    bans_obfuscation: true,
     layout_matters: false,
-    ..PLAIN
+    ..UNKNOWN
 };
 
 const fn codeforces(page: &'static str, submit_page: &'static str) -> Route {
@@ -86,19 +163,65 @@ static ATCODER: Site = Site {
         submit_page: "contests/{c}/submit?taskScreenName={p}",
         name: "at-{p}",
     }],
+    languages: &[Language { edition: "2024", name: "Rust (rustc 1.89.0)" }],
+    crates: ATCODER_CRATES,
     cfgs: &["atcoder"],
+    stack_bytes: Some(1 << 30),
+    spacing: Spacing::Any,
     layout_matters: false,
-    ..PLAIN
+    ..UNKNOWN
 };
 
-pub static OTHER: Site = PLAIN;
+#[rustfmt::skip]
+const ATCODER_CRATES: &[&str] = &[
+    "ac_library", "alga", "amplify", "amplify_derive", "amplify_num", "argio", "ascii", "az",
+    "bitset_fixed", "bitvec", "bstr", "btreemultimap", "counter", "easy_ext", "either",
+    "fixedbitset", "getrandom", "glidesort", "hashbag", "im_rc", "indexing", "indexmap",
+    "itertools", "itertools_num", "lazy_static", "libm", "maplit", "memoise", "multimap",
+    "multiversion", "nalgebra", "ndarray", "num", "num_bigint", "num_complex", "num_derive",
+    "num_integer", "num_iter", "num_rational", "num_traits", "omniswap", "once_cell",
+    "ordered_float", "pathfinding", "permutohedron", "petgraph", "primal", "proconio", "rand",
+    "rand_chacha", "rand_core", "rand_distr", "rand_hc", "rand_pcg", "rand_xorshift",
+    "rand_xoshiro", "recur_fn", "regex", "rpds", "rustc_hash", "smallvec", "static_assertions",
+    "statrs", "superslice", "tap", "text_io", "thiserror", "varisat",
+];
 
-const PLAIN: Site = Site {
+pub static OTHER: Site = UNKNOWN;
+
+/// What is assumed of a judge where nothing else is known.
+const UNKNOWN: Site = Site {
     name: "the judge",
     hosts: &[],
     routes: &[],
-    source_limit: 512 << 10,
+    platform: Platform::Linux,
+    languages: &[],
+    crates: &[],
     cfgs: &[],
+    stack_bytes: None,
+    source_limit: USUAL_SOURCE_LIMIT,
+    spacing: Spacing::Exact,
     layout_matters: true,
+    bans_obfuscation: false,
     blocked_text: &[],
 };
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_edition_that_a_judge_lacks_becomes_the_next_one_that_it_has() {
+        assert_eq!(BAEKJOON.edition_for("2018"), "2018");
+        assert_eq!(CODEFORCES.edition_for("2018"), "2021");
+        assert_eq!(CODEFORCES.edition_for("2024"), "2024");
+        assert_eq!(ATCODER.edition_for("2021"), "2024");
+        assert_eq!(OTHER.edition_for("2015"), "2015");
+    }
+
+    #[test]
+    fn a_workspace_cannot_lift_a_low_source_limit() {
+        assert_eq!(BAEKJOON.source_limit_under(Some(1 << 20)), 1 << 20);
+        assert_eq!(CODEFORCES.source_limit_under(Some(1 << 20)), 64 << 10);
+        assert_eq!(CODEFORCES.source_limit_under(Some(1000)), 1000);
+    }
+}
