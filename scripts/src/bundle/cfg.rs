@@ -5,7 +5,8 @@ use super::graph::{Crate, Graph};
 use super::syntax::edit::{Edit, each_group, rewrite};
 use super::syntax::walk::Cursor;
 use super::syntax::{
-    Region, Token, arguments, at_argument_start, code, ends, macros, mentions, starts,
+    Region, Token, arguments, at_argument_start, ends_with, macros, mentions, parse_code,
+    starts_with,
 };
 
 /// Never set in the build that is submitted.
@@ -53,12 +54,12 @@ fn option_is_set(option: &[Token], owner: &Crate) -> Option<bool> {
 
 /// In the attributes and `cfg!`s of one list, replaces each option that rustc alone would not know
 /// by `all()` or `any()`.
-pub fn pin_all(tokens: &mut [Token], owner: &Crate, region: Region) {
+pub fn resolve_options(tokens: &mut [Token], owner: &Crate, region: Region) {
     for index in 1..tokens.len() {
         let (before, rest) = tokens.split_at_mut(index);
-        if ends(before, &["cfg", "!"]) {
+        if ends_with(before, &["cfg", "!"]) {
             pin_options(&mut rest[0].inner, owner);
-        } else if rest[0].is("[") && (ends(before, &["#"]) || ends(before, &["#", "!"])) {
+        } else if rest[0].is("[") && (ends_with(before, &["#"]) || ends_with(before, &["#", "!"])) {
             pin_attribute(&mut rest[0].inner, owner);
         } else if region != Region::Code {
             // A macro may be handed an attribute's bare content.
@@ -80,8 +81,8 @@ fn pin_options(predicates: &mut Vec<Token>, owner: &Crate) {
 fn pin(option: &[Token], owner: &Crate) -> Option<Edit> {
     match option_is_set(option, owner)? {
         true if option[0].is("true") => None,
-        true => Edit::new(option.len(), code("all()")),
-        false if option[0].is("feature") => Edit::new(option.len(), code("any()")),
+        true => Some(Edit::replace(option.len(), parse_code("all()"))),
+        false if option[0].is("feature") => Some(Edit::replace(option.len(), parse_code("any()"))),
         false => None,
     }
 }
@@ -101,7 +102,7 @@ fn pin_attribute(content: &mut [Token], owner: &Crate) {
 }
 
 /// Whether a predicate is made here out of tokens that do not look like one where they stand.
-pub fn is_built_at(cursor: Cursor) -> bool {
+pub fn builds_predicate(cursor: Cursor) -> bool {
     let is_predicate = || {
         cursor.follows(&["cfg"]) || cursor.follows(&["cfg_attr"]) || cursor.follows(&["cfg", "!"])
     };
@@ -111,8 +112,8 @@ pub fn is_built_at(cursor: Cursor) -> bool {
 }
 
 /// Pins each `feature = ".."` that is handed to a macro, if any macro builds predicates.
-pub fn pin_passed_features(crates: &mut Crates, graph: &Graph) {
-    if crates.cursors().any(is_built_at) {
+pub fn resolve_passed_features(crates: &mut Crates, graph: &Graph) {
+    if crates.cursors().any(builds_predicate) {
         for (id, body) in crates.iter_mut() {
             pin_arguments(&mut body.inner, Region::Code, &graph[id]);
         }
@@ -125,7 +126,7 @@ fn pin_arguments(tokens: &mut [Token], region: Region, owner: &Crate) {
         if !is_std && matches!(inside, Region::Call | Region::Template { exported: false }) {
             rewrite(&mut group.inner, |before, rest| {
                 let is_binding = before.last().is_some_and(|it| it.is_any(&["let", "mut", "$"]));
-                (starts(rest, &["feature", "="]) && !is_binding)
+                (starts_with(rest, &["feature", "="]) && !is_binding)
                     .then(|| pin(rest.get(..3)?, owner))?
             });
         }
@@ -141,8 +142,8 @@ mod tests {
 
     #[test]
     fn features_are_pinned_and_the_platform_is_not() {
-        let mut tokens = code(r#"#[cfg(all(feature = "on", unix))] cfg!(feature = "off")"#);
-        pin_all(&mut tokens, &Graph::example()[CrateId::LIBRARY], Region::Code);
+        let mut tokens = parse_code(r#"#[cfg(all(feature = "on", unix))] cfg!(feature = "off")"#);
+        resolve_options(&mut tokens, &Graph::example()[CrateId::LIBRARY], Region::Code);
         assert_same_code(&tokens, "#[cfg(all(all(), unix))] cfg!(any())");
     }
 }

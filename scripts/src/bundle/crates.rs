@@ -34,7 +34,7 @@ impl Crates {
 
     #[cfg(test)]
     pub fn of(program: &str, library: &str) -> Self {
-        let body = |source| Token::group("{", super::syntax::code(source));
+        let body = |source| Token::group("{", super::syntax::parse_code(source));
         Crates { program: body(program), libraries: [(CrateId::LIBRARY, body(library))].into() }
     }
 }

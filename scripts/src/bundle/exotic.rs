@@ -12,15 +12,15 @@ const SYSTEM_LIBRARIES: &[&str] = &["c", "m", "dl", "rt", "pthread", "util", "ke
 
 pub fn needs_linker(crates: &Crates) -> bool {
     crates.cursors().any(|cursor| match cursor.token().text.as_str() {
-        "extern" => !cursor.starts(&["extern", "crate"]),
+        "extern" => !cursor.starts_with(&["extern", "crate"]),
         word => matches!(word, "asm" | "global_asm" | "no_main" | "no_mangle"),
     })
 }
 
 pub fn builds_cfgs(crates: &Crates) -> bool {
-    crates
-        .cursors()
-        .any(|it| cfg::is_built_at(it) || (it.region != Region::Code && it.token().is("feature")))
+    crates.cursors().any(|it| {
+        cfg::builds_predicate(it) || (it.region != Region::Code && it.token().is("feature"))
+    })
 }
 
 /// Code that describes its source, and so would describe the bundle instead.
@@ -37,21 +37,21 @@ pub fn self_descriptions(crates: &Crates, graph: &Graph) -> Vec<Caveat> {
 fn collect_descriptions(tokens: &[Token], region: Region, found: &mut Vec<Caveat>) {
     const MESSAGES: &[&str] =
         &["eprint", "eprintln", "dbg", "panic", "unreachable", "unimplemented", "todo"];
-    for cursor in walk::top_spots(tokens, region) {
+    for cursor in walk::top_level_cursors(tokens, region) {
         let token = cursor.token();
         let describes = match token.text.as_str() {
             // Outside a macro's body, `load` has put in their values.
             "file" | "module_path" | "line" | "column" => {
                 region.is_template() && cursor.call().is_some_and(|call| call.arguments.is_empty())
             }
-            "type_name" => cursor.starts(&["type_name", "::"]),
-            "type_name_of_val" => cursor.starts(&["type_name_of_val", "("]),
+            "type_name" => cursor.starts_with(&["type_name", "::"]),
+            "type_name_of_val" => cursor.starts_with(&["type_name_of_val", "("]),
             // The solution keeps its line numbers.
             "Location" => {
                 let keeps_lines = token.place.origin.is_some_and(|it| it.file == FileId::ROOT);
-                cursor.starts(&["Location", "::", "caller"])
+                cursor.starts_with(&["Location", "::", "caller"])
                     && !(keeps_lines
-                        && cursor.starts(&["Location", "::", "caller", "(", ".", "line"]))
+                        && cursor.starts_with(&["Location", "::", "caller", "(", ".", "line"]))
             }
             _ => false,
         };

@@ -42,7 +42,7 @@ pub fn lay_out(
     let Crates { program, libraries } = crates;
     let mut printer = Printer::new();
     printer.tokens(&program.inner, Style::KeepLines(FileId::ROOT));
-    printer.write(&format!("{}\n", program.close.before.trim_end()));
+    printer.write(&format!("{}\n", program.close.trivia.trim_end()));
     for module in modules {
         printer.tokens(&module, Style::Verbatim);
         printer.write("\n");
@@ -64,7 +64,7 @@ pub fn lay_out(
                 format!(" // {} {}", owner.package, owner.version)
             };
             printer.write(&format!("pub mod {} {{{version}\n", homes.module(id)));
-            library.inner.iter_mut().take(1).for_each(|first| first.place.before.clear());
+            library.inner.iter_mut().take(1).for_each(|first| first.place.trivia.clear());
             printer.tokens(&library.inner, style);
             printer.write("\n}\n");
             parts.push(Part::up_to_end(id, start, &printer));
@@ -90,7 +90,8 @@ fn lift_modules(crates: &mut Crates, sources: &Sources) -> Vec<Vec<Token>> {
 
         let file =
             body.close.origin.filter(|end| keyword.is("mod") && end.file != FileId::ROOT)?.file;
-        let shares_macros = [rest, &body.inner].iter().any(|it| attributes::leads(it, "macro_use"));
+        let shares_macros =
+            [rest, &body.inner].iter().any(|it| attributes::has_leading(it, "macro_use"));
         let would_capture = |name: &str| {
             mentions(&body.inner, &[name])
                 || called_by_macros.contains(name)
@@ -101,9 +102,9 @@ fn lift_modules(crates: &mut Crates, sources: &Sources) -> Vec<Vec<Token>> {
         }
         let mut module = rest[..rest.len() - after.len()].to_vec();
         let (len, name) = (module.len(), &head[1].text);
-        module[0].place.before = format!("\n// {}\n", sources.file(file).shown);
+        module[0].place.trivia = format!("\n// {}\n", sources.file(file).shown);
         lifted.push(module);
-        Edit::new(len, vec![Token::new(Kind::Inert, format!("/* mod {name} is below */"))])
+        Some(Edit::replace(len, vec![Token::new(Kind::Raw, format!("/* mod {name} is below */"))]))
     });
     lifted
 }

@@ -15,13 +15,13 @@ pub struct MacroGraph {
     /// For each name of a macro, the files that define it. An alias has none.
     homes: HashMap<String, Vec<FileId>>,
     /// The calls outside all definitions.
-    sites: HashMap<String, Vec<Site>>,
+    sites: HashMap<String, Vec<CallSite>>,
     /// Some macro calls one whose name it is given, as in `$name!(..)`.
     calls_by_name: bool,
 }
 
 #[derive(Clone, Copy)]
-pub struct Site {
+pub struct CallSite {
     pub owner: CrateId,
     pub origin: Origin,
 }
@@ -65,7 +65,7 @@ impl MacroGraph {
     fn add_site(&mut self, cursor: Cursor, owner: CrateId) {
         let found = cursor.token().name().zip(cursor.token().place.origin);
         if let Some((name, origin)) = found.filter(|_| cursor.region.is_outside_definitions()) {
-            self.sites.entry(name.to_owned()).or_default().push(Site { owner, origin });
+            self.sites.entry(name.to_owned()).or_default().push(CallSite { owner, origin });
         }
     }
 
@@ -94,7 +94,7 @@ impl MacroGraph {
     }
 
     /// The calls in ordinary code that may expand this macro, directly or through others.
-    pub fn sites<'a>(&'a self, name: &'a str) -> impl Iterator<Item = Site> {
+    pub fn call_sites<'a>(&'a self, name: &'a str) -> impl Iterator<Item = CallSite> {
         let entries = self.leading_to([name]).into_iter();
         entries.filter_map(|entry| self.sites.get(entry)).flatten().copied()
     }

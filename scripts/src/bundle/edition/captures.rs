@@ -5,14 +5,16 @@
 
 use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::items::{field_len, generics_len};
-use crate::bundle::syntax::{Kind, Region, Token, at_statement_start, code, mentions, starts};
+use crate::bundle::syntax::{
+    Kind, Region, Token, at_statement_start, mentions, parse_code, starts_with,
+};
 
 const MARKER: &str = "__Captures";
 
 pub fn capture_all_lifetimes(root: &mut Vec<Token>) {
     descend(root, Region::Code, &[]);
     if mentions(root, &[MARKER]) {
-        root.extend(code(&format!(
+        root.extend(parse_code(&format!(
             "\npub trait {MARKER}<T> {{}} impl<T, U: ?Sized> {MARKER}<T> for U {{}}"
         )));
     }
@@ -62,7 +64,7 @@ fn descend(tokens: &mut Vec<Token>, region: Region, outer: &[String]) {
 /// Up to the body. `None` for a function pointer's type, and without a body.
 fn header_len(item: &[Token]) -> Option<usize> {
     let len = item.iter().position(|token| token.is("{") || token.is(";"))?;
-    (item[len].is("{") && !starts(item, &["fn", "("])).then_some(len)
+    (item[len].is("{") && !starts_with(item, &["fn", "("])).then_some(len)
 }
 
 /// The lifetime parameters of a leading `<..>`. They come before all others.
@@ -73,7 +75,7 @@ fn declared_lifetimes(tokens: &[Token]) -> Vec<String> {
 }
 
 fn capture(signature: &mut Vec<Token>, region: Region, outer: &[String]) {
-    let generics = if starts(signature, &["fn", "$"]) { 3 } else { 2 };
+    let generics = if starts_with(signature, &["fn", "$"]) { 3 } else { 2 };
     let output = |signature: &[Token]| {
         let start = generics + generics_len(signature.get(generics..)?) + 1;
         let end = signature.iter().position(|token| token.is("where"));
@@ -98,8 +100,9 @@ fn capture(signature: &mut Vec<Token>, region: Region, outer: &[String]) {
             .before
             .last()
             .is_some_and(|it| it.is_any(&["&", "mut"]) || it.kind == Kind::Lifetime);
-        (cursor.token().is("impl") && !is_borrowed)
-            .then(|| Edit::new(1, code(&format!("impl {root}::{MARKER}<({references})> +"))))?
+        (cursor.token().is("impl") && !is_borrowed).then(|| {
+            Some(Edit::replace(1, parse_code(&format!("impl {root}::{MARKER}<({references})> +"))))
+        })?
     });
     signature.splice(range, returned);
 }
@@ -142,10 +145,10 @@ impl NewLifetimes {
     /// `generics` is where the header's `<` stands, or would.
     fn declare(self, header: &mut Vec<Token>, generics: usize) {
         let list: String = self.names.iter().map(|name| format!("{name},")).collect();
-        if starts(&header[generics..], &["<"]) {
-            header.splice(generics + 1..generics + 1, code(&list));
+        if starts_with(&header[generics..], &["<"]) {
+            header.splice(generics + 1..generics + 1, parse_code(&list));
         } else if !list.is_empty() {
-            header.splice(generics..generics, code(&format!("<{list}>")));
+            header.splice(generics..generics, parse_code(&format!("<{list}>")));
         }
     }
 }
@@ -157,7 +160,7 @@ mod tests {
 
     #[test]
     fn elided_lifetimes_are_named_and_captured() {
-        let mut tokens = code("impl A<'_> { fn f(&self, g: fn(&u8)) -> impl B {} }");
+        let mut tokens = parse_code("impl A<'_> { fn f(&self, g: fn(&u8)) -> impl B {} }");
         capture_all_lifetimes(&mut tokens);
         assert_same_code(
             &tokens,

@@ -5,7 +5,7 @@ use crate::bundle::crates::Caveat;
 use crate::bundle::syntax::control::{self, Head, If, block, in_own_scope};
 use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::{
-    Kind, Region, Token, at_statement_start, code, ends, mentions, starts,
+    Kind, Region, Token, at_statement_start, ends_with, mentions, parse_code, starts_with,
 };
 
 const IF_LABEL: &str = "'if_let";
@@ -33,7 +33,7 @@ struct Pass {
 impl Pass {
     fn descend(&mut self, tokens: &mut Vec<Token>, region: Region, holds_statements: bool) {
         edit::each_group(tokens, region, |before, group, inside| {
-            let is_block = control::is_block(before, group, region, inside);
+            let is_block = control::may_hold_statements(before, group, region, inside);
             self.descend(&mut group.inner, inside, is_block);
         });
         if region.is_compiled() {
@@ -58,10 +58,10 @@ impl Pass {
             if !is_chain && !holds_temporary {
                 return None;
             }
-            let needs_block = ends(before, &["else"]) || ends(before, &["break"]);
-            let ends_own_scope = ends(before, &["else"])
+            let needs_block = ends_with(before, &["else"]) || ends_with(before, &["break"]);
+            let ends_own_scope = ends_with(before, &["else"])
                 || (holds_statements && at_statement_start(before))
-                || ends(before, &["=", ">"]);
+                || ends_with(before, &["=", ">"]);
             if !is_chain && found.otherwise.is_empty() && ends_own_scope {
                 return None;
             }
@@ -76,18 +76,19 @@ impl Pass {
                 Written::Before2024 => as_match(conditions.first()?, then, otherwise)?,
                 Written::For2024 if otherwise.is_empty() => in_own_scope(nest(conditions, then)),
                 Written::For2024 if !is_chain && is_idle(&otherwise) => {
-                    in_own_scope([nest(conditions, then), code(" else"), otherwise].concat())
+                    in_own_scope([nest(conditions, then), parse_code(" else"), otherwise].concat())
                 }
                 Written::For2024 => as_labelled_block(conditions, then, otherwise),
             };
-            Edit::new(found.len, if needs_block { vec![block(pinned)] } else { pinned })
+            Some(Edit::replace(found.len, if needs_block { vec![block(pinned)] } else { pinned }))
         });
     }
 
     fn note_unreadable(&mut self, rest: &[Token], region: Region) {
         let mut statement = rest.iter().take_while(|token| !token.is(";"));
-        let has_else = statement.any(|token| token.is("else") || starts(&token.inner, &["else"]));
-        if region.is_template() && starts(rest, &["if", "let"]) && has_else {
+        let has_else =
+            statement.any(|token| token.is("else") || starts_with(&token.inner, &["else"]));
+        if region.is_template() && starts_with(rest, &["if", "let"]) && has_else {
             let text = "this macro builds an `if let` from pieces, so its temporaries may be \
                         dropped at another time";
             self.caveats.extend(Caveat::at(&rest[0], text));
@@ -129,13 +130,14 @@ fn is_idle(branch: &[Token]) -> bool {
 /// A `match` keeps its temporaries through all arms, as the old `if let` does.
 fn as_match(condition: &[Token], then: Token, otherwise: Vec<Token>) -> Option<Vec<Token>> {
     let (pattern, value) = split_let(condition)?;
-    let arms = [pattern, &code(" =>"), &[then], &code(" _ =>"), &[as_block(otherwise)]].concat();
-    Some([&code("match"), value, &[block(arms)]].concat())
+    let arms = [pattern, &parse_code(" =>"), &[then], &parse_code(" _ =>"), &[as_block(otherwise)]]
+        .concat();
+    Some([&parse_code("match"), value, &[block(arms)]].concat())
 }
 
 /// `if a { if b { .. } }` for `if a && b { .. }`.
 fn nest(conditions: Vec<Vec<Token>>, then: Token) -> Vec<Token> {
-    let wrap = |inner, condition| block([code("if"), condition, vec![inner]].concat());
+    let wrap = |inner, condition| block([parse_code("if"), condition, vec![inner]].concat());
     conditions.into_iter().rev().fold(then, wrap).inner
 }
 
@@ -148,11 +150,11 @@ fn as_labelled_block(
 ) -> Vec<Token> {
     // rustc warns about a bare block after a label.
     let leave = |value: Token| {
-        let value = Token::group("(", vec![value.after("")]).after(" ");
-        [code(&format!(" break {IF_LABEL}")), vec![value], code(";")].concat()
+        let value = Token::group("(", vec![value.with_trivia("")]).with_trivia(" ");
+        [parse_code(&format!(" break {IF_LABEL}")), vec![value], parse_code(";")].concat()
     };
-    let body = [nest(conditions, block(leave(then))), code(";"), leave(as_block(otherwise))];
-    [code(&format!("{IF_LABEL}:")), vec![block(body.concat())]].concat()
+    let body = [nest(conditions, block(leave(then))), parse_code(";"), leave(as_block(otherwise))];
+    [parse_code(&format!("{IF_LABEL}:")), vec![block(body.concat())]].concat()
 }
 
 /// Unchains `while let .. && ..`, and labels the jumps that now cross a labelled block.
@@ -171,16 +173,21 @@ fn pin_loops(tokens: &mut Vec<Token>) {
         };
         let (mut pinned, mut body) = (Vec::new(), head.block.clone());
         if label_jumps(&mut body.inner, label.map_or(LOOP_LABEL, |it| it)) && label.is_none() {
-            pinned = code(&format!("{LOOP_LABEL}: "));
+            pinned = parse_code(&format!("{LOOP_LABEL}: "));
         }
         if is_chain {
             let conditions = head.conditions.iter().map(|it| it.to_vec()).collect();
-            let once = nest(conditions, block([vec![body], code("; continue;")].concat()));
-            pinned.extend([code(" loop"), vec![block([once, code("; break;")].concat())]].concat());
+            let once = nest(conditions, block([vec![body], parse_code("; continue;")].concat()));
+            pinned.extend(
+                [parse_code(" loop"), vec![block([once, parse_code("; break;")].concat())]]
+                    .concat(),
+            );
         } else {
-            pinned.extend([&code(&format!(" {}", rest[0].text)), head.tokens, &[body]].concat());
+            pinned.extend(
+                [&parse_code(&format!(" {}", rest[0].text)), head.tokens, &[body]].concat(),
+            );
         }
-        Edit::new(head.len(), pinned)
+        Some(Edit::replace(head.len(), pinned))
     });
 }
 
@@ -194,7 +201,7 @@ fn label_jumps(tokens: &mut Vec<Token>, label: &str) -> bool {
             at += nested.len();
             continue;
         } else if is_jump && rest.get(1).is_none_or(|next| next.kind != Kind::Lifetime) {
-            tokens.insert(at + 1, Token::new(Kind::Lifetime, label).after(" "));
+            tokens.insert(at + 1, Token::new(Kind::Lifetime, label).with_trivia(" "));
             found = true;
         }
         found |= label_jumps(&mut tokens[at].inner, label);
@@ -210,7 +217,7 @@ mod tests {
 
     #[track_caller]
     fn check(written: Written, before: &str, after: &str) {
-        let mut tokens = code(before);
+        let mut tokens = parse_code(before);
         pin(&mut tokens, written);
         assert_same_code(&tokens, after);
     }

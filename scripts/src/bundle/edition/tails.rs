@@ -5,7 +5,9 @@
 
 use crate::bundle::syntax::control::{self, If};
 use crate::bundle::syntax::macros::{self, Call};
-use crate::bundle::syntax::{Kind, Region, Token, any, at_statement_start, edit, ends, starts};
+use crate::bundle::syntax::{
+    Kind, Region, Token, any_token, at_statement_start, edit, ends_with, starts_with,
+};
 
 /// Keeps the meaning that `tokens` have on edition 2024.
 pub fn pin(tokens: &mut [Token]) {
@@ -22,7 +24,7 @@ struct Around {
 
 fn descend(tokens: &mut [Token], region: Region, around: Around) {
     edit::each_group(tokens, region, |before, group, inside| {
-        let is_block = control::is_block(before, group, region, inside);
+        let is_block = control::may_hold_statements(before, group, region, inside);
         if is_block && inside.is_compiled() {
             pin_tail(group, !around.is_foreign && control::is_operand(before, around.is_block));
         }
@@ -35,7 +37,7 @@ fn descend(tokens: &mut [Token], region: Region, around: Around) {
 /// Whether one of a block's own statements passes `test`.
 fn has_statement(block: &[Token], test: fn(&[Token]) -> bool) -> bool {
     (0..block.len()).any(|at| match block.split_at(at) {
-        (before, [group, ..]) if ends(before, &["$"]) => has_statement(&group.inner, test),
+        (before, [group, ..]) if ends_with(before, &["$"]) => has_statement(&group.inner, test),
         (before, rest) => at_statement_start(before) && test(rest),
     })
 }
@@ -53,16 +55,16 @@ fn pin_tail(group: &mut Token, is_operand: bool) {
     let (statements, tail) = control::split_tail(&group.inner);
     // Calls also stand among items and as patterns, where what follows is no expression.
     let is_expression = || {
-        !starts(tail, &["$"])
-            && !ends(tail, &["!", "{"])
-            && !tail.windows(2).any(|pair| starts(pair, &["=", ">"]))
+        !starts_with(tail, &["$"])
+            && !ends_with(tail, &["!", "{"])
+            && !tail.windows(2).any(|pair| starts_with(pair, &["=", ">"]))
     };
     let may_declare = || has_statement(statements, is_custom_call) && is_expression();
     if (is_block || may_declare()) && may_leave_temporaries(tail) {
         let mut tail = group.inner.split_off(statements.len());
-        let space = std::mem::take(&mut tail[0].place.before);
+        let space = std::mem::take(&mut tail[0].place.trivia);
         let mut pinned = control::in_own_scope(vec![control::block(tail)]);
-        pinned[0].place.before = space;
+        pinned[0].place.trivia = space;
         group.inner.append(&mut pinned);
     }
 }
@@ -82,17 +84,18 @@ fn may_leave_temporaries(tail: &[Token]) -> bool {
 fn makes_a_value(tokens: &[Token]) -> bool {
     let is_receiver =
         |pair: &[Token]| pair[0].text.starts_with(char::is_uppercase) && pair[1].is(".");
-    any(tokens, &|token| token.is_any(&["(", "{", "$", "!"])) || tokens.windows(2).any(is_receiver)
+    any_token(tokens, &|token| token.is_any(&["(", "{", "$", "!"]))
+        || tokens.windows(2).any(is_receiver)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bundle::syntax::{assert_same_code, code};
+    use crate::bundle::syntax::{assert_same_code, parse_code};
 
     #[track_caller]
     fn check(before: &str, after: &str) {
-        let mut tokens = code(before);
+        let mut tokens = parse_code(before);
         pin(&mut tokens);
         assert_same_code(&tokens, after);
     }

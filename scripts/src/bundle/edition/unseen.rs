@@ -11,7 +11,9 @@ use crate::bundle::macro_graph::MacroGraph;
 use crate::bundle::syntax::attributes::Attribute;
 use crate::bundle::syntax::macros::Definition;
 use crate::bundle::syntax::walk::{self, Cursor};
-use crate::bundle::syntax::{Kind, Region, Token, control, ends, items, mentions, starts};
+use crate::bundle::syntax::{
+    Kind, Region, Token, control, ends_with, items, mentions, starts_with,
+};
 
 pub fn caveats(
     id: CrateId,
@@ -44,14 +46,14 @@ const DROPS_TAIL: &str = "this block may drop its last temporary at another time
 impl Search<'_> {
     fn list(&mut self, tokens: &[Token], region: Region, in_block: bool, is_unseen: bool) {
         let mut unseen_until = if is_unseen { tokens.len() } else { 0 };
-        for cursor in walk::top_spots(tokens, region) {
+        for cursor in walk::top_level_cursors(tokens, region) {
             unseen_until = unseen_until.max(cursor.before.len() + self.unseen_len(cursor));
             let (token, is_unseen) = (cursor.token(), cursor.before.len() < unseen_until);
             let text = region.is_compiled().then(|| self.difference(cursor, in_block, is_unseen));
             self.found.extend(text.flatten().and_then(|text| Caveat::at(token, text)));
             if !token.inner.is_empty() {
                 let inside = cursor.inside();
-                let is_block = control::is_block(cursor.before, token, region, inside);
+                let is_block = control::may_hold_statements(cursor.before, token, region, inside);
                 self.list(&token.inner, inside, is_block, is_unseen);
             }
         }
@@ -61,7 +63,7 @@ impl Search<'_> {
     fn unseen_len(&self, cursor: Cursor) -> usize {
         if let Some(definition) = cursor.definition() {
             let is_called_outside =
-                self.macros.sites(definition.name).any(|it| it.owner != self.id);
+                self.macros.call_sites(definition.name).any(|it| it.owner != self.id);
             return if is_called_outside { Definition::LEN } else { 0 };
         }
         let is_open =
@@ -116,7 +118,8 @@ impl Search<'_> {
             [value, after @ ..] if calls_count && value.is_any(&["(", "{"]) => {
                 let mut path =
                     cursor.before.iter().rev().skip_while(|it| it.name().is_some() || it.is("::"));
-                starts(after, &["."]) || path.next().is_some_and(|it| it.is_any(&["&", "*", "mut"]))
+                starts_with(after, &["."])
+                    || path.next().is_some_and(|it| it.is_any(&["&", "*", "mut"]))
             }
             _ => false,
         })
@@ -125,7 +128,7 @@ impl Search<'_> {
 
 /// Whether this `|` starts a closure whose body uses a field of something other than its parameters.
 fn captures_a_field(Cursor { before, rest, .. }: Cursor) -> bool {
-    if control::ends_operand(before) || ends(before, &["|"]) {
+    if control::ends_operand(before) || ends_with(before, &["|"]) {
         return false;
     }
     let Some(end) = rest[1..].iter().position(|token| token.is("|")) else { return false };

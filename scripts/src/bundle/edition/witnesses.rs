@@ -62,7 +62,7 @@ fn may_box_a_slice(cursor: Cursor) -> bool {
 }
 
 fn destructor<'a>(cursor: Cursor<'a>) -> Option<&'a [Token]> {
-    let rest = cursor.starts(&["Drop", "for"]).then_some(cursor.rest)?;
+    let rest = cursor.starts_with(&["Drop", "for"]).then_some(cursor.rest)?;
     Some(&rest.iter().find(|token| token.is("{"))?.inner)
 }
 

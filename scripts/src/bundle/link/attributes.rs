@@ -5,7 +5,7 @@ use crate::bundle::graph::{CrateId, Edition, Graph};
 use crate::bundle::syntax::attributes::{self, Attribute};
 use crate::bundle::syntax::edit::{Edit, rewrite};
 use crate::bundle::syntax::print::{ONE_LINE, to_text};
-use crate::bundle::syntax::{Token, arguments, code};
+use crate::bundle::syntax::{Token, arguments, parse_code};
 
 const DEFAULT_RECURSION_LIMIT: u64 = 128;
 #[rustfmt::skip]
@@ -26,12 +26,12 @@ pub fn merge(crates: &mut Crates, graph: &Graph) -> Vec<String> {
     allowed.extend(soften_lints(program));
     if recursion_limit(program) < limit {
         take_inner(program, &["recursion_limit"]);
-        program.splice(..0, code(&format!("#![recursion_limit = \"{limit}\"]")));
+        program.splice(..0, parse_code(&format!("#![recursion_limit = \"{limit}\"]")));
     }
     for library in crates.libraries.values_mut() {
         let taken = take_inner(&mut library.inner, CRATE_ONLY).into_iter();
         let features = taken.filter(|content| content.starts_with("feature"));
-        program.splice(..0, features.flat_map(|content| code(&format!("#![{content}]"))));
+        program.splice(..0, features.flat_map(|content| parse_code(&format!("#![{content}]"))));
     }
     allowed
 }
@@ -42,7 +42,7 @@ fn take_inner(root: &mut Vec<Token>, names: &[&str]) -> Vec<String> {
     rewrite(root, |_, rest| {
         let found = Attribute::at(rest).filter(|found| found.is_inner && found.is_any(names))?;
         taken.push(to_text(found.content, ONE_LINE));
-        Edit::remove(found.len)
+        Some(Edit::remove(found.len))
     });
     taken
 }
@@ -56,8 +56,8 @@ fn soften_lints(program: &mut Vec<Token>) -> Vec<String> {
             .filter(|it| it.is_inner && it.is_any(&["warn", "deny", "forbid"]))?;
         let named = arguments(found.list()).filter(|lint| !lint[0].is("reason"));
         lints.extend(named.map(|lint| to_text(lint, ONE_LINE)));
-        let denial = attributes::build([&code("deny"), &found.content[1..]].concat(), true);
-        found.is("forbid").then(|| Edit::new(found.len, denial))?
+        let denial = attributes::build([&parse_code("deny"), &found.content[1..]].concat(), true);
+        found.is("forbid").then(|| Some(Edit::replace(found.len, denial)))?
     });
     lints
 }

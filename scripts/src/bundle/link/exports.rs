@@ -7,7 +7,7 @@ use crate::bundle::crates::Crates;
 use crate::bundle::graph::{CrateId, Graph};
 use crate::bundle::macro_graph::MacroGraph;
 use crate::bundle::syntax::edit::{self, Edit};
-use crate::bundle::syntax::{Region, Token, attributes, code, escaped, use_tree, walk};
+use crate::bundle::syntax::{Region, Token, attributes, escaped, parse_code, use_tree, walk};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 pub struct Exports {
@@ -25,8 +25,8 @@ impl Exports {
         let macros = MacroGraph::of(crates);
         let names = macros.leading_to(own.values().flatten().map(String::as_str));
         let reexported = libraries.map(|(&id, body)| {
-            let public =
-                walk::top_spots(&body.inner, Region::Code).filter(|it| it.follows(&["pub"]));
+            let public = walk::top_level_cursors(&body.inner, Region::Code)
+                .filter(|it| it.follows(&["pub"]));
             let mut found = BTreeSet::new();
             for import in public.flat_map(|cursor| cursor.imports()) {
                 if import.is_glob {
@@ -58,7 +58,7 @@ impl Exports {
             let is_public = cursor.region.is_compiled() && cursor.token().is("pub");
             let imports = is_public.then(|| use_tree::imports_at(&cursor.rest[1..]))?;
             let has_macro = imports.iter().any(|import| self.names.contains(import.source()));
-            has_macro.then(|| Edit::new(1, code("pub(crate)")))?
+            has_macro.then(|| Some(Edit::replace(1, parse_code("pub(crate)"))))?
         });
     }
 }
@@ -66,7 +66,7 @@ impl Exports {
 fn exported_by(library: &Token) -> BTreeSet<String> {
     let names = walk::cursors(&library.inner).filter_map(|cursor| {
         let name = cursor.definition().filter(|_| cursor.region.is_outside_definitions())?.name;
-        attributes::precedes(cursor.before, "macro_export").then(|| name.to_owned())
+        attributes::has_preceding(cursor.before, "macro_export").then(|| name.to_owned())
     });
     names.collect()
 }

@@ -9,7 +9,7 @@ use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::macros::{self, Definition};
 use crate::bundle::syntax::print::{Style, to_text};
 use crate::bundle::syntax::walk::Cursor;
-use crate::bundle::syntax::{Kind, Region, Token, code, escaped, items};
+use crate::bundle::syntax::{Kind, Region, Token, escaped, items, parse_code};
 
 /// `use` cannot tell a macro with such a name from the built-in attribute.
 #[rustfmt::skip]
@@ -54,22 +54,22 @@ impl Export {
             &conditions(attributes::preceding(items::before_module(before)).chain(inner));
         let (module, holder) = (escaped(module), holder(&self.name));
         let import = format!("\n{}pub(crate) use self::{module}::{holder};", self.conditions);
-        if self.needs_copy { Vec::new() } else { code(&import) }
+        if self.needs_copy { Vec::new() } else { parse_code(&import) }
     }
 
     fn at_root(self) -> Vec<Token> {
         let (conditions, holder, name) = (self.conditions, holder(&self.name), escaped(&self.name));
-        let import = code(&format!("\n{conditions}pub(crate) use {holder}::{name};"));
+        let import = parse_code(&format!("\n{conditions}pub(crate) use {holder}::{name};"));
         if !self.needs_copy {
             return import;
         }
         let mut copy = self.definition;
         copy[2].text = "copy".to_owned();
         if !copy[3].is("{") {
-            copy.extend(code(";"));
+            copy.extend(parse_code(";"));
         }
-        copy.extend(code(&format!(" pub(crate) use copy as {name};")));
-        let head = code(&format!("\n{conditions}pub(crate) mod {holder}"));
+        copy.extend(parse_code(&format!(" pub(crate) use copy as {name};")));
+        let head = parse_code(&format!("\n{conditions}pub(crate) mod {holder}"));
         [head, vec![Token::group("{", copy)], import].concat()
     }
 }
@@ -115,10 +115,10 @@ fn replace_at(Cursor { before, rest, region }: Cursor, exports: &mut Vec<Export>
         let definition = rest[start..=arms].to_vec();
         exports.push(Export { name: name.into(), conditions, definition, needs_copy });
         if needs_copy {
-            return Edit::remove(found.len);
+            return Some(Edit::remove(found.len));
         }
     }
     let end = arms + 1 + usize::from(!rest[arms].is("{"));
-    let import = code(&format!("\n{conditions}{import}"));
-    Edit::new(end, [rest.get(found.len..end)?, &import].concat())
+    let import = parse_code(&format!("\n{conditions}{import}"));
+    Some(Edit::replace(end, [rest.get(found.len..end)?, &import].concat()))
 }

@@ -10,8 +10,8 @@ use crate::bundle::crates::Crates;
 use crate::bundle::graph::{CrateId, Graph};
 use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::{
-    Region, Token, any, at_argument_start, at_bare_name, code, escaped, items, macros, starts,
-    use_tree, walk,
+    Region, Token, any_token, at_argument_start, at_bare_name, escaped, items, macros, parse_code,
+    starts_with, use_tree, walk,
 };
 use std::collections::HashSet;
 
@@ -58,9 +58,9 @@ impl Importer<'_> {
             _ => ("", "\n"),
         };
         let (module, tree) = (&self.prelude.module, self.tree(path));
-        let mut import = code(&format!("{quiet}use crate::{LIBS}::{module}::{tree};"));
+        let mut import = parse_code(&format!("{quiet}use crate::{LIBS}::{module}::{tree};"));
         import[0].place = body.close.clone();
-        body.close.before = space.to_owned();
+        body.close.trivia = space.to_owned();
         body.inner.append(&mut import);
         self.is_used = true;
     }
@@ -82,8 +82,9 @@ impl Importer<'_> {
             Some(name) => crates.contains_key(name) || macros.contains_key(name),
             None => self.is_in_macros && region == Region::Code && token.is("!"),
         };
-        walk::top_spots(module, region)
-            .any(|it| items::module_name(it.before).is_none() && any(&it.rest[..1], &may_need_it))
+        walk::top_level_cursors(module, region).any(|it| {
+            items::module_name(it.before).is_none() && any_token(&it.rest[..1], &may_need_it)
+        })
     }
 
     /// `*` if it will do. Two globs with one name are ambiguous, as are a glob and a standard macro.
@@ -111,7 +112,7 @@ impl Importer<'_> {
             let whole = imports.iter().filter(|import| import.path.len() == 1 && !import.is_glob);
             let roots: Vec<_> = whole.map(|import| import.root()).filter(is_crate).collect();
             (!roots.is_empty()).then(|| self.anchor(&mut tree, &roots))?;
-            Edit::new(len, [&rest[..1], &tree].concat())
+            Some(Edit::replace(len, [&rest[..1], &tree].concat()))
         });
     }
 
@@ -121,13 +122,13 @@ impl Importer<'_> {
             if first.is("{") {
                 let mut group = first.clone();
                 self.anchor(&mut group.inner, roots);
-                return Edit::new(1, vec![group]);
+                return Some(Edit::replace(1, vec![group]));
             }
             let path = &self.prelude.crates[first.name().filter(|name| roots.contains(name))?];
             // The library's module may have another name than the dependency.
-            let is_final = !starts(&rest[1..], &["as"]) && !starts(&rest[1..], &["::"]);
+            let is_final = !starts_with(&rest[1..], &["as"]) && !starts_with(&rest[1..], &["::"]);
             let rename = if is_final { format!(" as {}", first.text) } else { String::new() };
-            Edit::new(1, code(&format!("{path}{rename}")))
+            Some(Edit::replace(1, parse_code(&format!("{path}{rename}"))))
         });
     }
 }

@@ -1,7 +1,7 @@
 //! Keeps the program's macros out of the libraries, which follow it in the text and so would see them.
 
 use crate::bundle::crates::Crates;
-use crate::bundle::syntax::{Kind, Token, attributes, code, macros, mentions, walk};
+use crate::bundle::syntax::{Kind, Token, attributes, macros, mentions, parse_code, walk};
 
 /// Hands rustc the libraries first, while the program keeps its lines. The layout closes both braces.
 const OPENER: &str = "macro_rules! __libs_first { ({ $($own:tt)* } $($libs:tt)*) => \
@@ -21,10 +21,10 @@ pub fn could_capture(crates: &Crates) -> bool {
 }
 
 pub fn put_libraries_first(program: &mut Vec<Token>) {
-    attributes::prepend_items(program, vec![Token::new(Kind::Inert, OPENER)]);
+    attributes::prepend_items(program, vec![Token::new(Kind::Raw, OPENER)]);
     if mentions(program, &["macro_export"]) {
         let allow = "#![allow(macro_expanded_macro_exports_accessed_by_absolute_paths)]";
-        program.splice(..0, code(allow));
+        program.splice(..0, parse_code(allow));
     }
 }
 

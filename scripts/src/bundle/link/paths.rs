@@ -7,8 +7,8 @@ use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::items::ExternCrate;
 use crate::bundle::syntax::walk::{self, Cursor};
 use crate::bundle::syntax::{
-    Kind, Region, Token, at_argument_start, at_bare_name, at_statement_start, code, ends,
-    is_std_crate, macros, starts,
+    Kind, Region, Token, at_argument_start, at_bare_name, at_statement_start, ends_with,
+    is_std_crate, macros, parse_code, starts_with,
 };
 use std::collections::BTreeMap;
 
@@ -54,19 +54,20 @@ impl Rules<'_> {
             || cursor.before.last().is_some_and(|last| last.is_any(&["$", "in"]));
         let owner =
             cursor.token().caller.or(self.is_library().then_some(self.id)).filter(|_| is_root)?;
-        Edit::new(1, code(&self.homes.path(owner)?))
+        Some(Edit::replace(1, parse_code(&self.homes.path(owner)?)))
     }
 
     /// Left as `pub(crate)`, a library's methods would take part in the program's method lookup.
     fn visibility(&self, cursor: Cursor) -> Option<Edit> {
-        let [only] = cursor.starts(&["pub", "("]).then(|| &cursor.rest[1].inner[..])? else {
+        let [only] = cursor.starts_with(&["pub", "("]).then(|| &cursor.rest[1].inner[..])? else {
             return None;
         };
         let owner = only.caller.unwrap_or(self.id);
         let stays =
             owner == CrateId::PROGRAM || (cursor.region != Region::Code && self.matches_crate);
-        (only.is("crate") && !stays)
-            .then(|| Edit::new(2, code(&format!("pub(in {})", self.homes.path(owner)?))))?
+        (only.is("crate") && !stays).then(|| {
+            Some(Edit::replace(2, parse_code(&format!("pub(in {})", self.homes.path(owner)?))))
+        })?
     }
 
     /// `::name::f` and `use ::{name::f, other}`.
@@ -80,15 +81,15 @@ impl Rules<'_> {
             scopes.find_map(|scope| scope.crates.get(name.name()?)).cloned()
         };
         if !next.is("{") {
-            return Edit::new(2, code(&path_of(next)?));
+            return Some(Edit::replace(2, parse_code(&path_of(next)?)));
         }
         let mut group = next.clone();
         edit::rewrite(&mut group.inner, |before, rest| {
             let root =
                 (at_argument_start(before) && rest[0].kind == Kind::Ident).then_some(&rest[0])?;
-            Edit::new(1, code(&path_of(root).unwrap_or(format!("::{}", root.text))))
+            Some(Edit::replace(1, parse_code(&path_of(root).unwrap_or(format!("::{}", root.text)))))
         });
-        Edit::new(2, vec![group])
+        Some(Edit::replace(2, vec![group]))
     }
 
     /// `extern crate name as alias;` becomes an import.
@@ -98,7 +99,7 @@ impl Rules<'_> {
             "self" if self.is_library() => self.homes.path(self.id)?,
             // `extern crate core as std` makes no sense where the real `std` is in scope too.
             "core" if binding.is("std") && self.is_library() => {
-                return Edit::new(len, code("extern crate std;"));
+                return Some(Edit::replace(len, parse_code("extern crate std;")));
             }
             _ if is_std_crate(name) => return None,
             _ => self.preludes[&self.id].dependencies.get(name)?.clone(),
@@ -106,14 +107,15 @@ impl Rules<'_> {
         // A crate that is there for its macros leaves an import that nothing uses.
         let may_warn = !self.is_library() && at_statement_start(cursor.before);
         let quiet = if may_warn { "#[allow(unused_imports)]" } else { "" };
-        Edit::new(len, code(&format!("{quiet}use {path} as {};", binding.text)))
+        Some(Edit::replace(len, parse_code(&format!("{quiet}use {path} as {};", binding.text))))
     }
 
     /// The [`Prelude`] does the work of a `#[macro_use]` on an `extern crate`.
     fn macro_use(&self, cursor: Cursor) -> Option<Edit> {
         let found = Attribute::at(cursor.rest).filter(|found| found.is("macro_use"))?;
         let declared = ExternCrate::at(attributes::past_visibility(cursor.rest))?;
-        (self.is_library() || !is_std_crate(declared.name)).then(|| Edit::remove(found.len))?
+        (self.is_library() || !is_std_crate(declared.name))
+            .then(|| Some(Edit::remove(found.len)))?
     }
 }
 
@@ -122,9 +124,9 @@ fn starts_path(Cursor { before, rest, .. }: Cursor) -> bool {
     let [head @ .., last] = before else { return true };
     if last.is(">") {
         // `Vec::<T>::new` continues; `-> ::name::Type` and `impl<T> ::name::Trait` begin.
-        return starts(&rest[2..], &["::"]) && !starts(&rest[2..], &["::", "<"]);
+        return starts_with(&rest[2..], &["::"]) && !starts_with(&rest[2..], &["::", "<"]);
     }
-    last.name().is_none() && !(last.kind == Kind::Ident && ends(head, &["$"]))
+    last.name().is_none() && !(last.kind == Kind::Ident && ends_with(head, &["$"]))
 }
 
 /// `#[macro_export(local_inner_macros)]` puts `$crate::` before each macro call in the body.
@@ -134,12 +136,12 @@ fn expand_local_inner_macros(tokens: &mut [Token]) {
             return expand_local_inner_macros(&mut group.inner);
         };
         let mut found = attributes::preceding(&before[..start]);
-        if found.any(|attribute| starts(attribute.list(), &["local_inner_macros"])) {
+        if found.any(|attribute| starts_with(attribute.list(), &["local_inner_macros"])) {
             edit::rewrite_deep(&mut group.inner, inside, &mut |cursor| {
                 let call = cursor
                     .call()
                     .filter(|_| cursor.region.is_compiled() && at_bare_name(cursor.before))?;
-                Edit::new(1, code(&format!("$crate::{}", call.token.text)))
+                Some(Edit::replace(1, parse_code(&format!("$crate::{}", call.token.text))))
             });
         }
     });

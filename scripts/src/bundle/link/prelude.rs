@@ -3,7 +3,9 @@
 use super::{Exports, Homes, LIBS};
 use crate::bundle::graph::{CrateId, Graph};
 use crate::bundle::syntax::items::ExternCrate;
-use crate::bundle::syntax::{Token, arguments, attributes, ends, escaped, is_std_crate, macros};
+use crate::bundle::syntax::{
+    Token, arguments, attributes, ends_with, escaped, is_std_crate, macros,
+};
 use std::collections::BTreeMap;
 
 /// For each name, its path in the bundle.
@@ -65,7 +67,7 @@ impl Prelude {
 
     /// Those of `offered` that a `#[macro_use]` asks for. `before` leads up to an `extern crate`.
     fn add_macros(&mut self, before: &[Token], mut offered: Paths) {
-        let head = &before[..before.len() - usize::from(ends(before, &["pub"]))];
+        let head = &before[..before.len() - usize::from(ends_with(before, &["pub"]))];
         if let Some(found) = attributes::preceding(head).find(|found| found.is("macro_use")) {
             let list = found.list();
             offered.retain(|name, _| list.is_empty() || arguments(list).any(|it| it[0].is(name)));

@@ -3,7 +3,7 @@
 use crate::bundle::crates::Crates;
 use crate::bundle::graph::{CrateId, Graph};
 use crate::bundle::syntax::items::{self, ExternCrate};
-use crate::bundle::syntax::{Token, ends, use_tree};
+use crate::bundle::syntax::{Token, ends_with, use_tree};
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -38,8 +38,8 @@ enum Visibility {
 impl Visibility {
     fn before(keyword: &[Token]) -> Self {
         match keyword {
-            _ if ends(keyword, &["pub"]) => Visibility::Public,
-            _ if ends(keyword, &["pub", "("]) => Visibility::Crate,
+            _ if ends_with(keyword, &["pub"]) => Visibility::Public,
+            _ if ends_with(keyword, &["pub", "("]) => Visibility::Crate,
             _ => Visibility::Private,
         }
     }

@@ -6,7 +6,9 @@ use crate::bundle::graph::Crate;
 use crate::bundle::syntax::attributes::{self, Attribute};
 use crate::bundle::syntax::edit::{Edit, rewrite, rewrite_deep};
 use crate::bundle::syntax::print::{Style, to_text};
-use crate::bundle::syntax::{Kind, Region, Token, arguments, code, items, mentions, starts};
+use crate::bundle::syntax::{
+    Kind, Region, Token, arguments, items, mentions, parse_code, starts_with,
+};
 
 /// A library's warnings are silenced as a whole, and no tool reads a bundle.
 const IRRELEVANT: &[&str] =
@@ -31,7 +33,7 @@ fn expand_cfg_attrs(tokens: &mut Vec<Token>, owner: &Crate) {
         let mut applied =
             applied.flat_map(|part| attributes::build(part.to_vec(), attribute.is_inner)).collect();
         expand_cfg_attrs(&mut applied, owner);
-        Edit::new(attribute.len, applied)
+        Some(Edit::replace(attribute.len, applied))
     });
 }
 
@@ -41,7 +43,7 @@ fn disable(tokens: &mut Vec<Token>, owner: &Crate, keep_text: bool) {
     let is_false =
         |found: Attribute| found.is("cfg") && cfg::evaluate(found.list(), owner) == Some(false);
     if attributes::leading(tokens).any(|found| found.is_inner && is_false(found)) {
-        *tokens = code("#![cfg(any())]");
+        *tokens = parse_code("#![cfg(any())]");
     }
     rewrite(tokens, |before, rest| {
         if !attributes::starts_item(before, rest) || !attributes::leading(rest).any(is_false) {
@@ -50,9 +52,9 @@ fn disable(tokens: &mut Vec<Token>, owner: &Crate, keep_text: bool) {
         let len = items::statement_len(rest)?;
         let inert = || {
             let text = to_text(&rest[..len], Style::Verbatim);
-            Token::new(Kind::Inert, &text[rest[0].place.before.len()..])
+            Token::new(Kind::Raw, &text[rest[0].place.trivia.len()..])
         };
-        Edit::new(len, keep_text.then(inert).into_iter().collect())
+        Some(Edit::replace(len, keep_text.then(inert).into_iter().collect()))
     });
 }
 
@@ -66,7 +68,7 @@ fn tidy_library(tokens: &mut Vec<Token>, owner: &Crate) {
             || found.is_any(IRRELEVANT)
             || (found.is_any(&["allow", "expect"]) && arguments(found.list()).all(for_tools))
             || (found.is("cfg") && cfg::evaluate(found.list(), owner) == Some(true));
-        is_noise.then(|| Edit::remove(found.len))?
+        is_noise.then(|| Some(Edit::remove(found.len)))?
     });
 }
 
@@ -83,7 +85,7 @@ pub fn tidy_macros(crates: &mut Crates) {
             let found = Attribute::at(cursor.rest).filter(|_| cursor.region.is_compiled())?;
             let embeds_file = found.is("doc") && mentions(found.content, &["include_str"]);
             let is_comment = cursor.token().kind == Kind::Doc;
-            (embeds_file || (is_comment && !is_matched)).then(|| Edit::remove(found.len))?
+            (embeds_file || (is_comment && !is_matched)).then(|| Some(Edit::remove(found.len)))?
         });
     }
 }
@@ -96,10 +98,10 @@ fn without_test_modules(template: &Token) -> Option<Edit> {
             |it: Attribute| it.is("cfg") && matches!(it.list(), [only] if only.is("test"));
         let is_one = attributes::starts_item(before, rest)
             && attributes::leading(rest).any(is_test)
-            && starts(attributes::past_visibility(rest), &["mod"]);
-        is_one.then(|| Edit::remove(items::rough_len(rest)))?
+            && starts_with(attributes::past_visibility(rest), &["mod"]);
+        is_one.then(|| Some(Edit::remove(items::rough_len(rest))))?
     });
-    Edit::new(1, vec![template])
+    Some(Edit::replace(1, vec![template]))
 }
 
 #[cfg(test)]
@@ -119,7 +121,7 @@ mod tests {
 
     #[test]
     fn only_the_judges_own_cfgs_are_left() {
-        let mut tokens = code(
+        let mut tokens = parse_code(
             r#"#[cfg(test)] mod tests; #[cfg(unix)] fn a() {}
             #[must_use] #[cfg(feature = "on")] #[cfg_attr(feature = "on", inline)] fn b() {}"#,
         );

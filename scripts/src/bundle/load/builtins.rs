@@ -4,7 +4,7 @@ use super::{Loader, Scope};
 use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::macros::Call;
 use crate::bundle::syntax::{
-    Kind, Origin, Region, Token, arguments, at_bare_name, at_statement_start, code, refusal,
+    Kind, Origin, Region, Token, arguments, at_bare_name, at_statement_start, parse_code, refusal,
 };
 use crate::files;
 use anyhow::{Context, Result, ensure};
@@ -36,12 +36,15 @@ impl Loader<'_> {
                 }
                 // In a macro's body these describe its caller, and so describe the bundle.
                 _ if scope.region.is_template() || !call.arguments.is_empty() => return None,
-                "line" => Ok(code(&format!("{}u32", origin.line))),
-                "column" => Ok(code(&format!("{}u32", origin.column))),
+                "line" => Ok(parse_code(&format!("{}u32", origin.line))),
+                "column" => Ok(parse_code(&format!("{}u32", origin.column))),
                 "file" => Ok(vec![Token::string(&self.sources.file(origin.file).shown)]),
                 _ => Ok(vec![Token::string(&scope.module_path)]),
             };
-            Edit::new(call.len(), value.unwrap_or_else(|cause| refusal(&cause.to_string()))).map(Ok)
+            Some(Ok(Edit::replace(
+                call.len(),
+                value.unwrap_or_else(|cause| refusal(&cause.to_string())),
+            )))
         })
     }
 
@@ -68,13 +71,13 @@ impl Loader<'_> {
             && (scope.holds_items || (scope.region != Region::Code && call.is_terminated));
         let path = self.path_argument(call, origin)?;
         match path.and_then(|path| self.read_included(&path, scope, is_item)) {
-            Ok(items) if is_item => Edit::new(call.statement_len(), items),
-            Ok(token) if token.len() == 1 => Edit::new(call.len(), token),
-            Ok(expression) => Edit::new(call.len(), vec![Token::group("(", expression)]),
+            Ok(items) if is_item => Some(Edit::replace(call.statement_len(), items)),
+            Ok(token) if token.len() == 1 => Some(Edit::replace(call.len(), token)),
+            Ok(expression) => Some(Edit::replace(call.len(), vec![Token::group("(", expression)])),
             Err(error) if scope.is_certain => {
                 return Some(Err(error.context(self.sources.describe(Some(origin)))));
             }
-            Err(_) => Edit::new(call.len(), refusal("this `include!` cannot be read")),
+            Err(_) => Some(Edit::replace(call.len(), refusal("this `include!` cannot be read"))),
         }
         .map(Ok)
     }
@@ -99,7 +102,7 @@ impl Loader<'_> {
         let is_optional = call.name == "option_env";
         let value = match self.variable(name) {
             Err(_) if is_optional => {
-                return Ok(code("::core::option::Option::None::<&'static str>"));
+                return Ok(parse_code("::core::option::Option::None::<&'static str>"));
             }
             value => value?,
         };
@@ -107,7 +110,7 @@ impl Loader<'_> {
             !matches!(name, "USER" | "USERNAME" | "LOGNAME") && !Path::new(&value).is_absolute(),
             "`env!({name:?})` would put a local path or a user name in the bundle"
         );
-        Ok(code(&match Literal::string(&value) {
+        Ok(parse_code(&match Literal::string(&value) {
             value if is_optional => format!("::core::option::Option::Some({value})"),
             value => value.to_string(),
         }))

@@ -10,8 +10,8 @@ use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::macros::{Call, Definition};
 use crate::bundle::syntax::walk::{self, Cursor};
 use crate::bundle::syntax::{
-    Kind, Origin, Region, Token, any, attributes, code, expand, items, matcher, mentions,
-    refusal_item,
+    Kind, Origin, Region, Token, any_token, attributes, expand, items, matcher, mentions,
+    parse_code, refusal_item,
 };
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
@@ -64,7 +64,7 @@ impl Declaring {
             let Some(position) = Position::of(arms, owner, sources) else { continue };
             let namesakes = self.0.entry(name.to_owned()).or_default();
             if namesakes.iter().all(|known| known.position != position) {
-                let is_exported = attributes::precedes(before, "macro_export");
+                let is_exported = attributes::has_preceding(before, "macro_export");
                 namesakes.push(Namesake { position, is_exported, arms: arms.clone() });
                 has_learnt = true;
             }
@@ -77,7 +77,7 @@ impl Declaring {
 fn declares(definition: Definition) -> bool {
     const IMPORTS: [&[&str]; 3] = [&["use"], &["use", "::"], &["extern", "crate"]];
     definition.cursors().any(|cursor| {
-        let is_argument = cursor.starts(&["$"]) && !cursor.starts(&["$", "crate"]);
+        let is_argument = cursor.starts_with(&["$"]) && !cursor.starts_with(&["$", "crate"]);
         let is_imported = is_argument && IMPORTS.iter().any(|lead| cursor.follows(lead));
         (is_imported && cursor.region.is_compiled()) || module_declaration_len(cursor).is_some()
     })
@@ -85,7 +85,7 @@ fn declares(definition: Definition) -> bool {
 
 /// The length of `mod name;` or `mod $name;`.
 fn module_declaration_len(cursor: Cursor) -> Option<usize> {
-    let len = 3 + usize::from(cursor.starts(&["mod", "$"]));
+    let len = 3 + usize::from(cursor.starts_with(&["mod", "$"]));
     let is_one = cursor.token().is("mod") && cursor.rest.get(len - 1)?.is(";");
     (is_one && cursor.region.is_compiled()).then_some(len)
 }
@@ -105,7 +105,7 @@ impl Loader<'_> {
             let entries = items::split(&expanded).into_iter();
             found = true;
             let each_with_conditions = entries.flat_map(|it| [&conditions, it.tokens].concat());
-            Edit::new(start + call.statement_len(), each_with_conditions.collect())
+            Some(Edit::replace(start + call.statement_len(), each_with_conditions.collect()))
         });
         found
     }
@@ -134,7 +134,7 @@ impl Loader<'_> {
         let has_bodies = mentions(&arms.inner, &["fn", "let", "|"]);
         let is_shared = |word: &Token| may_bind(Definition { name: call.name, arms }, word);
         let crosses_editions = self.context.graph[position.owner].edition != self.owner.edition;
-        if (has_bodies && (crosses_editions || any(call.arguments, &is_shared)))
+        if (has_bodies && (crosses_editions || any_token(call.arguments, &is_shared)))
             || (position.owner != self.id && mentions(&arms.inner, &["crate"]))
         {
             return None;
@@ -157,9 +157,9 @@ fn may_bind(definition: Definition, word: &Token) -> bool {
 /// Puts the macro's own tokens on the line of its call.
 fn place_at(tokens: &mut [Token], origin: Option<Origin>) {
     for token in tokens {
-        let is_spaced = token.kind != Kind::Punct || !token.place.before.is_empty();
-        token.place.before = if is_spaced { " " } else { "" }.to_owned();
-        token.close.before.clear();
+        let is_spaced = token.kind != Kind::Punct || !token.place.trivia.is_empty();
+        token.place.trivia = if is_spaced { " " } else { "" }.to_owned();
+        token.close.trivia.clear();
         token.place.origin = token.place.origin.or(origin);
         token.close.origin = token.close.origin.or(origin);
         place_at(&mut token.inner, origin);
@@ -172,13 +172,13 @@ pub fn settle(crates: &mut Crates, macros: &MacroGraph) {
         edit::rewrite_deep(&mut body.inner, Region::Code, &mut |cursor| {
             let name = cursor.definition().filter(|&found| declares(found))?.name;
             let mut definition = cursor.rest[..Definition::LEN].to_vec();
-            if macros.sites(name).next().is_some() {
+            if macros.call_sites(name).next().is_some() {
                 refuse_modules(&mut definition[3].inner);
             } else if id == CrateId::PROGRAM {
-                definition[0].place.before = " ".to_owned();
-                definition.splice(..0, code("#[allow(unused_macros)]"));
+                definition[0].place.trivia = " ".to_owned();
+                definition.splice(..0, parse_code("#[allow(unused_macros)]"));
             }
-            Edit::new(Definition::LEN, definition)
+            Some(Edit::replace(Definition::LEN, definition))
         });
     }
 }
@@ -188,10 +188,10 @@ fn refuse_modules(arms: &mut Vec<Token>) {
     edit::rewrite_deep(arms, Region::Arms { exported: false }, &mut |cursor| {
         let len = module_declaration_len(cursor)?;
         let cause = "this macro is too involved to tell which module it declares; if it is yours, write `mod` out";
-        Edit::new(
+        Some(Edit::replace(
             len,
             [&cursor.rest[..len - 1], &[Token::group("{", refusal_item(cause))]].concat(),
-        )
+        ))
     });
 }
 
@@ -202,7 +202,7 @@ mod tests {
     #[test]
     fn a_macro_declares_if_it_may_need_a_file_or_a_dependency() {
         let declares =
-            |arms| declares(Definition { name: "m", arms: &Token::group("{", code(arms)) });
+            |arms| declares(Definition { name: "m", arms: &Token::group("{", parse_code(arms)) });
         assert!(declares("($($name:ident)*) => { $(pub mod $name;)* }"));
         assert!(declares("($from:ident) => { pub use $from::*; }"));
         assert!(!declares("($name:ident) => { mod $name { use $crate::Thing; } }"));

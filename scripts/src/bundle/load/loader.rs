@@ -5,7 +5,7 @@ use crate::bundle::cfg;
 use crate::bundle::graph::{Crate, CrateId, Form};
 use crate::bundle::sources::Sources;
 use crate::bundle::syntax::lex::DEEPEST_NESTING;
-use crate::bundle::syntax::{Region, Token, code, edit, macros, refusal_item};
+use crate::bundle::syntax::{Region, Token, edit, macros, parse_code, refusal_item};
 use anyhow::Result;
 
 pub struct Loader<'a> {
@@ -31,7 +31,7 @@ impl<'a> Loader<'a> {
                 read => return read,
             },
             Form::ProcMacro if proconio_macros::is_imitated(owner) => {
-                return Ok(Token::group("{", code(proconio_macros::STAND_IN)));
+                return Ok(Token::group("{", parse_code(proconio_macros::STAND_IN)));
             }
             Form::ProcMacro => "it is a procedural macro, which runs inside the compiler".into(),
             Form::Native(names) => format!("it links the native library {}", names.join(", ")),
@@ -49,7 +49,7 @@ impl<'a> Loader<'a> {
     }
 
     pub fn expand(&mut self, tokens: &mut Vec<Token>, scope: &Scope) -> Result<()> {
-        cfg::pin_all(tokens, self.owner, scope.region);
+        cfg::resolve_options(tokens, self.owner, scope.region);
         if scope.region == Region::Code {
             attributes::apply(tokens, self.owner, self.id == CrateId::PROGRAM);
             let may_declare = scope.holds_items && scope.depth < DEEPEST_NESTING;

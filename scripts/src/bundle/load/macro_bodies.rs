@@ -7,7 +7,7 @@ use super::picker::{self, Version};
 use super::{Context, Loader, Scope};
 use crate::bundle::crates::Crates;
 use crate::bundle::graph::Graph;
-use crate::bundle::macro_graph::{MacroGraph, Site};
+use crate::bundle::macro_graph::{CallSite, MacroGraph};
 use crate::bundle::sources::Sources;
 use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::{Region, Token, mentions};
@@ -30,8 +30,9 @@ pub fn resolve(
             else {
                 return Ok(());
             };
-            let sites = callers(name, Site { owner, origin }, is_exported, macros, context.graph)
-                .into_iter();
+            let sites =
+                callers(name, CallSite { owner, origin }, is_exported, macros, context.graph)
+                    .into_iter();
             let versions = sites.map(|site| as_called_from(site, &arms.inner, context, sources));
             arms.inner = picker::join(versions.collect::<Result<_>>()?, name, &mut pickers);
             Ok(())
@@ -57,7 +58,7 @@ fn each_definition(
 }
 
 fn as_called_from(
-    Site { owner: caller, origin }: Site,
+    CallSite { owner: caller, origin }: CallSite,
     arms: &[Token],
     context: &Context,
     sources: &mut Sources,
@@ -67,8 +68,9 @@ fn as_called_from(
     edit::rewrite_deep(&mut arms, scope.region, &mut |cursor| {
         let is_root =
             cursor.region.is_compiled() && cursor.token().is("crate") && !cursor.follows(&["$"]);
-        is_root
-            .then(|| Edit::new(1, vec![Token { caller: Some(caller), ..cursor.token().clone() }]))?
+        is_root.then(|| {
+            Some(Edit::replace(1, vec![Token { caller: Some(caller), ..cursor.token().clone() }]))
+        })?
     });
     Ok(Version { caller, arms })
 }
@@ -76,14 +78,14 @@ fn as_called_from(
 /// One call for each crate and file that may expand the macro. Without any, its own `home`.
 fn callers(
     name: &str,
-    home: Site,
+    home: CallSite,
     is_exported: bool,
     macros: &MacroGraph,
     graph: &Graph,
-) -> Vec<Site> {
+) -> Vec<CallSite> {
     let distinct: BTreeMap<_, _> =
-        macros.sites(name).map(|it| ((it.owner, it.origin.file), it)).collect();
-    let sees_it = |&Site { owner, origin }: &Site| match is_exported {
+        macros.call_sites(name).map(|it| ((it.owner, it.origin.file), it)).collect();
+    let sees_it = |&CallSite { owner, origin }: &CallSite| match is_exported {
         true => graph.closure(owner).contains(&home.owner),
         false if origin.file == home.origin.file => owner == home.owner,
         false => owner == home.owner && !macros.is_defined_in(name, origin.file),

@@ -27,7 +27,7 @@ use super::graph::{CrateId, Environment, Graph};
 use super::macro_graph::MacroGraph;
 use super::sources::Sources;
 use super::syntax::items::ExternCrate;
-use super::syntax::{Token, ends, starts, walk};
+use super::syntax::{Token, ends_with, starts_with, walk};
 use anyhow::Result;
 use declarations::Declaring;
 use loader::Loader;
@@ -68,7 +68,7 @@ pub fn load(graph: &Graph, environment: &Environment, sources: &mut Sources) -> 
         *sources = unread.clone();
     };
     attributes::tidy_macros(&mut crates);
-    cfg::pin_passed_features(&mut crates, graph);
+    cfg::resolve_passed_features(&mut crates, graph);
     macro_bodies::resolve(&mut crates, &macros, &context, sources)?;
     declarations::settle(&mut crates, &macros);
     proconio_macros::expand(&mut crates, &macros, graph, sources)?;
@@ -97,7 +97,7 @@ fn path_roots(tokens: &[Token]) -> HashSet<String> {
         match cursor.token().text.as_str() {
             "use" => roots.extend(cursor.imports().iter().map(|import| import.root())),
             "extern" => roots.extend(ExternCrate::at(cursor.rest).map(|declared| declared.name)),
-            _ if starts(&cursor.rest[1..], &["::"]) && !continues_path(cursor.before) => {
+            _ if starts_with(&cursor.rest[1..], &["::"]) && !continues_path(cursor.before) => {
                 roots.extend(cursor.token().name())
             }
             _ => {}
@@ -110,17 +110,20 @@ fn path_roots(tokens: &[Token]) -> HashSet<String> {
 fn continues_path(before: &[Token]) -> bool {
     let [head @ .., segment, colons] = before else { return false };
     // After a macro's `$name`, the `::` may just as well begin a path.
-    colons.is("::") && segment.name().is_some() && (segment.is("crate") || !ends(head, &["$"]))
+    colons.is("::") && segment.name().is_some() && (segment.is("crate") || !ends_with(head, &["$"]))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bundle::syntax::code;
+    use crate::bundle::syntax::parse_code;
 
     #[test]
     fn only_the_first_segment_of_a_path_names_a_crate() {
         let source = "use a::b; extern crate c; fn f(e: u8) -> ::d::T { std::num::Wrapping(e) }";
-        assert_eq!(path_roots(&code(source)), ["a", "c", "d", "std"].map(String::from).into());
+        assert_eq!(
+            path_roots(&parse_code(source)),
+            ["a", "c", "d", "std"].map(String::from).into()
+        );
     }
 }

@@ -4,7 +4,7 @@ use super::{Loader, Scope};
 use crate::bundle::syntax::attributes::{self, Attribute};
 use crate::bundle::syntax::edit::{Edit, rewrite, try_rewrite};
 use crate::bundle::syntax::print::{ONE_LINE, to_text};
-use crate::bundle::syntax::{Place, Token, arguments, code, refusal_item};
+use crate::bundle::syntax::{Placement, Token, arguments, parse_code, refusal_item};
 use anyhow::{Context, Result, bail};
 use std::path::PathBuf;
 
@@ -34,7 +34,10 @@ impl Loader<'_> {
             let [keyword, name, end, ..] = head else { return None };
             let name = (keyword.is("mod") && end.is(";")).then(|| name.name())??;
             let take = rest.len() - head.len() + 3;
-            Some(self.module_variants(&rest[..take], name, scope).map(|with| Edit { take, with }))
+            Some(
+                self.module_variants(&rest[..take], name, scope)
+                    .map(|with| Edit { len: take, replacement: with }),
+            )
         })
     }
 
@@ -48,25 +51,25 @@ impl Loader<'_> {
         let Some((semicolon, head)) = declaration.split_last() else { return Ok(Vec::new()) };
         let paths: Vec<_> = attributes::leading(head).filter_map(PathAttribute::read).collect();
         let is_certain = scope.is_certain
-            && !attributes::leads(head, "cfg")
+            && !attributes::has_leading(head, "cfg")
             && paths.iter().all(|path| path.condition.is_none());
         let scope = &Scope { is_certain, ..scope.clone() };
         let mut head = head.to_vec();
         rewrite(&mut head, |_, rest| {
-            Edit::remove(Attribute::at(rest).filter(|found| found.is("path"))?.len)
+            Some(Edit::remove(Attribute::at(rest).filter(|found| found.is("path"))?.len))
         });
         let (mut variants, mut ruled_out) = (Vec::new(), Vec::new());
         for path in paths.iter().map(Some).chain([None]) {
             let condition = path.and_then(|path| path.condition.as_ref());
             let tests: Vec<_> = ruled_out.iter().chain(condition).map(String::as_str).collect();
             if !tests.is_empty() {
-                variants.extend(code(&format!(" #[cfg(all({}))]", tests.join(", "))));
+                variants.extend(parse_code(&format!(" #[cfg(all({}))]", tests.join(", "))));
                 // The copies must not each repeat the comments and line breaks in front.
-                head[0].place = Place { before: " ".to_owned(), origin: None };
+                head[0].place = Placement { trivia: " ".to_owned(), origin: None };
             }
             let mut body =
                 self.module_body(name, path.map(|path| path.path.as_str()), semicolon, scope)?;
-            body.place = semicolon.clone().after(" ").place;
+            body.place = semicolon.clone().with_trivia(" ").place;
             variants.extend(head.iter().cloned().chain([body]));
             let Some(condition) = condition else { break };
             ruled_out.push(format!("not({condition})"));
@@ -107,7 +110,7 @@ impl Loader<'_> {
         inside.stem = (path.is_none() && *file == candidates[0]).then(|| name.to_owned());
         let mut body = self.sources.read(file, self.owner)?;
         self.expand(&mut body.inner, &inside)?;
-        body.inner.iter_mut().take(1).for_each(|first| first.place.before.insert(0, '\n'));
+        body.inner.iter_mut().take(1).for_each(|first| first.place.trivia.insert(0, '\n'));
         Ok(body)
     }
 }

@@ -5,7 +5,7 @@
 
 use crate::bundle::graph::CrateId;
 use crate::bundle::syntax::print::{Style, to_text};
-use crate::bundle::syntax::{Kind, Token, any, attributes, code, ends, refusal};
+use crate::bundle::syntax::{Kind, Token, any_token, attributes, ends_with, parse_code, refusal};
 use std::collections::BTreeSet;
 
 const PICK: &str = "__pskit_pick";
@@ -19,7 +19,7 @@ pub struct Version {
 /// Adds to `pickers` the crates that need [`define`].
 pub fn join(mut versions: Vec<Version>, name: &str, pickers: &mut BTreeSet<CrateId>) -> Vec<Token> {
     let meaning = |version: &Version| {
-        let names_caller = any(&version.arms, &|token| token.caller.is_some());
+        let names_caller = any_token(&version.arms, &|token| token.caller.is_some());
         (to_text(&version.arms, Style::Compact), names_caller.then_some(version.caller))
     };
     if versions.iter().all(|version| meaning(version) == meaning(&versions[0])) {
@@ -31,23 +31,23 @@ pub fn join(mut versions: Vec<Version>, name: &str, pickers: &mut BTreeSet<Crate
             "`{name}!` includes a different file in each folder that calls it; \
              start the path with `env!(\"CARGO_MANIFEST_DIR\")`"
         );
-        return [code("($($any:tt)*) =>"), vec![Token::group("{", refusal(&cause))]].concat();
+        return [parse_code("($($any:tt)*) =>"), vec![Token::group("{", refusal(&cause))]].concat();
     }
     pickers.extend(versions.iter().map(|version| version.caller));
     let mut arms = versions[0].arms.clone();
-    for at in (0..arms.len()).filter(|&at| ends(&versions[0].arms[..at], &["=", ">"])) {
+    for at in (0..arms.len()).filter(|&at| ends_with(&versions[0].arms[..at], &["=", ">"])) {
         let labelled = versions.iter().flat_map(|version| {
             let template = Token::group("{", version.arms[at].inner.clone());
-            [Token::new(Kind::Literal, version.caller.0.to_string()).after(" "), template]
+            [Token::new(Kind::Literal, version.caller.0.to_string()).with_trivia(" "), template]
         });
         arms[at].inner =
-            [code(&format!("{PICK}!")), vec![Token::group("{", labelled.collect())]].concat();
+            [parse_code(&format!("{PICK}!")), vec![Token::group("{", labelled.collect())]].concat();
     }
     arms
 }
 
 pub fn define(root: &mut Vec<Token>, CrateId(label): CrateId) {
-    let definition = code(&format!(
+    let definition = parse_code(&format!(
         " #[allow(unused_macros)] macro_rules! {PICK} {{ \
          ({label} {{ $($mine:tt)* }} $($rest:tt)*) => {{ $($mine)* }}; \
          ($label:tt $theirs:tt $($rest:tt)*) => {{ {PICK}! {{ $($rest)* }} }}; }}"
@@ -61,7 +61,7 @@ mod tests {
     use crate::bundle::syntax::assert_same_code;
 
     fn joined(first: &str, second: &str) -> Vec<Token> {
-        let version = |caller, arms| Version { caller, arms: code(arms) };
+        let version = |caller, arms| Version { caller, arms: parse_code(arms) };
         let versions = vec![version(CrateId::PROGRAM, first), version(CrateId::LIBRARY, second)];
         join(versions, "m", &mut BTreeSet::new())
     }

@@ -11,7 +11,9 @@ use crate::bundle::syntax::items::{self, field_len};
 use crate::bundle::syntax::macros::{self, Call};
 use crate::bundle::syntax::print::{ONE_LINE, Style, to_text};
 use crate::bundle::syntax::walk::Cursor;
-use crate::bundle::syntax::{Region, Token, arguments, code, ends, escaped, refusal_item, starts};
+use crate::bundle::syntax::{
+    Region, Token, arguments, ends_with, escaped, parse_code, refusal_item, starts_with,
+};
 use crate::toolchain::cargo::CompileError;
 use anyhow::Result;
 use syn::visit::Visit;
@@ -83,11 +85,12 @@ pub fn expand(
                 } else {
                     return None;
                 };
-                expanded.take += attribute.len;
+                expanded.len += attribute.len;
                 // Another attribute takes this one's place, so that the item stays on its own line.
-                expanded
-                    .with
-                    .splice(..0, code("#[allow(unreachable_code, unused_braces, unused_macros)]"));
+                expanded.replacement.splice(
+                    ..0,
+                    parse_code("#[allow(unreachable_code, unused_braces, unused_macros)]"),
+                );
                 Some(expanded)
             },
         );
@@ -112,29 +115,30 @@ fn fastout(function: &[Token], names: [&str; 2], confirm: &str, only: &str) -> E
              use ::std::io::Write as _; ::std::{writer}!(__buffer, $($arg)*).unwrap(); }}}} }}"
         )
     };
-    let mut outer = code(&format!(
+    let mut outer = parse_code(&format!(
         " {only}{confirm} {only}let mut __buffer = ::std::io::BufWriter::new(::std::io::stdout().lock()); \
          {} {} let __result =",
         shadow(names[0], "write"),
         shadow(names[1], "writeln"),
     ));
     let place = std::mem::take(&mut block.place);
-    outer.push(block.after(" "));
-    outer.extend(code(&format!(
+    outer.push(block.with_trivia(" "));
+    outer.extend(parse_code(&format!(
         "; {only}::std::io::Write::flush(&mut __buffer).unwrap(); return __result;"
     )));
     with.push(Token { place, ..Token::group("{", outer) });
-    Edit { take: function.len(), with }
+    Edit { len: function.len(), replacement: with }
 }
 
 /// Release 0.1 buffers only the calls that it sees: none in a macro, an item or a `match`'s arms.
 fn rename_prints(tokens: &mut Vec<Token>) {
     edit::rewrite(tokens, |before, rest| {
         let prefixes: [&[&str]; 3] = [&["::", "std", "::"], &["std", "::"], &[]];
-        let path = prefixes.into_iter().find(|prefix| starts(rest, prefix))?.len();
-        let called = Call::at(&rest[path..]).filter(|_| !ends(before, &["::"])).map(|it| it.name);
+        let path = prefixes.into_iter().find(|prefix| starts_with(rest, prefix))?.len();
+        let called =
+            Call::at(&rest[path..]).filter(|_| !ends_with(before, &["::"])).map(|it| it.name);
         if let Some(which) = PRINTS.iter().position(|&name| called == Some(name)) {
-            return Edit::new(path + 1, code(RENAMED_PRINTS[which]));
+            return Some(Edit::replace(path + 1, parse_code(RENAMED_PRINTS[which])));
         }
         let unseen = match rest[0].text.as_str() {
             "match" => Head::at(rest)?.len(),
@@ -143,10 +147,10 @@ fn rename_prints(tokens: &mut Vec<Token>) {
             _ => {
                 let mut group = rest[0].clone();
                 rename_prints(&mut group.inner);
-                return Edit::new(1, vec![group]);
+                return Some(Edit::replace(1, vec![group]));
             }
         };
-        Edit::new(unseen, rest[..unseen].to_vec())
+        Some(Edit::replace(unseen, rest[..unseen].to_vec()))
     });
 }
 
@@ -182,11 +186,11 @@ fn prints_in_closure(function: &[Token], names: [&'static str; 2]) -> bool {
 fn derive_readable(item: &[Token], confirm: &str) -> Edit {
     let take = item.len();
     let head = attributes::past_visibility(item);
-    let is_plain_struct = starts(head, &["struct"]) && head.len() > 2 && !head[2].is("<");
+    let is_plain_struct = starts_with(head, &["struct"]) && head.len() > 2 && !head[2].is("<");
     if !is_plain_struct {
         return Edit {
-            take,
-            with: refusal_item("#[derive_readable] needs a struct without generics"),
+            len: take,
+            replacement: refusal_item("#[derive_readable] needs a struct without generics"),
         };
     }
     let mut with = item.to_vec();
@@ -200,18 +204,18 @@ fn derive_readable(item: &[Token], confirm: &str) -> Edit {
         let readable = format!("<{} as ::proconio::source::Readable>", to_text(kind, ONE_LINE));
         let label = if is_named { escaped(named[0].name()?) } else { reads.len().to_string() };
         reads.push(format!("{label}: {readable}::read(source)"));
-        let mut output = code(&format!("{readable}::Output"));
+        let mut output = parse_code(&format!("{readable}::Output"));
         output[0].place = kind[0].place.clone();
-        Edit::new(field.len(), [&field[..field.len() - kind.len()], &output].concat())
+        Some(Edit::replace(field.len(), [&field[..field.len() - kind.len()], &output].concat()))
     });
     let name = to_text(&head[1..2], ONE_LINE);
-    with.extend(code(&format!(
+    with.extend(parse_code(&format!(
         " impl ::proconio::source::Readable for {name} {{ type Output = Self; \
          #[allow(unused_variables)] fn read<__R: ::std::io::BufRead, __S: ::proconio::source::Source<__R>>\
          (source: &mut __S) -> Self {{ {confirm} Self {{ {} }} }} }}",
         reads.join(", ")
     )));
-    Edit { take, with }
+    Edit { len: take, replacement: with }
 }
 
 #[cfg(test)]
@@ -221,14 +225,16 @@ mod tests {
 
     #[test]
     fn the_old_fastout_misses_what_is_in_arms_and_macros() {
-        let mut body = code("if a { std::println!() } match b { _ => print!() } m!(print!());");
+        let mut body =
+            parse_code("if a { std::println!() } match b { _ => print!() } m!(print!());");
         rename_prints(&mut body);
         assert_same_code(&body, "if a { __println!() } match b { _ => print!() } m!(print!());");
     }
 
     #[test]
     fn a_readable_struct_holds_what_its_fields_read_as() {
-        let Edit { with, .. } = derive_readable(&code("struct Edge(Usize1);"), "");
+        let Edit { replacement: with, .. } =
+            derive_readable(&parse_code("struct Edge(Usize1);"), "");
         let expected = "struct Edge(<Usize1 as ::proconio::source::Readable>::Output);";
         assert_same_code(&with[..4], expected);
     }

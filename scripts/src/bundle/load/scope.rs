@@ -85,7 +85,7 @@ impl Scope {
                     None => self.children_dir().join(name).into(),
                 };
                 inside.stem = None;
-                inside.is_certain &= !attributes::precedes(head, "cfg");
+                inside.is_certain &= !attributes::has_preceding(head, "cfg");
                 inside.enter_module(name);
             }
             // Whether a block is compiled would take a parser to tell, so rustc gets the last word.

@@ -44,7 +44,7 @@ impl<'a> Effects<'a> {
     /// An `impl` inside a function applies everywhere, whether or not the function is called.
     pub fn may_implement_outer_type(&self, item: &[Token]) -> bool {
         let mut groups =
-            walk::top_spots(item, Region::Code).filter(|it| !it.token().inner.is_empty());
+            walk::top_level_cursors(item, Region::Code).filter(|it| !it.token().inner.is_empty());
         groups.any(|group| self.implements(&group.token().inner, group.inside(), 0))
     }
 
@@ -56,7 +56,7 @@ impl<'a> Effects<'a> {
             keywords.filter_map(|it| it.rest.get(1)?.name()).collect::<HashSet<_>>()
         });
         let is_local = |token: &Token| local_types.contains(token.text.as_str());
-        walk::spots_in(body, region).any(|cursor| match cursor.call() {
+        walk::cursors_in(body, region).any(|cursor| match cursor.call() {
             Some(call) if self.with_effects.contains(call.name) => {
                 let is_understood = cursor.region == Region::Code && depth < DEEPEST_CALL;
                 let made = is_understood.then(|| self.expander.expand(call)).flatten();
@@ -83,7 +83,7 @@ pub fn reaches_the_linker(item: &[Token]) -> bool {
         "global_allocator", "no_mangle", "export_name", "link_section", "panic_handler", "used",
         "macro_export", "ctor", "dtor",
     ];
-    walk::cursors(item).any(|cursor| match cursor.starts(&["#", "["]) {
+    walk::cursors(item).any(|cursor| match cursor.starts_with(&["#", "["]) {
         true => mentions(&cursor.rest[1].inner, ATTRIBUTES),
         false => cursor.call().is_some_and(|call| call.name == "global_asm"),
     })

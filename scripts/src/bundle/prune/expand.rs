@@ -3,7 +3,7 @@
 use crate::bundle::crates::Crates;
 use crate::bundle::syntax::expand::{self, Budget};
 use crate::bundle::syntax::macros::{Call, Definition};
-use crate::bundle::syntax::{FileId, Token, at_statement_start, code, ends, matcher};
+use crate::bundle::syntax::{FileId, Token, at_statement_start, ends_with, matcher, parse_code};
 use std::collections::{HashMap, HashSet};
 
 /// Past this many expansions, one call counts as not understood.
@@ -70,7 +70,7 @@ impl<'a> Expander<'a> {
         left.steps = left.steps.checked_sub(1)?;
         // To the pruner, these are the statics that they look like.
         if call.name == "thread_local" && !self.definitions.contains_key(call.name) {
-            let end = code(if ends(call.arguments, &[";"]) { "" } else { ";" });
+            let end = parse_code(if ends_with(call.arguments, &[";"]) { "" } else { ";" });
             return Some([call.arguments, &end].concat());
         }
         let all = self.definitions.get(call.name).filter(|_| !self.unclear.contains(call.name))?;
@@ -96,7 +96,7 @@ mod tests {
     /// What `m!(arguments)` makes, without spaces.
     fn expanded(arms: &str, arguments: &str) -> Option<String> {
         let crates = Crates::of("", &format!("macro_rules! m {{ {arms} }}"));
-        let call = code(&format!("m!({arguments});"));
+        let call = parse_code(&format!("m!({arguments});"));
         let made = Expander::new(&crates).expand(Call::at(&call)?)?;
         Some(to_text(&made.inner, Style::Compact).replace(' ', ""))
     }

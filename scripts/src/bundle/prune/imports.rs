@@ -5,14 +5,15 @@ use super::outline::Item;
 use super::plan::Plan;
 use super::rules::{Rules, Scope};
 use crate::bundle::syntax::use_tree::{self, Import};
-use crate::bundle::syntax::{attributes, is_std_crate, starts};
+use crate::bundle::syntax::{attributes, is_std_crate, starts_with};
 use std::collections::BTreeSet;
 
 impl<'a> Rules<'a> {
     pub fn imports(&mut self, item: &Item<'a>, scope: Scope) -> Plan<'a> {
         let head = attributes::past_visibility(item.tokens);
         let tree = use_tree::tree_at(head).unwrap_or_default();
-        let is_private = !starts(&item.tokens[attributes::leading_len(item.tokens)..], &["pub"]);
+        let is_private =
+            !starts_with(&item.tokens[attributes::leading_len(item.tokens)..], &["pub"]);
         let imports = use_tree::imports_at(head);
         let pieces = imports.iter().map(|import| self.import(import, is_private, scope));
         let head = &item.tokens[..item.tokens.len() - head.len() + 1];

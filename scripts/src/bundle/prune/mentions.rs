@@ -3,10 +3,10 @@
 use super::facts::Fact;
 use crate::bundle::syntax::items::ExternCrate;
 use crate::bundle::syntax::walk::{self, Cursor};
-use crate::bundle::syntax::{Kind, Region, Token, is_std_crate, starts};
+use crate::bundle::syntax::{Kind, Region, Token, is_std_crate, starts_with};
 
 pub fn collect<'a>(code: &'a [Token], region: Region, found: &mut Vec<Fact<'a>>) {
-    for cursor in walk::spots_in(code, region) {
+    for cursor in walk::cursors_in(code, region) {
         let token = cursor.token();
         let name = token.text.strip_prefix("r#").unwrap_or(&token.text);
         // The piece may be that very function.
@@ -49,7 +49,7 @@ fn meanings<'a>(name: &'a str, cursor: Cursor<'a>, found: &mut Vec<Fact<'a>>) {
     } else {
         found.push(Fact::Named(name));
         found.extend(cursor.follows(&["::"]).then_some(Fact::Member(name)));
-        found.extend(as_path.filter(|_| starts(&cursor.rest[1..], &["::"])));
+        found.extend(as_path.filter(|_| starts_with(&cursor.rest[1..], &["::"])));
     }
 }
 

@@ -4,7 +4,7 @@ use super::outline::Item;
 use crate::bundle::crates::Crates;
 use crate::bundle::graph::{CrateId, Form, Graph};
 use crate::bundle::syntax::use_tree::{self, Import};
-use crate::bundle::syntax::{Region, Token, attributes, is_std_crate, starts, walk};
+use crate::bundle::syntax::{Region, Token, attributes, is_std_crate, starts_with, walk};
 use std::collections::{HashMap, HashSet};
 
 /// Types and traits that need no import.
@@ -56,8 +56,10 @@ impl<'a> Names<'a> {
             // Two crates may go by one name.
             let known = names.crate_types.entry(name).or_insert_with(|| types.clone());
             known.retain(|it| types.contains(it));
-            let is_refused =
-                crates.libraries.get(id).is_some_and(|it| starts(&it.inner, &["compile_error"]));
+            let is_refused = crates
+                .libraries
+                .get(id)
+                .is_some_and(|it| starts_with(&it.inner, &["compile_error"]));
             if is_refused && graph[*id].form == Form::ProcMacro {
                 names.refused_macro_crates.insert(name);
             }

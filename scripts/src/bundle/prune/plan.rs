@@ -1,7 +1,7 @@
 //! How to put a crate back together from the pieces that are kept.
 
 use super::facts::{Fact, PieceId};
-use crate::bundle::syntax::{Kind, Token, attributes, code, starts, use_tree};
+use crate::bundle::syntax::{Kind, Token, attributes, parse_code, starts_with, use_tree};
 use std::collections::HashSet;
 
 pub enum Plan<'a> {
@@ -34,9 +34,9 @@ impl Plan<'_> {
                 };
                 let mut body = rebuild(&tokens[at], parts, known);
                 if body.inner.is_empty()
-                    && starts(attributes::past_visibility(tokens), &["macro_rules"])
+                    && starts_with(attributes::past_visibility(tokens), &["macro_rules"])
                 {
-                    body.inner = code("() => {}");
+                    body.inner = parse_code("() => {}");
                 }
                 out.extend_from_slice(&tokens[..at]);
                 out.push(body);
@@ -47,7 +47,7 @@ impl Plan<'_> {
                 if let Some(tree) =
                     use_tree::filter(tree, &mut || pieces.next().is_none_or(is_kept))
                 {
-                    out.extend([head, &tree[..], &code(";")].concat());
+                    out.extend([head, &tree[..], &parse_code(";")].concat());
                 }
             }
             _ => {}
@@ -59,5 +59,5 @@ impl Plan<'_> {
 pub fn rebuild(body: &Token, parts: &[Plan], known: &HashSet<Fact>) -> Token {
     let mut inner = body.inner[..attributes::inner_len(&body.inner)].to_vec();
     parts.iter().for_each(|part| part.write(known, &mut inner));
-    body.refilled(inner)
+    body.with_inner(inner)
 }

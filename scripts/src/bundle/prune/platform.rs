@@ -4,7 +4,9 @@ use crate::bundle::cfg;
 use crate::bundle::crates::Crates;
 use crate::bundle::graph::{CrateId, Graph};
 use crate::bundle::syntax::edit::{self, Edit};
-use crate::bundle::syntax::{Kind, Region, Token, arguments, attributes, code, starts, walk};
+use crate::bundle::syntax::{
+    Kind, Region, Token, arguments, attributes, parse_code, starts_with, walk,
+};
 use std::collections::BTreeSet;
 
 /// Each switch doubles the runs of rustc.
@@ -86,7 +88,9 @@ fn collect<'a>(
     is_internal: bool,
     found: &mut Vec<Condition<'a>>,
 ) {
-    for cursor in walk::top_spots(tokens, region).filter(|it| it.token().kind == Kind::Group) {
+    for cursor in
+        walk::top_level_cursors(tokens, region).filter(|it| it.token().kind == Kind::Group)
+    {
         let (group, inside, after) = (cursor.token(), cursor.inside(), &cursor.rest[1..]);
         if group.is("(") && (cursor.follows(&["cfg"]) || cursor.follows(&["cfg_attr"])) {
             let predicate = arguments(&group.inner).next().unwrap_or_default();
@@ -97,7 +101,7 @@ fn collect<'a>(
         let is_hidden = match inside {
             Region::Code if group.is("{") => is_function_body(cursor.before),
             Region::Code if cursor.follows(&["#"]) => {
-                starts(&after[attributes::leading_len(after)..], &["const"])
+                starts_with(&after[attributes::leading_len(after)..], &["const"])
             }
             _ => false,
         };
@@ -113,10 +117,12 @@ fn is_function_body(before: &[Token]) -> bool {
 
 fn switch_widths(tokens: &mut Vec<Token>) {
     edit::rewrite_deep(tokens, Region::Code, &mut |cursor| {
-        let is_width = |bits| cursor.starts(&["target_pointer_width", "=", bits]);
+        let is_width = |bits| cursor.starts_with(&["target_pointer_width", "=", bits]);
         match cursor.region.is_compiled() {
-            true if is_width("\"32\"") => Edit::new(3, code(NARROW_POINTERS)),
-            true if is_width("\"64\"") => Edit::new(3, code(&format!("not({NARROW_POINTERS})"))),
+            true if is_width("\"32\"") => Some(Edit::replace(3, parse_code(NARROW_POINTERS))),
+            true if is_width("\"64\"") => {
+                Some(Edit::replace(3, parse_code(&format!("not({NARROW_POINTERS})"))))
+            }
             _ => None,
         }
     });

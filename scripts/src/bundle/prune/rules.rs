@@ -7,7 +7,7 @@ use super::outline::{Declaration, Item};
 use super::plan::Plan;
 use super::usage::Usage;
 use crate::bundle::syntax::macros::{Call, Definition};
-use crate::bundle::syntax::{Kind, Region, Token, attributes, ends};
+use crate::bundle::syntax::{Kind, Region, Token, attributes, ends_with};
 use std::collections::HashSet;
 
 pub struct Rules<'a> {
@@ -52,7 +52,7 @@ impl<'a> Rules<'a> {
     fn module(&mut self, items: &[Item<'a>], scope: Scope<'a, '_>) -> Vec<Plan<'a>> {
         self.solver.rule(&[Fact::Filled(scope.module)], Fact::Kept(scope.module));
         self.solver.rule(&[Fact::Kept(scope.module)], Fact::Open(scope.module));
-        let everywhere = |item: &&Item| !attributes::leads(item.tokens, "cfg");
+        let everywhere = |item: &&Item| !attributes::has_leading(item.tokens, "cfg");
         let made = items.iter().filter(everywhere).flat_map(|item| item.made.iter().flatten());
         let types = items.iter().chain(made).filter(everywhere).filter(|item| item.is_nominal());
         let own_types = &types.filter_map(Item::name).collect();
@@ -209,9 +209,9 @@ impl<'a> Rules<'a> {
 fn required_words<'a>(matcher: &'a [Token], found: &mut Vec<Fact<'a>>) {
     for (index, token) in matcher.iter().enumerate() {
         let before = &matcher[..index];
-        let is_fragment = index >= 3 && before[index - 3].is("$") && ends(before, &[":"]);
+        let is_fragment = index >= 3 && before[index - 3].is("$") && ends_with(before, &[":"]);
         // After `$(..)` comes the separator, which a single repetition does without.
-        if ends(before, &["$"]) || ends(before, &["$", "("]) || is_fragment {
+        if ends_with(before, &["$"]) || ends_with(before, &["$", "("]) || is_fragment {
             continue;
         }
         // A doc comment arrives as `#[doc = ..]` without the word ever being written.

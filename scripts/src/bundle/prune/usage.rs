@@ -6,7 +6,7 @@
 
 use super::outline::{Item, ItemId};
 use crate::bundle::syntax::print::SourceMap;
-use crate::bundle::syntax::{Origin, Token, attributes, code, walk};
+use crate::bundle::syntax::{Origin, Token, attributes, parse_code, walk};
 use crate::toolchain::compile::SOURCE_NAME;
 use crate::toolchain::rustc::{self, Compilation};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan};
@@ -38,7 +38,7 @@ pub fn mark(body: &Token, items: &[Item]) -> Token {
     let mut inner = body.inner[..attributes::inner_len(&body.inner)].to_vec();
     for item in items {
         if let Some(ItemId(number)) = item.id {
-            inner.extend(code(&format!("\n#[deprecated = \"{NOTE_PREFIX}{number}\"]")));
+            inner.extend(parse_code(&format!("\n#[deprecated = \"{NOTE_PREFIX}{number}\"]")));
         }
         match item.tokens.split_last().filter(|_| !item.children.is_empty()) {
             Some((last, head)) => {
@@ -47,7 +47,7 @@ pub fn mark(body: &Token, items: &[Item]) -> Token {
             None => inner.extend_from_slice(item.tokens),
         }
     }
-    body.refilled(inner)
+    body.with_inner(inner)
 }
 
 fn marked_item(diagnostic: &Diagnostic) -> Option<ItemId> {

@@ -1,6 +1,6 @@
 //! Reading `#[..]` and `#![..]`.
 
-use super::{Kind, Token, at_statement_start, starts};
+use super::{Kind, Token, at_statement_start, starts_with};
 
 #[derive(Clone, Copy)]
 pub struct Attribute<'a> {
@@ -16,9 +16,9 @@ impl<'a> Attribute<'a> {
         let first = tokens.first()?;
         if first.kind == Kind::Doc {
             Some(Attribute { content: &[], is_inner: first.text[2..].starts_with('!'), len: 1 })
-        } else if starts(tokens, &["#", "["]) {
+        } else if starts_with(tokens, &["#", "["]) {
             Some(Attribute { content: &tokens[1].inner, is_inner: false, len: 2 })
-        } else if starts(tokens, &["#", "!", "["]) {
+        } else if starts_with(tokens, &["#", "!", "["]) {
             Some(Attribute { content: &tokens[2].inner, is_inner: true, len: 3 })
         } else {
             None
@@ -26,7 +26,7 @@ impl<'a> Attribute<'a> {
     }
 
     pub fn is(&self, name: &str) -> bool {
-        starts(self.content, &[name])
+        starts_with(self.content, &[name])
     }
 
     pub fn is_any(&self, names: &[&str]) -> bool {
@@ -70,12 +70,12 @@ pub fn preceding(mut tokens: &[Token]) -> impl Iterator<Item = Attribute<'_>> {
 }
 
 /// Whether what follows `before` has the attribute `name`.
-pub fn precedes(before: &[Token], name: &str) -> bool {
+pub fn has_preceding(before: &[Token], name: &str) -> bool {
     preceding(before).any(|found| found.is(name))
 }
 
 /// Whether the item that `tokens` start with has the attribute `name`.
-pub fn leads(tokens: &[Token], name: &str) -> bool {
+pub fn has_leading(tokens: &[Token], name: &str) -> bool {
     leading(tokens).any(|found| found.is(name))
 }
 
@@ -92,7 +92,7 @@ pub fn starts_item(before: &[Token], rest: &[Token]) -> bool {
 
 /// How many tokens a leading `pub` or `pub(..)` takes.
 pub fn visibility_len(tokens: &[Token]) -> usize {
-    usize::from(starts(tokens, &["pub"])) + usize::from(starts(tokens, &["pub", "("]))
+    usize::from(starts_with(tokens, &["pub"])) + usize::from(starts_with(tokens, &["pub", "("]))
 }
 
 /// An item from its keyword on: without attributes and visibility.
@@ -103,7 +103,7 @@ pub fn past_visibility(item: &[Token]) -> &[Token] {
 
 /// `#[content]` or `#![content]`.
 pub fn build(content: Vec<Token>, is_inner: bool) -> Vec<Token> {
-    let mut tokens = super::code(if is_inner { "#!" } else { "#" });
+    let mut tokens = super::parse_code(if is_inner { "#!" } else { "#" });
     tokens.push(Token::group("[", content));
     tokens
 }
@@ -119,7 +119,7 @@ pub fn prepend_items(module: &mut Vec<Token>, mut items: Vec<Token>) {
     let start = inner_len(module);
     if let Some((old, new)) = module.get_mut(start).zip(items.first_mut()) {
         new.place = old.place.clone();
-        old.place.before = " ".to_owned();
+        old.place.trivia = " ".to_owned();
     }
     module.splice(start..start, items);
 }

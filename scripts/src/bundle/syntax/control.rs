@@ -1,6 +1,6 @@
 //! Finding the parts of `if`, loops and blocks by their tokens, as syn cannot in a macro's body.
 
-use super::{Kind, Region, Token, code, ends, items, macros, starts};
+use super::{Kind, Region, Token, ends_with, items, macros, parse_code, starts_with};
 
 /// What stands between a keyword such as `if` or `while` and its block.
 pub struct Head<'a> {
@@ -20,7 +20,7 @@ impl<'a> Head<'a> {
             match rest[0].text.as_str() {
                 ";" => return None,
                 "=" if is_operator(rest, "=", ">") => return None,
-                "=" | "in" if !ends(before, &["."]) => in_pattern = false,
+                "=" | "in" if !ends_with(before, &["."]) => in_pattern = false,
                 _ if in_pattern => {}
                 "let" => in_pattern = true,
                 "if" | "match" | "while" | "for" => {
@@ -34,7 +34,7 @@ impl<'a> Head<'a> {
                 "{" if open_heads > 0 && ends_operand(before) => open_heads -= 1,
                 "{" if ends_operand(before) || (at == 1 && tokens[0].is("loop")) => {
                     conditions.push(tokens.get(start..at)?);
-                    if !conditions.iter().any(|condition| starts(condition, &["let"])) {
+                    if !conditions.iter().any(|condition| starts_with(condition, &["let"])) {
                         conditions = vec![&before[1..]];
                     }
                     return Some(Head { tokens: &before[1..], conditions, block: &rest[0] });
@@ -50,14 +50,14 @@ impl<'a> Head<'a> {
         // `impl Trait for Type` and `for<'a>` are no loops.
         let follows_trait = || {
             before.last().is_some_and(|last| last.name().is_some() || last.is(">"))
-                && !ends(before, &["=", ">"])
+                && !ends_with(before, &["=", ">"])
         };
-        let is_for = rest[0].is("for") && !follows_trait() && !starts(&rest[1..], &["<"]);
+        let is_for = rest[0].is("for") && !follows_trait() && !starts_with(&rest[1..], &["<"]);
         (is_for || rest[0].is("loop") || rest[0].is("while")).then(|| Head::at(rest))?
     }
 
     pub fn has_let(&self) -> bool {
-        self.conditions.iter().any(|condition| starts(condition, &["let"]))
+        self.conditions.iter().any(|condition| starts_with(condition, &["let"]))
     }
 
     /// With the keyword and the block.
@@ -76,7 +76,7 @@ pub struct If<'a> {
 impl<'a> If<'a> {
     /// `None` also if a macro supplies a part of the chain.
     pub fn at(tokens: &'a [Token]) -> Option<Self> {
-        let head = starts(tokens, &["if"]).then(|| Head::at(tokens))??;
+        let head = starts_with(tokens, &["if"]).then(|| Head::at(tokens))??;
         let mut len = head.len();
         loop {
             match &tokens[len..] {
@@ -85,7 +85,9 @@ impl<'a> If<'a> {
                 }
                 [keyword, next, ..] if keyword.is("else") && next.is("{") => break len += 2,
                 [keyword, ..] if keyword.is("else") => return None,
-                [dollar, repeated, ..] if dollar.is("$") && starts(&repeated.inner, &["else"]) => {
+                [dollar, repeated, ..]
+                    if dollar.is("$") && starts_with(&repeated.inner, &["else"]) =>
+                {
                     return None;
                 }
                 _ => break,
@@ -96,7 +98,7 @@ impl<'a> If<'a> {
 }
 
 fn is_operator(tokens: &[Token], first: &str, second: &str) -> bool {
-    starts(tokens, &[first, second]) && tokens[1].place.before.is_empty()
+    starts_with(tokens, &[first, second]) && tokens[1].place.trivia.is_empty()
 }
 
 /// Whether `before` may end with a whole expression, so that a `{` here does not begin one.
@@ -110,7 +112,12 @@ pub fn ends_operand(before: &[Token]) -> bool {
 }
 
 /// Whether `group` may hold statements. The brackets of a macro's arm or call are no block.
-pub fn is_block(before: &[Token], group: &Token, outside: Region, inside: Region) -> bool {
+pub fn may_hold_statements(
+    before: &[Token],
+    group: &Token,
+    outside: Region,
+    inside: Region,
+) -> bool {
     group.is("{") && inside == outside && macros::callee(before).is_none()
 }
 
@@ -127,12 +134,12 @@ pub fn is_operand(before: &[Token], among_statements: bool) -> bool {
 }
 
 pub fn block(inner: Vec<Token>) -> Token {
-    Token::group("{", inner).after(" ")
+    Token::group("{", inner).with_trivia(" ")
 }
 
 /// In every edition, an arm drops its temporaries when it ends.
 pub fn in_own_scope(expression: Vec<Token>) -> Vec<Token> {
-    [code("match ()"), vec![block([code("_ =>"), expression].concat())]].concat()
+    [parse_code("match ()"), vec![block([parse_code("_ =>"), expression].concat())]].concat()
 }
 
 /// The content of the `$(..)*` that `before` ends with.
@@ -152,7 +159,8 @@ pub fn split_tail(block: &[Token]) -> (&[Token], &[Token]) {
         let starts_anew = rest.first().is_some_and(|next| {
             !matches!(next.kind, Kind::Punct | Kind::Group) && !next.is_any(&["else", "as", "in"])
         });
-        ends(repetition(before).unwrap_or(before), &[";"]) || (ends(before, &["{"]) && starts_anew)
+        ends_with(repetition(before).unwrap_or(before), &[";"])
+            || (ends_with(before, &["{"]) && starts_anew)
     };
     let mut start = (0..=block.len()).rev().find(starts_statement).unwrap_or(0);
     while let Some((len, item)) = items::item(&block[start..]) {
@@ -167,22 +175,23 @@ pub fn split_tail(block: &[Token]) -> (&[Token], &[Token]) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bundle::syntax::{code, spelt};
+    use crate::bundle::syntax::{parse_code, source_text};
 
     #[test]
     fn a_head_ends_at_its_own_block() {
-        let tokens = code("if let S { a } = match x { _ => y } && a > 0 { 1 } else { 2 } rest");
+        let tokens =
+            parse_code("if let S { a } = match x { _ => y } && a > 0 { 1 } else { 2 } rest");
         let found = If::at(&tokens).unwrap();
-        let conditions: Vec<_> = found.head.conditions.iter().map(|it| spelt(it)).collect();
+        let conditions: Vec<_> = found.head.conditions.iter().map(|it| source_text(it)).collect();
         assert_eq!(conditions, ["let S { a } = match x { _ => y }", "a > 0"]);
-        assert_eq!(spelt(found.otherwise), "{ 2 }");
-        assert_eq!(spelt(&tokens[found.len..]), "rest");
+        assert_eq!(source_text(found.otherwise), "{ 2 }");
+        assert_eq!(source_text(&tokens[found.len..]), "rest");
     }
 
     #[test]
     fn a_guard_and_a_macros_chain_are_no_if() {
-        assert!(If::at(&code("if let Some(x) = y => { 1 }")).is_none());
-        assert!(If::at(&code("if let A = x { 1 } $(else if $c { 2 })*")).is_none());
+        assert!(If::at(&parse_code("if let Some(x) = y => { 1 }")).is_none());
+        assert!(If::at(&parse_code("if let A = x { 1 } $(else if $c { 2 })*")).is_none());
     }
 
     #[test]
@@ -193,7 +202,7 @@ mod tests {
             ("let a = 1; $(a.push($x);)* a", "a"),
             ("f(); fn f() {}", ""),
         ] {
-            assert_eq!(spelt(split_tail(&code(block)).1), tail);
+            assert_eq!(source_text(split_tail(&parse_code(block)).1), tail);
         }
     }
 }

@@ -4,19 +4,19 @@ use super::walk::Cursor;
 use super::{Kind, Region, Token};
 use anyhow::Result;
 
-/// Replaces the next `take` tokens.
+/// Replaces the next `len` tokens.
 pub struct Edit {
-    pub take: usize,
-    pub with: Vec<Token>,
+    pub len: usize,
+    pub replacement: Vec<Token>,
 }
 
 impl Edit {
-    pub fn new(take: usize, with: Vec<Token>) -> Option<Edit> {
-        Some(Edit { take, with })
+    pub fn replace(len: usize, replacement: Vec<Token>) -> Edit {
+        Edit { len, replacement }
     }
 
-    pub fn remove(take: usize) -> Option<Edit> {
-        Edit::new(take, Vec::new())
+    pub fn remove(len: usize) -> Edit {
+        Edit::replace(len, Vec::new())
     }
 }
 
@@ -29,7 +29,7 @@ pub fn rewrite(tokens: &mut Vec<Token>, mut rule: impl FnMut(&[Token], &[Token])
     let mut rest = tokens.split_off(start).into_iter();
     let mut pending = Some(edit);
     while !rest.as_slice().is_empty() {
-        let Some(Edit { take, mut with }) =
+        let Some(Edit { len: take, replacement: mut with }) =
             pending.take().or_else(|| rule(tokens, rest.as_slice()))
         else {
             tokens.extend(rest.next());
@@ -40,8 +40,8 @@ pub fn rewrite(tokens: &mut Vec<Token>, mut rule: impl FnMut(&[Token], &[Token])
         match (with.first_mut(), rest.as_mut_slice().first_mut()) {
             (Some(first), _) => first.place = place,
             (None, Some(next)) => {
-                place.before += &next.place.before;
-                next.place.before = place.before;
+                place.trivia += &next.place.trivia;
+                next.place.trivia = place.trivia;
             }
             (None, None) => {}
         }

@@ -59,7 +59,7 @@ fn transcribe(
             }
             template = &rest[1..];
         } else {
-            let mut copy = Token::new(token.kind, &token.text).after(&token.place.before);
+            let mut copy = Token::new(token.kind, &token.text).with_trivia(&token.place.trivia);
             transcribe(&token.inner, bindings, turns, &mut copy.inner, budget)?;
             out.push(copy);
             template = rest;
@@ -93,16 +93,16 @@ fn times(body: &[Token], bindings: &Bindings, turns: &[usize]) -> Option<usize> 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bundle::syntax::{assert_same_code, code};
+    use crate::bundle::syntax::{assert_same_code, parse_code};
 
     #[test]
     fn the_first_matching_arm_is_filled_in() {
-        let arms = code(
+        let arms = parse_code(
             "(none) => {};
             ($($v:vis $year:ident [$($day:tt),* $(,)?])+) => { $($v mod $year { $(mod $day;)* })+ }",
         );
         let expanded = matcher::flatten(
-            once(&arms, &code("pub y1 [a, b,] y2 []"), &mut Budget(1000)).unwrap(),
+            once(&arms, &parse_code("pub y1 [a, b,] y2 []"), &mut Budget(1000)).unwrap(),
         );
         assert_same_code(&expanded, "pub mod y1 { mod a; mod b; } mod y2 {}");
     }

@@ -3,7 +3,7 @@
 //! syn sees each item with its braces emptied. That keeps the time linear, and leaves the bodies,
 //! and any mistakes in them, to rustc.
 
-use super::{Kind, Token, attributes, ends, starts};
+use super::{Kind, Token, attributes, ends_with, starts_with};
 
 /// More blocks than this in one header means that it is no header.
 const MOST_BLOCKS: usize = 32;
@@ -51,10 +51,10 @@ fn shortest<T: syn::parse::Parse>(
 }
 
 fn write_header(token: &Token, header: &mut String) {
-    if matches!(token.kind, Kind::Doc | Kind::Inert) {
+    if matches!(token.kind, Kind::Doc | Kind::Raw | Kind::Fragment(_)) {
         return;
     }
-    if !token.place.before.is_empty() || token.kind != Kind::Punct {
+    if !token.place.trivia.is_empty() || token.kind != Kind::Punct {
         header.push(' ');
     }
     // A long string says as little as a table does.
@@ -118,7 +118,7 @@ pub struct ExternCrate<'a> {
 
 impl<'a> ExternCrate<'a> {
     pub fn at(tokens: &'a [Token]) -> Option<Self> {
-        let rest = starts(tokens, &["extern", "crate"]).then(|| &tokens[2..])?;
+        let rest = starts_with(tokens, &["extern", "crate"]).then(|| &tokens[2..])?;
         let (name, binding, len) = match rest {
             [name, end, ..] if end.is(";") => (name, name, 4),
             [name, rename, alias, end, ..] if rename.is("as") && end.is(";") => (name, alias, 6),
@@ -144,14 +144,64 @@ pub fn field_len(tokens: &[Token]) -> usize {
 /// How many tokens a leading `<..>` takes.
 pub fn generics_len(tokens: &[Token]) -> usize {
     let closed = angle_depths(tokens).position(|depth| depth <= 0);
-    closed.filter(|_| starts(tokens, &["<"])).map_or(0, |last| last + 1)
+    closed.filter(|_| starts_with(tokens, &["<"])).map_or(0, |last| last + 1)
 }
 
 /// How many `<` are open after each token.
 fn angle_depths(tokens: &[Token]) -> impl Iterator<Item = i32> {
     tokens.iter().enumerate().scan(0, |depth, (at, token)| {
-        let is_arrow = ends(&tokens[..at], &["-"]);
+        let is_arrow = ends_with(&tokens[..at], &["-"]);
         *depth += i32::from(token.is("<")) - i32::from(token.is(">") && !is_arrow);
         Some(*depth)
     })
+}
+
+/// Returns the index of the item's `{..}`, or `None` if a `;` ends the item first.
+pub fn body_index(item: &[Token]) -> Option<usize> {
+    let end = item.iter().position(|token| token.is_block() || token.is(";"))?;
+    if item[end].is_block() { Some(end) } else { None }
+}
+
+/// Returns the item's `{..}`, or `None` if a `;` ends the item first.
+pub fn body(item: &[Token]) -> Option<&Token> {
+    Some(&item[body_index(item)?])
+}
+
+/// Returns the tokens in front of the item's `{..}`, or `None` if a `;` ends the item first.
+pub fn header(item: &[Token]) -> Option<&[Token]> {
+    Some(&item[..body_index(item)?])
+}
+
+/// Tells whether the item has `pub` or `pub(..)` after its attributes.
+pub fn has_visibility(item: &[Token]) -> bool {
+    starts_with(&item[attributes::leading_len(item)..], &["pub"])
+}
+
+/// Tells whether `keyword` follows the item's attributes and visibility.
+pub fn has_keyword(item: &[Token], keyword: &str) -> bool {
+    starts_with(attributes::past_visibility(item), &[keyword])
+}
+
+/// `mod name;` or `mod name { .. }`.
+#[derive(Clone, Copy)]
+pub struct ModuleItem<'a> {
+    pub name: &'a str,
+    pub name_token: &'a Token,
+    /// This is `None` for `mod name;`.
+    pub body: Option<&'a Token>,
+}
+
+impl<'a> ModuleItem<'a> {
+    /// The number of tokens, from `mod` to the `;` or the body.
+    pub const LEN: usize = 3;
+
+    /// Reads the module if `tokens` start with its `mod`.
+    pub fn at(tokens: &'a [Token]) -> Option<Self> {
+        let [keyword, name_token, end, ..] = tokens else { return None };
+        if !keyword.is("mod") || !(end.is_block() || end.is(";")) {
+            return None;
+        }
+        let body = if end.is_block() { Some(end) } else { None };
+        Some(ModuleItem { name: name_token.name()?, name_token, body })
+    }
 }

@@ -1,6 +1,6 @@
 //! Text to tokens.
 
-use super::{FileId, Kind, Origin, Place, Token};
+use super::{FileId, Kind, Origin, Placement, Token};
 use proc_macro2::{Group, LineColumn, TokenStream, TokenTree};
 
 /// Far beyond real code, and shallow enough for every pass to recurse.
@@ -29,7 +29,7 @@ pub fn lex(text: &str, file: Option<FileId>) -> Result<Token, LexError> {
 }
 
 /// Tokens for code that the bundler writes itself.
-pub fn code(text: &str) -> Vec<Token> {
+pub fn parse_code(text: &str) -> Vec<Token> {
     lex(text, None).expect("the bundler's own code is well formed").inner
 }
 
@@ -91,12 +91,12 @@ impl Lexer<'_> {
         Ok(token)
     }
 
-    fn place_at(&mut self, start: LineColumn) -> Place {
-        let before = self.advance(start).to_owned();
+    fn place_at(&mut self, start: LineColumn) -> Placement {
+        let trivia = self.advance(start).to_owned();
         let LineColumn { line, column } = self.position;
         let origin =
             self.file.map(|file| Origin { file, line: line as u32, column: column as u32 + 1 });
-        Place { before, origin }
+        Placement { trivia, origin }
     }
 
     /// Returns the text passed over. Stops at the end of the text.

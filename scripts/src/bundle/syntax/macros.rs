@@ -1,7 +1,7 @@
 //! The calls and the definitions of macros.
 
 use super::walk::{self, Cursor};
-use super::{Kind, Region, Token, ends, items, starts};
+use super::{Kind, Region, Token, ends_with, items, starts_with};
 use std::collections::HashSet;
 
 #[rustfmt::skip]
@@ -37,13 +37,13 @@ impl<'a> Call<'a> {
         if group.kind != Kind::Group || !bang.is("!") {
             return None;
         }
-        let (name, is_terminated) = (token.name()?, starts(after, &[";"]));
+        let (name, is_terminated) = (token.name()?, starts_with(after, &[";"]));
         Some(Call { path: &[], name, token, arguments: &group.inner, is_terminated })
     }
 
     /// `tokens` start with the path, if there is one.
     pub fn with_path(tokens: &'a [Token]) -> Option<Self> {
-        let mut len = usize::from(starts(tokens, &["::"]));
+        let mut len = usize::from(starts_with(tokens, &["::"]));
         while tokens.get(len + 1)?.is("::") && tokens[len].name().is_some() {
             len += 2;
         }
@@ -79,6 +79,10 @@ pub struct Definition<'a> {
 impl<'a> Definition<'a> {
     /// In tokens.
     pub const LEN: usize = 4;
+    /// The index of the name among the definition's tokens.
+    pub const NAME_INDEX: usize = 2;
+    /// The index of the arms' brackets among the definition's tokens.
+    pub const ARMS_INDEX: usize = 3;
 
     pub fn at(tokens: &'a [Token]) -> Option<Self> {
         let [keyword, bang, name, arms, ..] = tokens else { return None };
@@ -86,22 +90,52 @@ impl<'a> Definition<'a> {
         is_one.then(|| Some(Definition { name: name.name()?, arms }))?
     }
 
-    pub fn cursors(self) -> walk::Spots<'a> {
-        walk::spots_in(&self.arms.inner, Region::Arms { exported: false })
+    /// Tells whether a `;` must follow, as it must unless the arms are in braces.
+    pub fn needs_semicolon(self) -> bool {
+        !self.arms.is_block()
     }
+
+    pub fn cursors(self) -> walk::Cursors<'a> {
+        walk::cursors_in(&self.arms.inner, Region::Arms { exported: false })
+    }
+}
+
+/// One `(matcher) => { template };` of a definition.
+#[derive(Clone, Copy)]
+pub struct Arm<'a> {
+    /// The left side, with its brackets.
+    pub matcher: &'a Token,
+    /// The right side, with its brackets.
+    pub template: &'a Token,
+    /// The whole arm, with its `;` if it has one.
+    pub tokens: &'a [Token],
+}
+
+/// Splits the content of a definition's brackets. It skips what has not the shape of an arm.
+pub fn arms(content: &[Token]) -> Vec<Arm<'_>> {
+    let mut arms = Vec::new();
+    for tokens in content.split_inclusive(|token| token.is(";")) {
+        if let [matcher, equals, greater, template, ..] = tokens
+            && equals.is("=")
+            && greater.is(">")
+        {
+            arms.push(Arm { matcher, template, tokens });
+        }
+    }
+    arms
 }
 
 /// Where `macro_rules` stands, if `before` ends with `macro_rules! name` or `macro_rules! $name`.
 pub fn definition_start(before: &[Token]) -> Option<usize> {
     let (_, head) = before.split_last()?;
-    let head = if ends(head, &["$"]) { &head[..head.len() - 1] } else { head };
-    ends(head, &["macro_rules", "!"]).then(|| head.len() - 2)
+    let head = if ends_with(head, &["$"]) { &head[..head.len() - 1] } else { head };
+    ends_with(head, &["macro_rules", "!"]).then(|| head.len() - 2)
 }
 
 /// The names of the macros that `tokens` define, except in blocks, where their scope ends.
 pub fn defined_outside_blocks(tokens: &[Token]) -> HashSet<&str> {
     let mut names = HashSet::new();
-    for cursor in walk::top_spots(tokens, Region::Code) {
+    for cursor in walk::top_level_cursors(tokens, Region::Code) {
         let inner = &cursor.token().inner;
         names.extend(cursor.definition().map(|found| found.name));
         if items::module_name(cursor.before).is_some() {
@@ -118,14 +152,14 @@ pub fn defined_outside_blocks(tokens: &[Token]) -> HashSet<&str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bundle::syntax::{code, spelt};
+    use crate::bundle::syntax::{parse_code, source_text};
 
     #[test]
     fn a_call_may_have_a_path_and_a_semicolon() {
-        let tokens = code("::a::m!(1); next");
+        let tokens = parse_code("::a::m!(1); next");
         let call = Call::with_path(&tokens).unwrap();
-        assert_eq!((&*spelt(call.path), call.name), ("::a::", "m"));
-        assert_eq!(spelt(&tokens[call.statement_len()..]), "next");
-        assert!(Call::with_path(&code("if !(a) {}")).is_none());
+        assert_eq!((&*source_text(call.path), call.name), ("::a::", "m"));
+        assert_eq!(source_text(&tokens[call.statement_len()..]), "next");
+        assert!(Call::with_path(&parse_code("if !(a) {}")).is_none());
     }
 }

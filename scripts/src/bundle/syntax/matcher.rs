@@ -2,7 +2,7 @@
 
 use super::edit::{self, Edit};
 use super::print::{Style, to_text};
-use super::{Kind, Region, Token, any, attributes, items, starts};
+use super::{Kind, Region, Token, any_token, attributes, items, starts_with};
 use std::collections::HashMap;
 
 /// Operators that rustc takes for one token, the longest first.
@@ -11,6 +11,44 @@ const OPERATORS: &[&str] = &[
     "<<=", ">>=", "...", "..=", "->", "=>", "==", "!=", "<=", ">=", "&&", "||", "..", "<<", ">>",
     "+=", "-=", "*=", "/=", "%=", "^=", "&=", "|=", "<-",
 ];
+
+/// The `kind` of a `$name:kind`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FragmentKind {
+    Block,
+    Expr,
+    Ident,
+    Item,
+    Lifetime,
+    Literal,
+    Meta,
+    Pat,
+    Path,
+    Stmt,
+    Tt,
+    Ty,
+    Vis,
+}
+
+impl FragmentKind {
+    fn named(name: &str) -> FragmentKind {
+        match name {
+            "block" => FragmentKind::Block,
+            "expr" | "expr_2021" => FragmentKind::Expr,
+            "ident" => FragmentKind::Ident,
+            "item" => FragmentKind::Item,
+            "lifetime" => FragmentKind::Lifetime,
+            "literal" => FragmentKind::Literal,
+            "meta" => FragmentKind::Meta,
+            "pat" | "pat_param" => FragmentKind::Pat,
+            "path" => FragmentKind::Path,
+            "tt" => FragmentKind::Tt,
+            "ty" => FragmentKind::Ty,
+            "vis" => FragmentKind::Vis,
+            _ => FragmentKind::Stmt,
+        }
+    }
+}
 
 pub enum Binding {
     One(Vec<Token>),
@@ -30,7 +68,7 @@ pub struct Repetition<'a> {
 
 impl<'a> Repetition<'a> {
     pub fn at(tokens: &'a [Token]) -> Option<Self> {
-        let rest = starts(tokens, &["$", "("]).then(|| &tokens[2..])?;
+        let rest = starts_with(tokens, &["$", "("]).then(|| &tokens[2..])?;
         let first = first_token(rest);
         let has_separator = !matches!(first, [only] if only.is_any(&["*", "+", "?"]));
         let separator = if has_separator { first } else { &[] };
@@ -58,15 +96,18 @@ pub fn flatten(tokens: Vec<Token>) -> Vec<Token> {
 pub fn bracket_expressions(tokens: &mut Vec<Token>) {
     edit::rewrite_deep(tokens, Region::Code, &mut |cursor| {
         let inner = &cursor.token().inner;
-        let has_operator = || any(inner, &|it| it.kind == Kind::Punct && !it.is("!"));
-        (sealed_kind(cursor.token())?.starts_with("expr") && has_operator())
-            .then(|| Edit::new(1, vec![Token::group("(", inner.clone())]))?
+        let has_operator = || any_token(inner, &|it| it.kind == Kind::Punct && !it.is("!"));
+        (sealed_kind(cursor.token())? == FragmentKind::Expr && has_operator())
+            .then(|| Some(Edit::replace(1, vec![Token::group("(", inner.clone())])))?
     });
 }
 
-/// A matched fragment is passed on as one token, whose text is its kind.
-fn sealed_kind(token: &Token) -> Option<&str> {
-    (token.kind == Kind::Inert).then_some(&token.text)
+/// A matched fragment is passed on as one token.
+fn sealed_kind(token: &Token) -> Option<FragmentKind> {
+    match token.kind {
+        Kind::Fragment(kind) => Some(kind),
+        _ => None,
+    }
 }
 
 /// Returns the input that is left.
@@ -135,7 +176,7 @@ fn first_token(tokens: &[Token]) -> &[Token] {
     let spells = |operator: &&&str| {
         tokens.len() >= operator.len()
             && tokens.iter().zip(0..operator.len()).all(|(token, at)| {
-                token.is(&operator[at..=at]) && (at == 0 || token.place.before.is_empty())
+                token.is(&operator[at..=at]) && (at == 0 || token.place.trivia.is_empty())
             })
     };
     &tokens[..OPERATORS.iter().find(spells).map_or(tokens.len().min(1), |found| found.len())]
@@ -151,10 +192,13 @@ fn past<'a>(literal: &[Token], input: &'a [Token]) -> Option<&'a [Token]> {
 
 fn seal(kind: &str, fragment: &[Token]) -> Vec<Token> {
     let mut tokens = fragment.to_vec();
-    tokens.iter_mut().take(1).for_each(|first| first.place.before = " ".to_owned());
+    tokens.iter_mut().take(1).for_each(|first| first.place.trivia = " ".to_owned());
     match kind {
         "ident" | "lifetime" | "tt" => tokens,
-        _ => vec![Token { inner: tokens, ..Token::new(Kind::Inert, kind) }],
+        _ => vec![Token {
+            inner: tokens,
+            ..Token::new(Kind::Fragment(FragmentKind::named(kind)), "")
+        }],
     }
 }
 
@@ -162,18 +206,20 @@ fn fragment_len(kind: &str, input: &[Token]) -> Option<usize> {
     let Some(first) = input.first() else { return (kind == "vis").then_some(0) };
     let single = |fits: bool| fits.then_some(1);
     let at_comma = |_: &Token, rest: &[Token]| {
-        [&[","][..], &[";"], &["=", ">"]].iter().any(|end| starts(rest, end))
+        [&[","][..], &[";"], &["=", ">"]].iter().any(|end| starts_with(rest, end))
     };
     let at_type_end = |last: &Token, rest: &[Token]| {
         let goes_on = [&["::"][..], &["<"], &["!"], &["+"], &["-", ">"]];
-        !(goes_on.iter().any(|next| starts(rest, next))
+        !(goes_on.iter().any(|next| starts_with(rest, next))
             || last.kind == Kind::Ident && rest[0].is("("))
     };
     let at_pattern_end =
         |last: &Token, rest: &[Token]| at_comma(last, rest) || rest[0].is_any(&["=", "if", "in"]);
     match kind {
         "tt" => Some(first_token(input).len()),
-        "item" | "vis" | "block" | "literal" | "meta" if sealed_kind(first) == Some(kind) => {
+        "item" | "vis" | "block" | "literal" | "meta"
+            if sealed_kind(first) == Some(FragmentKind::named(kind)) =>
+        {
             Some(1)
         }
         "ident" => single(first.kind == Kind::Ident && !first.is("_")),
@@ -182,8 +228,11 @@ fn fragment_len(kind: &str, input: &[Token]) -> Option<usize> {
         "vis" => Some(attributes::visibility_len(input)),
         "literal" if first.is("-") => fragment_len(kind, &input[1..]).map(|len| len + 1),
         "literal" => {
-            let bare =
-                if sealed_kind(first) == Some("expr") { &first.inner[..] } else { &input[..1] };
+            let bare = if sealed_kind(first) == Some(FragmentKind::Expr) {
+                &first.inner[..]
+            } else {
+                &input[..1]
+            };
             single(
                 bare.iter()
                     .all(|it| it.kind == Kind::Literal || it.is_any(&["true", "false", "-"])),
@@ -194,13 +243,16 @@ fn fragment_len(kind: &str, input: &[Token]) -> Option<usize> {
         "path" => shortest::<syn::Path>(input, at_type_end),
         "ty" => shortest::<syn::Type>(input, at_type_end),
         "expr" | "expr_2021" => shortest::<syn::Expr>(input, at_comma),
-        "pat" | "pat_param" => ends(input, at_pattern_end).next(),
-        _ => ends(input, at_comma).next(),
+        "pat" | "pat_param" => possible_lengths(input, at_pattern_end).next(),
+        _ => possible_lengths(input, at_comma).next(),
     }
 }
 
 /// The lengths at which `is_end` accepts the last token and the rest, and then the whole length.
-fn ends(input: &[Token], is_end: impl Fn(&Token, &[Token]) -> bool) -> impl Iterator<Item = usize> {
+fn possible_lengths(
+    input: &[Token],
+    is_end: impl Fn(&Token, &[Token]) -> bool,
+) -> impl Iterator<Item = usize> {
     (1..=input.len())
         .filter(move |&len| len == input.len() || is_end(&input[len - 1], &input[len..]))
 }
@@ -210,7 +262,7 @@ fn shortest<T: syn::parse::Parse>(
     is_end: impl Fn(&Token, &[Token]) -> bool,
 ) -> Option<usize> {
     const MOST_TRIES: usize = 32;
-    ends(input, is_end).take(MOST_TRIES).find(|&len| {
+    possible_lengths(input, is_end).take(MOST_TRIES).find(|&len| {
         syn::parse_str::<T>(&to_text(&flatten(input[..len].to_vec()), Style::Compact)).is_ok()
     })
 }

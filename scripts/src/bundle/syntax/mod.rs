@@ -3,6 +3,8 @@
 //! Every pass works on tokens, because syn does not look into macros and drops comments. syn decides
 //! where items end and what they declare.
 
+#![allow(dead_code)] // The passes do not ask every question yet.
+
 pub mod attributes;
 pub mod control;
 pub mod edit;
@@ -13,10 +15,12 @@ pub mod macros;
 pub mod matcher;
 pub mod print;
 mod region;
+pub mod shapes;
 pub mod use_tree;
 pub mod walk;
 
-pub use lex::code;
+pub use lex::parse_code;
+pub use matcher::FragmentKind;
 pub use region::Region;
 
 use super::graph::CrateId;
@@ -39,9 +43,9 @@ pub struct Origin {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Place {
+pub struct Placement {
     /// The white space and comments in front.
-    pub before: String,
+    pub trivia: String,
     /// `None` for code that the bundler made.
     pub origin: Option<Origin>,
 }
@@ -57,19 +61,21 @@ pub enum Kind {
     Doc,
     /// Brackets of any shape. The text is the opening one.
     Group,
-    /// The user's code under a false `cfg`: printed as it is, and invisible to every pass.
-    Inert,
+    /// Text that is printed as it is, and that no pass looks into, such as code under a false `cfg`.
+    Raw,
+    /// What a macro's `$name:kind` has matched. It has no text, and `inner` holds the tokens.
+    Fragment(FragmentKind),
 }
 
 #[derive(Clone, Debug)]
 pub struct Token {
     pub kind: Kind,
     pub text: String,
-    pub place: Place,
+    pub place: Placement,
     /// A group's content.
     pub inner: Vec<Token>,
     /// The place of a group's closing bracket.
-    pub close: Place,
+    pub close: Placement,
     /// For a `crate` in a macro's body: the crate that calls the macro, which is the one it means.
     pub caller: Option<CrateId>,
 }
@@ -106,12 +112,67 @@ impl Token {
         Token { inner, ..Token::new(Kind::Group, opener) }
     }
 
+    /// Builds `{ inner }`.
+    pub fn block(inner: Vec<Token>) -> Self {
+        Token::group("{", inner)
+    }
+
+    /// Builds `(inner)`.
+    pub fn parenthesized(inner: Vec<Token>) -> Self {
+        Token::group("(", inner)
+    }
+
+    /// Tells whether this is a `{..}` group.
+    pub fn is_block(&self) -> bool {
+        self.is("{")
+    }
+
+    /// Tells whether this is a `(..)` group.
+    pub fn is_parenthesized(&self) -> bool {
+        self.is("(")
+    }
+
+    /// Tells whether this is a `[..]` group.
+    pub fn is_bracketed(&self) -> bool {
+        self.is("[")
+    }
+
+    /// Tells whether this is a group in brackets of any shape.
+    pub fn is_group(&self) -> bool {
+        matches!(self.kind, Kind::Group)
+    }
+
+    /// Tells whether this is an identifier or a keyword.
+    pub fn is_ident(&self) -> bool {
+        matches!(self.kind, Kind::Ident)
+    }
+
+    /// Tells whether this is a lifetime or a label.
+    pub fn is_lifetime(&self) -> bool {
+        matches!(self.kind, Kind::Lifetime)
+    }
+
+    /// Tells whether this is a literal.
+    pub fn is_literal(&self) -> bool {
+        matches!(self.kind, Kind::Literal)
+    }
+
+    /// Tells whether this is a punctuation mark.
+    pub fn is_punct(&self) -> bool {
+        matches!(self.kind, Kind::Punct)
+    }
+
+    /// Tells whether this is a doc comment.
+    pub fn is_doc(&self) -> bool {
+        matches!(self.kind, Kind::Doc)
+    }
+
     pub fn string(value: &str) -> Self {
         Token::new(Kind::Literal, proc_macro2::Literal::string(value).to_string())
     }
 
-    pub fn after(mut self, space: &str) -> Self {
-        self.place.before = space.to_owned();
+    pub fn with_trivia(mut self, space: &str) -> Self {
+        self.place.trivia = space.to_owned();
         self
     }
 
@@ -124,7 +185,7 @@ impl Token {
     }
 
     /// These brackets around other content.
-    pub fn refilled(&self, inner: Vec<Token>) -> Token {
+    pub fn with_inner(&self, inner: Vec<Token>) -> Token {
         let (place, close) = (self.place.clone(), self.close.clone());
         Token { place, close, ..Token::group(&self.text, inner) }
     }
@@ -150,28 +211,28 @@ impl Token {
 }
 
 /// Whether `tokens` start with exactly these texts.
-pub fn starts(tokens: &[Token], texts: &[&str]) -> bool {
+pub fn starts_with(tokens: &[Token], texts: &[&str]) -> bool {
     // The passes' innermost test. Iterators are slow in an unoptimised build.
     match (tokens, texts) {
         (_, []) => true,
-        ([token, tokens @ ..], [text, texts @ ..]) => token.is(text) && starts(tokens, texts),
+        ([token, tokens @ ..], [text, texts @ ..]) => token.is(text) && starts_with(tokens, texts),
         _ => false,
     }
 }
 
 /// Whether `tokens` end with exactly these texts.
-pub fn ends(tokens: &[Token], texts: &[&str]) -> bool {
-    tokens.len() >= texts.len() && starts(&tokens[tokens.len() - texts.len()..], texts)
+pub fn ends_with(tokens: &[Token], texts: &[&str]) -> bool {
+    tokens.len() >= texts.len() && starts_with(&tokens[tokens.len() - texts.len()..], texts)
 }
 
 /// Whether an item or a statement may begin after `before`.
 pub fn at_statement_start(before: &[Token]) -> bool {
-    let after_attribute = ends(before, &["#", "["]) || ends(before, &["#", "!", "["]);
+    let after_attribute = ends_with(before, &["#", "["]) || ends_with(before, &["#", "!", "["]);
     before.last().is_none_or(|last| {
         after_attribute
             || last.is(";")
             || last.is("{")
-            || matches!(last.kind, Kind::Doc | Kind::Inert)
+            || matches!(last.kind, Kind::Doc | Kind::Raw | Kind::Fragment(_))
     })
 }
 
@@ -182,16 +243,16 @@ pub fn at_argument_start(before: &[Token]) -> bool {
 
 /// Whether a name after `before` is looked up where it stands: it continues no path and is no `$name`.
 pub fn at_bare_name(before: &[Token]) -> bool {
-    !ends(before, &["::"]) && !ends(before, &["$"])
+    !ends_with(before, &["::"]) && !ends_with(before, &["$"])
 }
 
 /// Whether any token, at any depth, passes `test`.
-pub fn any(tokens: &[Token], test: &impl Fn(&Token) -> bool) -> bool {
-    tokens.iter().any(|token| test(token) || any(&token.inner, test))
+pub fn any_token(tokens: &[Token], test: &impl Fn(&Token) -> bool) -> bool {
+    tokens.iter().any(|token| test(token) || any_token(&token.inner, test))
 }
 
 pub fn mentions(tokens: &[Token], words: &[&str]) -> bool {
-    any(tokens, &|token| token.is_any(words))
+    any_token(tokens, &|token| token.is_any(words))
 }
 
 /// The parts between commas.
@@ -204,25 +265,41 @@ pub const REFUSAL_PREFIX: &str = "pskit: ";
 
 /// Code that refuses the bundle only if the compiler gets to it, so not when it is pruned or `cfg`ed out.
 pub fn refusal(cause: &str) -> Vec<Token> {
-    code(&format!("compile_error!({})", Token::string(&format!("{REFUSAL_PREFIX}{cause}")).text))
+    parse_code(&format!(
+        "compile_error!({})",
+        Token::string(&format!("{REFUSAL_PREFIX}{cause}")).text
+    ))
 }
 
 /// A [`refusal`] that stands as an item.
 pub fn refusal_item(cause: &str) -> Vec<Token> {
-    [refusal(cause), code(";")].concat()
+    [refusal(cause), parse_code(";")].concat()
 }
 
 /// The tokens as they were written.
 #[cfg(test)]
-pub fn spelt(tokens: &[Token]) -> String {
+pub fn source_text(tokens: &[Token]) -> String {
     print::to_text(tokens, print::Style::Verbatim).trim().to_owned()
 }
 
-/// Compares as the lexer would, whatever the spaces.
+/// Asserts that the printed `tokens` and `expected` are the same sequence of tokens.
 #[cfg(test)]
 #[track_caller]
 pub fn assert_same_code(tokens: &[Token], expected: &str) {
-    let plain =
-        |text: &str| text.parse::<proc_macro2::TokenStream>().unwrap().to_string().replace(' ', "");
-    assert_eq!(plain(&spelt(tokens)), plain(expected));
+    fn token_texts(source: &str) -> Vec<String> {
+        let mut texts = Vec::new();
+        push_texts(&parse_code(source), &mut texts);
+        texts
+    }
+    fn push_texts(tokens: &[Token], texts: &mut Vec<String>) {
+        for token in tokens {
+            texts.push(token.text.clone());
+            if token.is_group() {
+                push_texts(&token.inner, texts);
+                texts.push(token.closer().to_owned());
+            }
+        }
+    }
+    let actual = source_text(tokens);
+    assert!(token_texts(&actual) == token_texts(expected), "got: {actual}\nexpected: {expected}");
 }

@@ -1,6 +1,6 @@
 //! Tokens to text, with a map from the text back to the sources.
 
-use super::{FileId, Kind, Origin, Place, Token};
+use super::{FileId, Kind, Origin, Placement, Token};
 use std::ops::Range;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -140,20 +140,20 @@ impl Printer {
         }
     }
 
-    fn token(&mut self, kind: Kind, text: &str, place: &Place, style: Style) {
-        let spaced = !place.before.is_empty();
+    fn token(&mut self, kind: Kind, text: &str, place: &Placement, style: Style) {
+        let spaced = !place.trivia.is_empty();
         let mut folded = None;
         match style {
-            Style::Verbatim => self.write(&place.before),
+            Style::Verbatim => self.write(&place.trivia),
             Style::KeepLines(file) => match place.origin.filter(|origin| origin.file == file) {
-                Some(origin) => self.catch_up(&place.before, origin.line),
-                None if matches!(kind, Kind::Doc | Kind::Inert) => return,
+                Some(origin) => self.catch_up(&place.trivia, origin.line),
+                None if matches!(kind, Kind::Doc | Kind::Raw | Kind::Fragment(_)) => return,
                 None => {
                     self.write(if spaced { " " } else { "" });
                     folded = on_one_line(text);
                 }
             },
-            Style::Compact => match place.before.rsplit_once('\n') {
+            Style::Compact => match place.trivia.rsplit_once('\n') {
                 Some((_, indent)) => self.indent(indent),
                 None => self.write(if spaced { " " } else { "" }),
             },
@@ -214,7 +214,7 @@ impl Printer {
             Kind::Literal => is_word(next) || matches!(next, '.' | '#' | '"' | '\''),
             Kind::Punct if kind == Kind::Literal => matches!(last, '.' | '#'),
             Kind::Punct => OPERATORS.iter().any(|pair| pair.chars().eq([last, next])),
-            Kind::Doc | Kind::Group | Kind::Inert => false,
+            Kind::Doc | Kind::Group | Kind::Raw | Kind::Fragment(_) => false,
         }
     }
 }
@@ -238,13 +238,13 @@ fn on_one_line(text: &str) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bundle::syntax::code;
+    use crate::bundle::syntax::parse_code;
 
     const SOURCE: &str = "fn f() {\n    // A comment.\n\n    let x = 1 - -1;\n}";
 
     #[test]
     fn each_style_leaves_out_more() {
-        let printed = |style| to_text(&code(SOURCE), style);
+        let printed = |style| to_text(&parse_code(SOURCE), style);
         assert_eq!(printed(Style::Verbatim), SOURCE);
         assert_eq!(printed(Style::Compact), "fn f() {\n\tlet x = 1 - -1;\n}");
         assert_eq!(printed(Style::Minified { careful: false }), "fn f(){let x=1- -1;}");

@@ -1,6 +1,6 @@
 //! Where a token stands with respect to macros.
 
-use super::{Token, attributes, ends, macros};
+use super::{Token, attributes, ends_with, macros};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Region {
@@ -30,10 +30,10 @@ impl Region {
                 Region::Matcher
             }
             Region::Arms { exported } => Region::Template { exported },
-            _ if ends(before, &["stringify", "!"]) => Region::Quoted,
+            _ if ends_with(before, &["stringify", "!"]) => Region::Quoted,
             _ => match macros::definition_start(before) {
                 Some(start) => {
-                    let exported = attributes::precedes(&before[..start], "macro_export")
+                    let exported = attributes::has_preceding(&before[..start], "macro_export")
                         || self == Region::Template { exported: true };
                     Region::Arms { exported }
                 }

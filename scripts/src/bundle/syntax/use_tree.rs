@@ -1,6 +1,6 @@
 //! The single imports inside a `use` item.
 
-use super::{Token, arguments, code};
+use super::{Token, arguments, parse_code};
 
 #[derive(Clone, Debug, Default)]
 pub struct Import<'a> {
@@ -72,6 +72,6 @@ pub fn filter(tree: &[Token], keep: &mut impl FnMut() -> bool) -> Option<Vec<Tok
         return keep().then(|| tree.to_vec());
     }
     let branches: Vec<_> = arguments(&group.inner).filter_map(|tree| filter(tree, keep)).collect();
-    let inner = branches.join(&code(",")[0]);
-    (!inner.is_empty()).then(|| [head, &[group.refilled(inner)]].concat())
+    let inner = branches.join(&parse_code(",")[0]);
+    (!inner.is_empty()).then(|| [head, &[group.with_inner(inner)]].concat())
 }

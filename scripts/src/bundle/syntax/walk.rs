@@ -2,7 +2,7 @@
 
 use super::macros::{Call, Definition};
 use super::use_tree::{self, Import};
-use super::{Region, Token, ends, starts};
+use super::{Region, Token, ends_with, starts_with};
 
 /// A token with its surroundings.
 #[derive(Clone, Copy)]
@@ -19,12 +19,22 @@ impl<'a> Cursor<'a> {
         &self.rest[0]
     }
 
-    pub fn starts(self, texts: &[&str]) -> bool {
-        starts(self.rest, texts)
+    /// Returns the tokens after this one, within its brackets.
+    pub fn after(self) -> &'a [Token] {
+        &self.rest[1..]
+    }
+
+    /// Tells whether the token after this one has this text.
+    pub fn next_is(self, text: &str) -> bool {
+        starts_with(self.after(), &[text])
+    }
+
+    pub fn starts_with(self, texts: &[&str]) -> bool {
+        starts_with(self.rest, texts)
     }
 
     pub fn follows(self, texts: &[&str]) -> bool {
-        ends(self.before, texts)
+        ends_with(self.before, texts)
     }
 
     /// The region inside this token's brackets.
@@ -48,20 +58,20 @@ impl<'a> Cursor<'a> {
 }
 
 /// Every position in `tokens`, at any depth, in the order of the text.
-pub fn cursors(tokens: &[Token]) -> Spots<'_> {
-    spots_in(tokens, Region::Code)
+pub fn cursors(tokens: &[Token]) -> Cursors<'_> {
+    cursors_in(tokens, Region::Code)
 }
 
-pub fn spots_in(list: &[Token], region: Region) -> Spots<'_> {
-    Spots { level: Level { list, next: 0, region }, outer: Vec::new() }
+pub fn cursors_in(list: &[Token], region: Region) -> Cursors<'_> {
+    Cursors { level: Level { list, next: 0, region }, outer: Vec::new() }
 }
 
 /// The positions of one list, and none inside its brackets.
-pub fn top_spots(list: &[Token], region: Region) -> impl Iterator<Item = Cursor<'_>> {
+pub fn top_level_cursors(list: &[Token], region: Region) -> impl Iterator<Item = Cursor<'_>> {
     (0..list.len()).map(move |at| Cursor { before: &list[..at], rest: &list[at..], region })
 }
 
-pub struct Spots<'a> {
+pub struct Cursors<'a> {
     level: Level<'a>,
     outer: Vec<Level<'a>>,
 }
@@ -72,7 +82,7 @@ struct Level<'a> {
     region: Region,
 }
 
-impl<'a> Iterator for Spots<'a> {
+impl<'a> Iterator for Cursors<'a> {
     type Item = Cursor<'a>;
 
     fn next(&mut self) -> Option<Cursor<'a>> {
@@ -93,11 +103,11 @@ impl<'a> Iterator for Spots<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bundle::syntax::code;
+    use crate::bundle::syntax::parse_code;
 
     #[test]
     fn each_token_knows_its_region() {
-        let tokens = code("x; m!(x, stringify!(x)); macro_rules! m { (x) => { x } }");
+        let tokens = parse_code("x; m!(x, stringify!(x)); macro_rules! m { (x) => { x } }");
         let found = cursors(&tokens).filter(|cursor| cursor.token().is("x"));
         let template = Region::Template { exported: false };
         assert_eq!(
