@@ -1,38 +1,30 @@
-//! Text as people save it, turned into text as a judge holds it.
+//! Turns text as people save it into text as a judge holds it.
 
 use crate::files;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use std::path::Path;
 
+/// Reads the input or the answer of a case.
 pub fn read(path: &Path) -> Result<String> {
-    let text = decode(files::read(path)?).with_context(|| path.display().to_string())?;
+    let bytes = files::read(path)?;
+    case_text(&bytes).with_context(|| files::display_from_cwd(path))
+}
+
+/// Decodes UTF-8, or UTF-16 with a byte-order mark, which Windows PowerShell writes.
+pub fn decode(bytes: impl AsRef<[u8]>) -> Result<String> {
+    let (text, _, had_errors) = encoding_rs::UTF_8.decode(bytes.as_ref());
+    ensure!(!had_errors, "the text is neither UTF-8 nor UTF-16; save it as UTF-8");
+    Ok(text.into_owned())
+}
+
+/// Makes the input or the answer of a case out of bytes.
+pub fn case_text(bytes: &[u8]) -> Result<String> {
+    let text = decode(bytes)?;
+    ensure!(!text.contains('\0'), "a case cannot hold a NUL byte; save the text as UTF-8");
     Ok(with_plain_lines(text))
 }
 
-/// UTF-8, or UTF-16 with a BOM as Windows PowerShell writes it. Drops the BOM.
-pub fn decode(bytes: Vec<u8>) -> Result<String> {
-    let mut text = match &bytes[..] {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
-        _ => String::from_utf8(bytes)
-            .context("the text is neither UTF-8 nor UTF-16; save it as UTF-8")?,
-    };
-    ensure!(
-        !text.contains('\0'),
-        "the text holds a NUL byte, as UTF-16 without a BOM does; save it as UTF-8"
-    );
-    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
-    Ok(text)
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String> {
-    let (pairs, []) = bytes.as_chunks() else { bail!("the UTF-16 text is cut short") };
-    char::decode_utf16(pairs.iter().copied().map(unit))
-        .collect::<Result<_, _>>()
-        .context("the UTF-16 text is damaged")
-}
-
-/// Every line ends with one LF.
+/// Ends every line with one LF.
 pub fn with_plain_lines(mut text: String) -> String {
     if text.contains('\r') {
         // Windows makes CR CR LF when it converts a file twice.
@@ -42,4 +34,27 @@ pub fn with_plain_lines(mut text: String) -> String {
         text.push('\n');
     }
     text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::case_text;
+
+    #[test]
+    fn every_usual_way_to_save_a_case_gives_the_same_text() {
+        let units = || "\u{feff}가 1\r\n2".encode_utf16();
+        let little_endian: Vec<u8> = units().flat_map(u16::to_le_bytes).collect();
+        let big_endian: Vec<u8> = units().flat_map(u16::to_be_bytes).collect();
+        let utf8 = ["가 1\n2\n", "\u{feff}가 1\r\n2", "가 1\r\r\n2\r"].map(str::as_bytes);
+        for bytes in utf8.into_iter().chain([&little_endian[..], &big_endian[..]]) {
+            assert_eq!(case_text(bytes).unwrap(), "가 1\n2\n");
+        }
+    }
+
+    #[test]
+    fn other_encodings_are_refused_and_not_misread() {
+        for bytes in [&b"\xb0\xa1"[..], b"1\0\n\0", b"\xff\xfe1"] {
+            assert!(case_text(bytes).unwrap_err().to_string().contains("as UTF-8"));
+        }
+    }
 }

@@ -1,5 +1,5 @@
-use super::Outcome;
 use super::choice::announced;
+use super::{Outcome, arrival};
 use crate::import::{self, Sample, Statement};
 use crate::problem::{Problem, Workspace};
 use crate::report;
@@ -36,29 +36,10 @@ pub fn run(args: &Args) -> Result<Outcome> {
     );
     let workspace = Workspace::find(selector)?;
     let problem = Problem::load(announced(workspace.select(selector, args.bin.as_deref())?))?;
-    let statement = if is_pasted { paste()? } else { read(source)? };
+    let statement = if is_pasted { paste()? } else { arrival::read(source)? };
     let _lock = workspace.lock()?;
-    update(problem, &statement)?;
+    arrival::update(problem, &statement)?;
     Ok(Outcome::Success)
-}
-
-pub fn read(source: &Path) -> Result<Statement> {
-    let mut warnings = Vec::new();
-    let statement = Statement::read(source, &mut warnings);
-    warnings.iter().for_each(|warning| report::warn(warning));
-    statement
-}
-
-pub fn update(problem: Problem, statement: &Statement) -> Result<()> {
-    let name = problem.name.clone();
-    let notes = statement.store(problem)?;
-    report::say(&name);
-    show(&notes);
-    Ok(())
-}
-
-pub fn show(notes: &[String]) {
-    notes.iter().for_each(|note| report::say(&format!("  {note}")));
 }
 
 fn paste() -> Result<Statement> {

@@ -1,16 +1,18 @@
-use super::new::{self, Destination};
-use super::{Outcome, import};
+//! `listen` takes problems from the Competitive Companion browser extension.
+
+use super::{Outcome, arrival};
 use crate::import::companion;
+use crate::import::destination::Destination;
 use crate::import::http::{Connection, Refusal, Status};
 use crate::problem::Workspace;
-use crate::report;
-use crate::text;
+use crate::{report, text};
 use anyhow::{Context, Result};
-use std::net::{Ipv4Addr, Ipv6Addr, TcpListener, TcpStream};
+use std::net::{Ipv4Addr, Ipv6Addr, TcpListener};
 use std::path::PathBuf;
-use std::sync::{Mutex, mpsc};
+use std::sync::Mutex;
+use std::sync::mpsc::{self, Sender};
 
-/// Each waits out at most one stalled request at a time, which also bounds the memory.
+/// A stalled request holds one worker until its deadline. The fixed number also bounds the memory.
 const WORKERS_PER_ADDRESS: usize = 16;
 
 #[derive(clap::Args)]
@@ -25,62 +27,84 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Outcome> {
     let workspace = Workspace::find(None)?;
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, args.port))
-        .with_context(|| format!("cannot listen on port {}; the extension also tries 1327, 4244, 6174, 10042, 10045 and 27121", args.port))?;
-    let address = listener.local_addr()?;
-    // `localhost` may mean either address, and a machine need not have the second.
-    let listeners = [Some(listener), TcpListener::bind((Ipv6Addr::LOCALHOST, address.port())).ok()];
+    let listeners = bind(args.port)?;
     report::say(&format!(
-        "listening on {address} for Competitive Companion, for {}; Ctrl-C stops",
+        "listening on {} for Competitive Companion, for {}; Ctrl-C stops",
+        listeners[0].local_addr()?,
         workspace.root.display()
     ));
-    let one_at_a_time = Mutex::new(());
-    let (arrivals, solutions) = mpsc::channel::<PathBuf>();
-    let handle = |body| {
-        let _lock = one_at_a_time.lock();
-        Ok(arrivals.send(receive(body)?)?)
-    };
+    let (sender, solutions) = mpsc::channel();
     std::thread::scope(|scope| {
-        for listener in listeners.iter().flatten() {
+        for listener in &listeners {
             for _ in 0..WORKERS_PER_ADDRESS {
-                scope.spawn(|| {
-                    listener.incoming().flatten().for_each(|stream| serve(stream, handle))
-                });
+                scope.spawn(|| serve(listener, &sender));
             }
         }
-        // One after another, as an editor may take the terminal; a contest keeps arriving meanwhile.
-        solutions.iter().filter(|_| args.edit).for_each(|solution| new::edit(&solution));
+        // An editor may take over the terminal, so the solutions open one after another.
+        // The workers go on receiving the rest of a contest meanwhile.
+        for solution in solutions {
+            if args.edit {
+                arrival::edit(&solution);
+            }
+        }
     });
     Ok(Outcome::Success)
 }
 
-fn serve(stream: TcpStream, handle: impl Fn(Vec<u8>) -> Result<()>) {
-    let mut connection = Connection::new(stream);
-    let handled = connection.read_body().and_then(|body| {
-        handle(body)
-            .map_err(|error| Refusal { status: Status::Unprocessable, cause: format!("{error:#}") })
-    });
-    let status = handled.map_or_else(
-        |Refusal { status, cause }| {
-            report::warn(&format!("ignored a request: {cause}"));
-            status
-        },
-        |()| Status::Ok,
-    );
-    // The extension does not wait for the answer, so it may be gone.
-    let _ = connection.respond(status);
+/// Listens on both addresses that `localhost` can mean. A machine need not have the IPv6 one.
+fn bind(port: u16) -> Result<Vec<TcpListener>> {
+    let ipv4 = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).with_context(|| {
+        format!(
+            "cannot listen on port {port}; \
+             the extension also tries 1327, 4244, 6174, 10042, 10045 and 27121"
+        )
+    })?;
+    let port = ipv4.local_addr()?.port();
+    let mut listeners = vec![ipv4];
+    if let Ok(ipv6) = TcpListener::bind((Ipv6Addr::LOCALHOST, port)) {
+        listeners.push(ipv6);
+    }
+    Ok(listeners)
 }
 
-/// Returns the solution's file.
-fn receive(body: Vec<u8>) -> Result<PathBuf> {
+/// Answers requests for ever, and sends the file of each problem's solution to `solutions`.
+fn serve(listener: &TcpListener, solutions: &Sender<PathBuf>) {
+    for stream in listener.incoming().flatten() {
+        let mut connection = Connection::new(stream);
+        let status = match handle(&mut connection) {
+            Ok(solution) => {
+                let _ = solutions.send(solution);
+                Status::Ok
+            }
+            Err(refusal) => {
+                report::warn(&format!("ignored a request: {}", refusal.cause));
+                refusal.status
+            }
+        };
+        // The extension does not wait for the answer, so it may be gone.
+        let _ = connection.respond(status);
+    }
+}
+
+fn handle(connection: &mut Connection) -> Result<PathBuf, Refusal> {
+    let body = connection.read_body()?;
+    receive(&body).map_err(|error| Refusal::new(Status::Unprocessable, format!("{error:#}")))
+}
+
+/// Stores the problem in a message, and returns the file of its solution.
+fn receive(body: &[u8]) -> Result<PathBuf> {
+    // The workspace's lock is not enough, because some network drives have no file locks.
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+    let _guard = ONE_AT_A_TIME.lock();
     let statement = companion::parse(&text::decode(body)?)?;
     let workspace = Workspace::find(None)?;
     let _lock = workspace.lock()?;
     match Destination::of_statement(&workspace, &statement)? {
-        Destination::Taken(problem) => {
+        Destination::Existing(problem) => {
             let solution = problem.source.file.clone();
-            import::update(*problem, &statement).map(|()| solution)
+            arrival::update(*problem, &statement)?;
+            Ok(solution)
         }
-        Destination::Free(new) => new::create(&workspace, &new, Some(&statement), &[]),
+        Destination::Missing(new) => arrival::create(&workspace, &new, Some(&statement), &[]),
     }
 }

@@ -1,5 +1,6 @@
 //! One file for each verb.
 
+mod arrival;
 pub mod bundle;
 mod choice;
 pub mod import;

@@ -1,6 +1,7 @@
 //! Reads a problem's title, limits and samples from what the user saved, and stores them.
 
 pub mod companion;
+pub mod destination;
 pub mod http;
 mod page;
 mod store;

@@ -1,0 +1,59 @@
+//! The steps that `new`, `import` and `listen` share when a problem arrives. Each step reports itself.
+
+use crate::import::{Statement, destination};
+use crate::problem::scaffold::New;
+use crate::problem::starters::Starter;
+use crate::problem::{Problem, Workspace};
+use crate::{desktop, files, report};
+use anyhow::Result;
+use std::path::{Path, PathBuf};
+
+/// Reads what the user saved.
+pub fn read(source: &Path) -> Result<Statement> {
+    let mut warnings = Vec::new();
+    let statement = Statement::read(source, &mut warnings);
+    for warning in &warnings {
+        report::warn(warning);
+    }
+    statement
+}
+
+/// Adds a statement to a problem that exists.
+pub fn update(problem: Problem, statement: &Statement) -> Result<()> {
+    let name = problem.name.clone();
+    let notes = statement.store(problem)?;
+    report::say(&name);
+    show_notes(&notes);
+    Ok(())
+}
+
+/// Creates a problem, and returns the solution's file.
+pub fn create(
+    workspace: &Workspace,
+    new: &New,
+    statement: Option<&Statement>,
+    starters: &[Starter],
+) -> Result<PathBuf> {
+    let created = destination::create(workspace, new, statement, starters)?;
+    report::say(&format!("created {}", files::display_from_cwd(&created.solution)));
+    show_notes(&created.notes);
+    Ok(created.solution)
+}
+
+/// Opens the solution in the editor. The problem is saved already, so a failure is only a warning.
+pub fn edit(solution: &Path) {
+    if let Err(error) = wait_for_editor(solution) {
+        report::warn(&format!("cannot open {}: {error:#}", files::display_from_cwd(solution)));
+    }
+}
+
+fn wait_for_editor(file: &Path) -> Result<()> {
+    desktop::edit(file)?.wait()?;
+    Ok(())
+}
+
+fn show_notes(notes: &[String]) {
+    for note in notes {
+        report::say(&format!("  {note}"));
+    }
+}

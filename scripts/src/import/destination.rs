@@ -1,0 +1,125 @@
+//! Finds the problem that a statement belongs to, or creates it.
+
+use super::Statement;
+use crate::files::{self, Digest};
+use crate::problem::scaffold::{self, Heading, New};
+use crate::problem::starters::{self, Starter};
+use crate::problem::{Address, Problem, Source, Workspace};
+use anyhow::{Context, Result};
+use std::path::{Path, PathBuf};
+
+/// Where a problem is, or where it will be created.
+pub enum Destination {
+    Existing(Box<Problem>),
+    Missing(New),
+}
+
+impl Destination {
+    /// Finds the program that is for this problem already, or else a name that no other problem has.
+    pub fn of_statement(workspace: &Workspace, statement: &Statement) -> Result<Self> {
+        let address = statement.address.as_ref();
+        let address =
+            address.context("that holds no problem's address, so give a number or a name")?;
+        if let Some(dir) = workspace.current_package()
+            && let Ok(Some(problem)) = described_problem(dir, statement)
+        {
+            return Ok(Destination::Existing(Box::new(problem)));
+        }
+        // Two problems can have the same short name. The second one gets four hex digits more.
+        let digest = Digest::of((&address.page, &statement.title)).to_string();
+        let mut free_names = Vec::new();
+        for name in [address.name.clone(), format!("{}-{digest:.4}", address.name)] {
+            let Some(dir) = workspace.member(&name) else {
+                free_names.push(name);
+                continue;
+            };
+            if let Some(problem) = described_problem(&dir, statement)? {
+                return Ok(Destination::Existing(Box::new(problem)));
+            }
+        }
+        let name = free_names.first();
+        let name = name.with_context(|| format!("{} is another problem's name", address.name))?;
+        Ok(Destination::Missing(New::Package(name.parse()?)))
+    }
+}
+
+/// Looks for the statement's problem among the programs of the package in `dir`.
+///
+/// A program with bad settings may be the one that is meant. So if no other program matches, its
+/// error is returned.
+fn described_problem(dir: &Path, statement: &Statement) -> Result<Option<Problem>> {
+    let mut sources = Source::all_in(dir)?;
+    sources.sort_by_key(|source| !source.is_default());
+    let mut errors = Vec::new();
+    for source in sources {
+        match Problem::load(source) {
+            Ok(problem) if statement.describes(&problem) => return Ok(Some(problem)),
+            Ok(_) => {}
+            Err(error) => errors.push(error),
+        }
+    }
+    match errors.into_iter().next() {
+        Some(error) => Err(error),
+        None => Ok(None),
+    }
+}
+
+/// A problem that has just been created.
+pub struct Created {
+    pub solution: PathBuf,
+    /// Lines that tell the user what the problem holds.
+    pub notes: Vec<String>,
+}
+
+/// Creates a problem with the statement's settings and samples, and with these starters.
+pub fn create(
+    workspace: &Workspace,
+    new: &New,
+    statement: Option<&Statement>,
+    starters: &[Starter],
+) -> Result<Created> {
+    let mut notes = Vec::new();
+    let solution = scaffold::create(workspace, new, &heading(new, statement), |source| {
+        notes = fill(workspace, source, statement, starters)?;
+        Ok(())
+    })?;
+    Ok(Created { solution, notes })
+}
+
+fn heading(new: &New, statement: Option<&Statement>) -> Heading {
+    let mut heading = Heading { address: new.number().map(Address::from), title: None };
+    let Some(statement) = statement else { return heading };
+    heading.title = statement.title.clone();
+    if let Some(address) = &statement.address {
+        // If both have a Baekjoon number, the name's number stays, so that `store` can refuse the
+        // page of another problem.
+        if heading.address.is_none() || address.number().is_none() {
+            heading.address = Some(address.clone());
+        }
+    }
+    heading
+}
+
+/// Adds the samples and the starters to a new solution, and returns the notes for the user.
+fn fill(
+    workspace: &Workspace,
+    source: &Source,
+    statement: Option<&Statement>,
+    starters: &[Starter],
+) -> Result<Vec<String>> {
+    let problem = Problem::load(source.clone())?;
+    let mut notes = Vec::new();
+    if let Some(statement) = statement {
+        notes = statement.store(problem)?;
+    } else if !starters.contains(&Starter::Interactor) {
+        let name = problem.selector();
+        notes.push(format!(
+            "no samples yet: `import {name} page.html` reads a saved page, \
+             `import {name} -` a pasted case"
+        ));
+    }
+    for file in starters::add(workspace, source, starters)? {
+        notes.push(format!("with {}", files::display_relative(&file, source.home())));
+    }
+    Ok(notes)
+}
