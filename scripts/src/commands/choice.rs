@@ -1,4 +1,4 @@
-//! The arguments that choose a problem, which most verbs share.
+//! The arguments that choose a problem, which most commands share.
 
 use crate::problem::source::{Chosen, Features};
 use crate::problem::{Problem, Source, Workspace};
@@ -10,7 +10,7 @@ pub struct ProblemArgs {
     /// A number, a package name, a folder or a .rs file
     problem: Option<String>,
     #[command(flatten)]
-    target: Target,
+    cargo: CargoArgs,
 }
 
 #[derive(clap::Args)]
@@ -19,49 +19,65 @@ pub struct ProblemListArgs {
     #[arg(value_name = "PROBLEM")]
     problems: Vec<String>,
     #[command(flatten)]
-    target: Target,
+    cargo: CargoArgs,
 }
 
+// These flags mean what they do in Cargo.
 #[derive(clap::Args)]
-struct Target {
+struct CargoArgs {
     /// Which of the package's binaries
     #[arg(long, value_name = "NAME")]
     bin: Option<String>,
-    #[command(flatten)]
-    features: Features,
+    /// Features to turn on, separated by commas or spaces
+    #[arg(long, short = 'F', value_name = "FEATURES")]
+    features: Vec<String>,
+    /// Leave the package's `default` feature off
+    #[arg(long)]
+    no_default_features: bool,
 }
 
 impl ProblemArgs {
     pub fn open(&self) -> Result<(Workspace, Problem)> {
         let workspace = Workspace::find(self.problem.as_deref())?;
-        let chosen = workspace.select(self.problem.as_deref(), self.target.bin.as_deref())?;
-        Ok((workspace, Problem::load(self.target.apply(chosen))?))
+        let chosen = workspace.select(self.problem.as_deref(), self.cargo.bin.as_deref())?;
+        let problem = Problem::load(self.cargo.with_features(announced(chosen)))?;
+        Ok((workspace, problem))
     }
 }
 
 impl ProblemListArgs {
     /// The problems are not loaded yet, so that one with bad settings need not stop the others.
     pub fn open(&self) -> Result<(Workspace, Vec<Source>)> {
-        let (workspace, chosen) = self.select()?;
-        Ok((workspace, chosen.into_iter().map(|chosen| self.target.apply(chosen)).collect()))
+        let (workspace, all_chosen) = self.select()?;
+        let mut sources = Vec::new();
+        for chosen in all_chosen {
+            sources.push(self.cargo.with_features(announced(chosen)));
+        }
+        Ok((workspace, sources))
     }
 
-    /// Says nothing.
+    /// Finds the same programs as [`Self::open`], but prints nothing.
     pub fn select(&self) -> Result<(Workspace, Vec<Chosen>)> {
         let workspace = Workspace::find(self.problems.first().map(String::as_str))?;
-        let chosen = workspace.select_all(&self.problems, self.target.bin.as_deref())?;
+        let chosen = workspace.select_all(&self.problems, self.cargo.bin.as_deref())?;
         Ok((workspace, chosen))
     }
 }
 
-impl Target {
-    fn apply(&self, chosen: Chosen) -> Source {
-        Source { features: self.features.clone(), ..announced(chosen) }
+impl CargoArgs {
+    fn with_features(&self, mut source: Source) -> Source {
+        source.features = Features {
+            named: self.features.clone(),
+            no_default_features: self.no_default_features,
+        };
+        source
     }
 }
 
-/// Says which binary was taken, where there was a choice.
+/// Returns the chosen source. If there was a choice of binaries, it says which one was taken.
 pub fn announced(chosen: Chosen) -> Source {
-    chosen.note.iter().for_each(|note| report::prompt(&format!("note: {note}")));
+    if let Some(note) = &chosen.note {
+        report::prompt(&format!("note: {note}"));
+    }
     chosen.source
 }

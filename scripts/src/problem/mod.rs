@@ -1,15 +1,32 @@
-//! Problems on disk. A problem is a program with cases and rules, and need not be a package.
+//! Problems on disk. A problem is a program with its settings and cases, and need not be a package.
+//!
+//! A [`Workspace`] turns what the user typed into a [`Source`], which is a file and its package.
+//! [`Problem::load`] then reads the settings, and decides where the cases and helpers are:
+//!
+//! | Program | Cases | Helpers | New settings go into |
+//! |---|---|---|---|
+//! | `boj-1000/src/main.rs` | `boj-1000/samples/` | `boj-1000/stress/` | `boj-1000/Cargo.toml` |
+//! | `boj-1000/src/bin/slow.rs`, a second attempt | The same | The same | The same |
+//! | `abc/src/bin/a.rs`, a contest's task | `abc/samples/a/` | `abc/stress/a/` | `abc/src/bin/a.ps.toml` |
+//! | `old/1000.rs`, a loose file | `old/samples/1000/` | `old/stress/1000/` | `old/1000.ps.toml` |
 
 mod address;
+mod binaries;
 pub mod cases;
+mod inventory;
+mod libraries;
+mod new_manifest;
+mod number;
 pub mod scaffold;
 mod select;
 pub mod settings;
+mod short_name;
 pub mod source;
 pub mod starters;
 mod workspace;
 
-pub use address::{Address, Number};
+pub use address::Address;
+pub use number::Number;
 pub use source::Source;
 pub use workspace::{Workspace, is_file_name};
 
@@ -18,137 +35,175 @@ use crate::site::{self, Site};
 use crate::toolchain::manifest::Manifest;
 use anyhow::Result;
 use settings::{Settings, SettingsFile};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub struct Problem {
     pub name: String,
     pub source: Source,
-    /// The package's folder, or a loose file's. Paths in the settings start here.
+    /// The package's folder, or the folder of a loose file. Paths in the settings start here.
     pub dir: PathBuf,
     pub settings: Settings,
-    /// Whether its cases and helpers are the package's, and not in folders named after the file.
-    shares_with_package: bool,
+    owner: CaseOwner,
+    /// The problem that the program's package is for, which may not be the program's own.
     package_address: Option<Address>,
+}
+
+/// Whom a program's cases and helpers belong to.
+#[derive(Clone, Copy, PartialEq)]
+enum CaseOwner {
+    /// They are in the package's `samples/` and `stress/`, which its programs share.
+    Package,
+    /// They are in folders that are named after the program's file.
+    Program,
 }
 
 impl Problem {
     pub fn load(source: Source) -> Result<Self> {
-        let manifest = source.package.as_ref().map(|it| Manifest::read(&it.dir)).transpose()?;
-        let mut settings =
-            manifest.as_ref().map(Settings::of_package).transpose()?.unwrap_or_default();
-        let package_address = settings.address.take().or_else(|| {
-            let digits = source.package.as_ref()?.name.strip_prefix("boj-")?;
-            digits.parse().ok().map(Address::implied_by)
-        });
+        let mut settings = Settings::default();
+        let mut package_address = None;
+        if let Some(package) = &source.package {
+            let manifest = Manifest::read(&package.dir)?;
+            settings = Settings::of_package(&manifest)?;
+            let by_name = Number::of_package(&package.name).map(Address::implied_by);
+            // The package's address is set aside, because whatever is known of the program itself
+            // comes before it.
+            package_address = settings.address.take().or(by_name);
+            settings.address = cargo_compete_address(&manifest, &source);
+        }
         settings.override_with(&SettingsFile::beside(&source))?;
-        settings.address = (settings.address.take())
-            .or_else(|| cargo_compete_address(manifest.as_ref()?, &source))
-            .or_else(|| address_in_name(&source, package_address.is_some()))
-            .or_else(|| package_address.clone());
-        let dir = source.home().to_owned();
-        let is_package_a_problem = package_address.is_some() || holds_cases(&dir.join("samples"));
-        let shares_with_package = source.package.is_some()
-            && own_samples(&source).is_none()
-            && (source.is_default() || is_package_a_problem);
+        if settings.address.is_none() {
+            let by_name = address_in_name(&source, package_address.as_ref());
+            settings.address = by_name.or(package_address.clone());
+        }
         Ok(Problem {
             name: source.name(),
+            dir: source.home().to_owned(),
+            owner: case_owner(&source, package_address.as_ref()),
             source,
-            dir,
             settings,
-            shares_with_package,
             package_address,
         })
     }
 
-    /// Baekjoon, unless the problem's address says otherwise.
+    /// Returns the problem's judge, which is Baekjoon unless the address says otherwise.
     pub fn site(&self) -> &'static Site {
-        self.settings.address.as_ref().map_or(&site::BAEKJOON, |address| address.site)
+        match &self.settings.address {
+            Some(address) => address.site,
+            None => &site::BAEKJOON,
+        }
     }
 
     pub fn submit_url(&self) -> Option<&str> {
-        self.settings.address.as_ref().map(|address| address.submit_page.as_str())
+        Some(&self.settings.address.as_ref()?.submit_page)
     }
 
     pub fn samples_dir(&self) -> PathBuf {
-        own_samples(&self.source).unwrap_or_else(|| self.folder("samples"))
+        self.source.own_samples_dir().unwrap_or_else(|| self.folder("samples"))
     }
 
-    /// Whether a folder of cases is there for this very program.
+    /// Returns whether a folder of cases exists for this program. A second attempt only borrows one.
     pub fn owns_cases(&self) -> bool {
-        (self.source.is_default() || !self.shares_with_package) && self.samples_dir().is_dir()
+        let is_second_attempt = self.owner == CaseOwner::Package && !self.source.is_default();
+        !is_second_attempt && self.samples_dir().is_dir()
     }
 
-    /// Where `naive.rs` and `generate.rs` are.
+    /// Returns the folder of the reference and the generator.
     pub fn stress_dir(&self) -> PathBuf {
         self.folder("stress")
     }
 
-    /// Where a new checker or interactor goes, from the problem's folder.
+    fn folder(&self, name: &str) -> PathBuf {
+        match self.owner {
+            CaseOwner::Package => self.dir.join(name),
+            CaseOwner::Program => self.dir.join(name).join(self.source.stem()),
+        }
+    }
+
+    /// Returns where a new checker or interactor goes, from the problem's folder.
     fn helper_path(&self, role: &str) -> String {
-        match self.shares_with_package {
-            true => format!("{role}.rs"),
-            false => format!("{role}s/{}.rs", self.source.stem()),
+        match self.owner {
+            CaseOwner::Package => format!("{role}.rs"),
+            CaseOwner::Program => format!("{role}s/{}.rs", self.source.stem()),
         }
     }
 
-    /// A second program in a package is an attempt at the package's problem, until it is given another.
-    pub fn detach_if_other_problem(&mut self, address: &Address) {
-        if self.source.is_default() || self.package_address.as_ref() == Some(address) {
-            return;
-        }
-        self.shares_with_package = false;
-        self.settings.address.take_if(|own| self.package_address.as_ref() == Some(own));
-    }
-
-    /// How to name it on the command line.
-    pub fn selector(&self) -> String {
-        match self.name.strip_prefix("boj-").filter(|digits| digits.parse::<Number>().is_ok()) {
-            _ if !self.source.is_default() => files::display_from_cwd(&self.source.file),
-            digits => digits.unwrap_or(&self.name).to_owned(),
-        }
-    }
-
-    fn folder(&self, kind: &str) -> PathBuf {
-        match self.shares_with_package {
-            true => self.dir.join(kind),
-            false => self.dir.join(kind).join(self.source.stem()),
-        }
-    }
-
-    /// The file that new settings go into.
+    /// Returns the file that new settings go into.
     pub fn settings_file(&self) -> SettingsFile {
         let own = SettingsFile::beside(&self.source);
-        if self.shares_with_package && !own.exists() {
+        if self.owner == CaseOwner::Package && !own.exists() {
             SettingsFile::of_package(&self.dir)
         } else {
             own
         }
     }
+
+    /// A second program in a package is an attempt at the package's problem. If `address` is another
+    /// problem, the program stops sharing the package's cases and address.
+    pub fn detach_if_other_problem(&mut self, address: &Address) {
+        if self.source.is_default() || self.package_address.as_ref() == Some(address) {
+            return;
+        }
+        self.owner = CaseOwner::Program;
+        if self.settings.address == self.package_address {
+            self.settings.address = None;
+        }
+    }
+
+    /// Returns what the user types to name this problem on the command line.
+    pub fn selector(&self) -> String {
+        if !self.source.is_default() {
+            return files::display_from_cwd(&self.source.file);
+        }
+        match Number::of_package(&self.name) {
+            Some(number) => number.to_string(),
+            None => self.name.clone(),
+        }
+    }
 }
 
-fn own_samples(source: &Source) -> Option<PathBuf> {
-    source.own_samples_dirs().into_iter().find(|dir| dir.is_dir())
+fn case_owner(source: &Source, package_address: Option<&Address>) -> CaseOwner {
+    if source.package.is_none() || source.own_samples_dir().is_some() {
+        return CaseOwner::Program;
+    }
+    if source.is_default()
+        || package_address.is_some()
+        || holds_cases(&source.home().join("samples"))
+    {
+        return CaseOwner::Package;
+    }
+    // The package is not a problem itself, so it is a contest with a task in each binary.
+    CaseOwner::Program
 }
 
-fn holds_cases(dir: &std::path::Path) -> bool {
-    let is_input =
-        |path: &PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("in"));
-    files::list(dir).is_ok_and(|paths| paths.iter().any(is_input))
+/// Returns whether there is an input directly in `dir`.
+fn holds_cases(dir: &Path) -> bool {
+    let paths = files::list(dir).unwrap_or_default();
+    paths.iter().any(|path| path.extension().unwrap_or_default().eq_ignore_ascii_case("in"))
 }
 
-/// In a package that has an address, `2.rs` is a second attempt. A package called `p2` is no number.
-fn address_in_name(source: &Source, package_has_one: bool) -> Option<Address> {
+/// Reads a problem's number from the program's name.
+///
+/// | Program | Its package has an address | A number counts |
+/// |---|---|---|
+/// | The package's default binary | Yes | Never |
+/// | Any other | No | Always |
+/// | Otherwise | | From 1000 up, so not in a second attempt `2.rs` or a package `p2` |
+fn address_in_name(source: &Source, package_address: Option<&Address>) -> Option<Address> {
     let number = Number::in_name(&source.stem())?;
-    let is_meant = match (source.is_default(), package_has_one) {
-        (true, true) => false,
-        (false, false) => true,
+    let counts = match (source.is_default(), package_address) {
+        (true, Some(_)) => false,
+        (false, None) => true,
         _ => number >= Number::FIRST,
     };
-    is_meant.then(|| Address::implied_by(number))
+    if !counts {
+        return None;
+    }
+    Some(Address::implied_by(number))
 }
 
 /// cargo-compete records each binary's problem in the manifest.
 fn cargo_compete_address(manifest: &Manifest, source: &Source) -> Option<Address> {
     let entries = manifest.get("package.metadata.cargo-compete.bin")?;
-    Address::parse(entries.get(&source.binary.as_ref()?.name)?.get("problem")?.as_str()?)
+    let entry = entries.get(&source.binary.as_ref()?.name)?;
+    Address::parse(entry.get("problem")?.as_str()?)
 }

@@ -1,8 +1,9 @@
-//! From what the user typed to the programs that were meant.
+//! Finds the programs that the user meant by a number, a name, a folder or a file.
 
+use super::inventory::sources_with_own_cases;
 use super::source::Chosen;
 use super::workspace::{dir_of, is_file_name};
-use super::{Number, Source, Workspace, cases, own_samples};
+use super::{Number, Source, Workspace};
 use crate::files;
 use crate::toolchain::manifest::Manifest;
 use anyhow::{Result, anyhow, bail, ensure};
@@ -10,18 +11,69 @@ use cargo_metadata::{Package, Target};
 use std::path::Path;
 
 impl Workspace {
-    /// The program that a number, a name, a folder or a file stands for; without one, where the user stands.
+    /// Finds the one program that `selector` names. Without a selector, the current folder decides.
     pub fn select(&self, selector: Option<&str>, bin: Option<&str>) -> Result<Chosen> {
-        match (selector, self.current_package(), bin) {
-            (Some(selector), ..) => self.look_up(selector, bin),
-            (None, Some(dir), _) if bin.is_none() || dir != self.root => {
-                Source::in_package(dir, bin)
-            }
-            (None, _, Some(bin)) => self.select_binary(bin),
-            (None, ..) => bail!("name a problem, or run this inside a problem's folder"),
+        if let Some(selector) = selector {
+            return self.look_up(selector, bin);
+        }
+        if let Some(bin) = bin
+            && self.is_at_root()
+        {
+            return self.select_binary(bin);
+        }
+        match self.current_package() {
+            Some(dir) => Source::in_package(dir, bin),
+            None => bail!("name a problem, or run this inside a problem's folder"),
         }
     }
 
+    /// Works like [`Self::select`], but the workspace's root means every problem, and a contest's
+    /// package means each program that has cases of its own.
+    pub fn select_all(&self, selectors: &[String], bin: Option<&str>) -> Result<Vec<Chosen>> {
+        if selectors.is_empty() && bin.is_none() && self.is_at_root() {
+            let problems = self.all_problems()?;
+            if !problems.is_empty() {
+                return Ok(problems);
+            }
+            ensure!(
+                self.current_package().is_some(),
+                "there are no problems in {}; `new NUMBER` creates one",
+                self.root.display()
+            );
+        }
+        if selectors.is_empty() {
+            return self.select_program_or_contest(None, bin);
+        }
+        let mut chosen = Vec::new();
+        for selector in selectors {
+            chosen.extend(self.select_program_or_contest(Some(selector), bin)?);
+        }
+        Ok(chosen)
+    }
+
+    fn select_program_or_contest(
+        &self,
+        selector: Option<&str>,
+        bin: Option<&str>,
+    ) -> Result<Vec<Chosen>> {
+        let error = match self.select(selector, bin) {
+            Ok(chosen) => return Ok(vec![chosen]),
+            Err(error) => error,
+        };
+        // A contest's package has no default binary, so selecting one program fails there.
+        if let Some(dir) = selector.map(Path::new).or(self.current_package())
+            && bin.is_none()
+            && Manifest::is_in(dir)
+        {
+            let tasks = sources_with_own_cases(&files::absolute(dir)?);
+            if !tasks.is_empty() {
+                return Ok(tasks);
+            }
+        }
+        Err(error)
+    }
+
+    /// Tries the selector as a file, a package's folder, a member, and a binary of the current package.
     fn look_up(&self, selector: &str, bin: Option<&str>) -> Result<Chosen> {
         let path = Path::new(selector);
         if is_file_name(selector) {
@@ -32,58 +84,57 @@ impl Workspace {
         if Manifest::is_in(path) {
             return Source::in_package(&files::absolute(path)?, bin);
         }
-        let number = selector.parse::<Number>().ok();
-        let name = number.map_or(selector.to_owned(), Number::package_name);
+        let name = match selector.parse::<Number>() {
+            Ok(number) => number.package_name(),
+            Err(_) => selector.to_owned(),
+        };
         if let Some(dir) = self.member_in_usual_place(&name) {
             return Source::in_package(&dir, bin);
         }
         let members = self.members()?;
-        let is_meant =
-            |package: &&Package| *package.name == name || dir_of(package).ends_with(selector);
-        if let [only] = members.iter().filter(is_meant).collect::<Vec<_>>()[..] {
+        let mut matching = Vec::from_iter(members);
+        matching.retain(|member| *member.name == name || dir_of(member).ends_with(selector));
+        if let [only] = matching[..] {
             return Source::in_package(&dir_of(only), bin);
         }
-        let mut nearby = self.current_package().map_or(Ok(Vec::new()), Source::all_in)?;
-        nearby.retain(|source| {
-            [source.name(), source.stem()].contains(&name)
-                || (number.is_some() && Number::in_name(&source.stem()) == number)
-        });
-        match (nearby.pop(), bin) {
-            (Some(only), None) if nearby.is_empty() => Ok(only.into()),
-            _ => Err(self.absent(selector, members)),
+        if let [only] = &self.binaries_here_called(&name, selector.parse().ok())?[..]
+            && bin.is_none()
+        {
+            return Ok(only.clone().into());
         }
+        let hint = hint_for_missing(selector, members);
+        Err(anyhow!("there is no problem `{selector}` in {}{hint}", self.root.display()))
     }
 
-    fn absent(&self, selector: &str, members: &[Package]) -> anyhow::Error {
-        let distance = |other: &str| {
-            strsim::damerau_levenshtein(
-                selector.trim_start_matches("boj-"),
-                other.trim_start_matches("boj-"),
-            )
+    /// Returns the current package's binaries that have this name, or this number in their name.
+    fn binaries_here_called(&self, name: &str, number: Option<Number>) -> Result<Vec<Source>> {
+        let Some(dir) = self.current_package() else {
+            return Ok(Vec::new());
         };
-        let with_binary = members.iter().filter(|it| it.targets.iter().any(Target::is_bin));
-        let mut near: Vec<_> = with_binary.map(|it| it.name.as_str()).collect();
-        near.retain(|other| distance(other) <= 2 || other.contains(selector));
-        near.sort_by_key(|other| (distance(other), *other));
-        near.truncate(3);
-        let hint = match selector.parse::<Number>() {
-            _ if !near.is_empty() => format!("; did you mean {}?", near.join(" or ")),
-            Ok(number) => format!("; `new {number}` creates it"),
-            Err(_) => String::new(),
-        };
-        anyhow!("there is no problem `{selector}` in {}{hint}", self.root.display())
+        let mut sources = Source::all_in(dir)?;
+        sources.retain(|source| {
+            let stem = source.stem();
+            let has_number = number.is_some() && Number::in_name(&stem) == number;
+            has_number || stem == name || source.name() == name
+        });
+        Ok(sources)
     }
 
-    /// At the root, Cargo looks for `--bin` in every member.
+    /// At the workspace's root, `--bin` looks in every member, as it does in Cargo.
     fn select_binary(&self, bin: &str) -> Result<Chosen> {
-        let in_root = self.current_package().map(|dir| Source::in_package(dir, Some(bin)));
-        if let Some(Ok(chosen)) = in_root {
-            return Ok(chosen);
+        let mut error = anyhow!("no package here has a binary `{bin}`");
+        if let Some(root_package) = self.current_package() {
+            match Source::in_package(root_package, Some(bin)) {
+                Ok(chosen) => return Ok(chosen),
+                Err(root_error) => error = root_error,
+            }
         }
         let mut owners = Vec::from_iter(self.members()?);
-        owners.retain(|package| package.targets.iter().any(|it| it.is_bin() && it.name == bin));
-        match &owners[..] {
-            [] => in_root.unwrap_or_else(|| bail!("no package here has a binary `{bin}`")),
+        owners.retain(|member| {
+            member.targets.iter().any(|target| target.is_bin() && target.name == bin)
+        });
+        match owners[..] {
+            [] => Err(error),
             [only] => Source::in_package(&dir_of(only), Some(bin)),
             [one, other, ..] => bail!(
                 "`{}` and `{}` both have a binary `{bin}`; name the package too",
@@ -92,86 +143,41 @@ impl Workspace {
             ),
         }
     }
+}
 
-    /// Like [`Self::select`], but a contest's package stands for each program that has cases of its
-    /// own, and the workspace's root for every problem.
-    pub fn select_all(&self, selectors: &[String], bin: Option<&str>) -> Result<Vec<Chosen>> {
-        if selectors.is_empty() && bin.is_none() && self.nearest == self.root {
-            let all = self.all_problems()?;
-            ensure!(
-                !all.is_empty() || self.current_package().is_some(),
-                "there are no problems in {}; `new NUMBER` creates one",
-                self.root.display()
-            );
-            if !all.is_empty() {
-                return Ok(all);
-            }
+/// Returns the end of the message for a problem that does not exist.
+fn hint_for_missing(selector: &str, members: &[Package]) -> String {
+    let mut programs = Vec::new();
+    for member in members {
+        if member.targets.iter().any(Target::is_bin) {
+            programs.push(member.name.as_str());
         }
-        let mut chosen = Vec::new();
-        let named = selectors.iter().map(|selector| Some(selector.as_str()));
-        for selector in named.chain(selectors.is_empty().then_some(None)) {
-            let package = selector.map_or(self.current_package(), |it| Some(Path::new(it)));
-            let package = package.filter(|dir| bin.is_none() && Manifest::is_in(dir));
-            let contest = package.map(files::absolute).transpose()?.map(|dir| with_own_cases(&dir));
-            match (self.select(selector, bin), contest.unwrap_or_default()) {
-                (Err(_), contest) if !contest.is_empty() => chosen.extend(contest),
-                (selected, _) => chosen.push(selected?),
-            }
-        }
-        Ok(chosen)
     }
-
-    /// The packages that are called `boj-*` or have settings or cases, and every other program with cases.
-    fn all_problems(&self) -> Result<Vec<Chosen>> {
-        let mut found = Vec::new();
-        for package in self.members()? {
-            let dir = dir_of(package);
-            let is_problem = package.name.starts_with("boj-")
-                || package.metadata.get("ps").is_some()
-                || dir.join("samples").is_dir();
-            let others = with_own_cases(&dir);
-            let is_contest = !others.is_empty() && !super::holds_cases(&dir.join("samples"));
-            if is_problem && !is_contest {
-                // Where no binary is the default, each is an attempt on the package's cases.
-                let every =
-                    || Source::all_in(&dir).unwrap_or_default().into_iter().map(Chosen::from);
-                match Source::in_package(&dir, None) {
-                    Ok(chosen) => found.push(chosen),
-                    Err(_) => found.extend(every()),
-                }
-            }
-            found.extend(others);
-        }
-        self.add_loose_files(&self.root, &mut found)?;
-        found.sort_by_cached_key(|it| {
-            (cases::natural_key(&it.source.name()), it.source.file.clone())
-        });
-        found.dedup_by(|one, other| one.source.file == other.source.file);
-        Ok(found)
+    let similar = similar_names(selector, programs);
+    if !similar.is_empty() {
+        return format!("; did you mean {}?", similar.join(" or "));
     }
-
-    /// Those with a `samples/STEM/` beside them.
-    fn add_loose_files(&self, dir: &Path, found: &mut Vec<Chosen>) -> Result<()> {
-        for path in files::list(dir).unwrap_or_default() {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let is_skipped = name.starts_with('.')
-                || name == "target"
-                || name == "samples"
-                || Manifest::is_in(&path)
-                || self.cache_dir.starts_with(&path);
-            if let Some(stem) = name.strip_suffix(".rs") {
-                if dir.join("samples").join(stem).is_dir() {
-                    found.push(Source::of_file(&path)?.into());
-                }
-            } else if !is_skipped && path.symlink_metadata().is_ok_and(|it| it.is_dir()) {
-                self.add_loose_files(&path, found)?;
-            }
-        }
-        Ok(())
+    match selector.parse::<Number>() {
+        Ok(number) => format!("; `new {number}` creates it"),
+        Err(_) => String::new(),
     }
 }
 
-fn with_own_cases(package_dir: &Path) -> Vec<Chosen> {
-    let all = Source::all_in(package_dir).unwrap_or_default().into_iter();
-    all.filter(|source| own_samples(source).is_some()).map(Chosen::from).collect()
+/// Returns up to three of `names` that `typed` could be a mistake for, the closest first.
+fn similar_names<'a>(typed: &str, mut names: Vec<&'a str>) -> Vec<&'a str> {
+    let bare = typed.trim_start_matches("boj-");
+    let distance = |name: &str| strsim::damerau_levenshtein(bare, name.trim_start_matches("boj-"));
+    names.retain(|name| distance(name) <= 2 || name.contains(typed));
+    names.sort_by_key(|name| (distance(name), *name));
+    names.truncate(3);
+    names
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_closest_names_are_suggested_first() {
+        let names = vec!["boj-1200", "boj-9999", "boj-1234", "cf-1243abc"];
+        assert_eq!(super::similar_names("1243", names), ["boj-1234", "boj-1200", "cf-1243abc"]);
+    }
 }

@@ -1,5 +1,6 @@
-//! The programs that a problem starts with, from `templates/`.
+//! Writes the programs that a problem starts with, from `templates/`.
 
+use super::libraries::Libraries;
 use super::settings::one_line_string;
 use super::{Problem, Source, Workspace, holds_cases};
 use crate::files;
@@ -13,11 +14,11 @@ const ON_PROCONIO: &str = include_str!("../../templates/main.rs");
 const ON_STD: &str = include_str!("../../templates/main_std.rs");
 const REFERENCE: &str = include_str!("../../templates/naive.rs");
 const GENERATOR: &str = include_str!("../../templates/generate.rs");
-/// For workspaces without `common::random`.
+/// A workspace without `common::random` gets this copy beside its generator.
 const RANDOM: &str = include_str!("../../templates/random.rs");
 const CHECKER: &str = include_str!("../../templates/checker.rs");
 const INTERACTOR: &str = include_str!("../../templates/interactor.rs");
-/// An input for the game that the interactor starts as.
+/// An input for the guessing game that a new interactor plays.
 const FIRST_GAME: &str = "100 42\n";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,127 +28,117 @@ pub enum Starter {
     Stress,
 }
 
-/// What a new program may use.
-pub(super) struct Libraries {
-    has_proconio: bool,
-    has_prelude: bool,
-    has_random: bool,
-}
-
-impl Libraries {
-    pub fn of(workspace: &Workspace, source: &Source) -> Result<Self> {
-        let package = source.package.as_ref().map(|it| Manifest::read(&it.dir)).transpose()?;
-        let has = |name: &str| match &package {
-            Some(manifest) => manifest.get(&format!("dependencies.{name}")).is_some(),
-            None => workspace.manifest.get(&format!("workspace.dependencies.{name}")).is_some(),
-        };
-        let common = has("common").then(|| workspace.member("common")).flatten();
-        let common_holds = |file: &str, text: &str| {
-            let content = common.as_ref().map(|dir| files::read_utf8(&dir.join(file)));
-            content.is_some_and(|read| read.is_ok_and(|content| content.contains(text)))
-        };
-        Ok(Libraries {
-            has_proconio: has("proconio"),
-            // Someone else's `common` may have a prelude of another kind.
-            has_prelude: common_holds("src/prelude.rs", "Output")
-                && common_holds("src/prelude.rs", "input"),
-            has_random: common_holds("src/random.rs", "fn from_args"),
-        })
-    }
-
-    pub fn solution(&self) -> &'static str {
-        match self {
-            Libraries { has_prelude: true, .. } => ON_PRELUDE,
-            Libraries { has_proconio: true, .. } => ON_PROCONIO,
-            _ => ON_STD,
-        }
+/// Returns the text of a new solution that uses the best of these libraries.
+pub(super) fn solution(libraries: &Libraries) -> &'static str {
+    if libraries.has_prelude {
+        ON_PRELUDE
+    } else if libraries.has_proconio {
+        ON_PROCONIO
+    } else {
+        ON_STD
     }
 }
 
-/// Returns the files that it made. None is ever replaced.
+/// Adds the starters to a problem, and returns the new files. No file is ever replaced.
 pub fn add(workspace: &Workspace, source: &Source, starters: &[Starter]) -> Result<Vec<PathBuf>> {
     let mut created = Vec::new();
     for starter in starters {
-        // Loaded anew, as one starter's setting matters to the next.
-        let mut writer = Writer { problem: Problem::load(source.clone())?, created: &mut created };
+        // The problem is loaded again, because one starter's setting matters to the next.
+        let problem = Problem::load(source.clone())?;
+        let mut writer = StarterWriter { problem: &problem, created: Vec::new() };
         match starter {
-            Starter::Checker => writer.decider("checker", CHECKER)?,
-            Starter::Interactor => writer.interactor()?,
-            Starter::Stress => writer.stress(&Libraries::of(workspace, source)?)?,
+            Starter::Checker => writer.add_checker()?,
+            Starter::Interactor => writer.add_interactor()?,
+            Starter::Stress => writer.add_stress_programs(&Libraries::of(workspace, source)?)?,
         }
+        created.extend(writer.created);
     }
     Ok(created)
 }
 
-struct Writer<'a> {
-    problem: Problem,
-    created: &'a mut Vec<PathBuf>,
+struct StarterWriter<'a> {
+    problem: &'a Problem,
+    created: Vec<PathBuf>,
 }
 
-impl Writer<'_> {
-    /// A checker or an interactor, with the setting that names it.
-    fn decider(&mut self, role: &str, text: &str) -> Result<()> {
-        let Problem { name, dir, settings, .. } = &self.problem;
-        let named = settings.judging.interactor().or(settings.judging.checker());
-        let (path, is_set) = match (settings.judging.key(), named) {
-            (None, _) => (self.problem.helper_path(role), false),
-            (Some(key), Some(path)) if key == role => (path.display().to_string(), true),
-            (Some(key), _) => {
-                bail!("{name} has `{key}` set; remove that, as the {role} decides alone")
-            }
-        };
-        let file = dir.join(&path);
-        ensure!(!(is_set && file.exists()), "{name} has its {role} already");
-        self.program(role, &file, text)?;
-        self.problem.settings_file().set(vec![(role, one_line_string(&path)?)]).map(drop)
+impl StarterWriter<'_> {
+    fn add_checker(&mut self) -> Result<()> {
+        self.add_referee("checker", self.problem.settings.judging.checker(), CHECKER)
     }
 
-    fn interactor(&mut self) -> Result<()> {
-        self.decider("interactor", INTERACTOR)?;
+    fn add_interactor(&mut self) -> Result<()> {
+        self.add_referee("interactor", self.problem.settings.judging.interactor(), INTERACTOR)?;
         let samples = self.problem.samples_dir();
-        if holds_cases(&samples) { Ok(()) } else { self.file(&samples.join("game.in"), FIRST_GAME) }
-    }
-
-    fn stress(&mut self, libraries: &Libraries) -> Result<()> {
-        let (dir, before) = (self.problem.stress_dir(), self.created.len());
-        // An interactor knows the answers itself.
-        if self.problem.settings.judging.interactor().is_none() {
-            let text = if libraries.has_proconio { REFERENCE } else { ON_STD };
-            self.program("naive", &dir.join("naive.rs"), text)?;
+        if !holds_cases(&samples) {
+            self.add_file(&samples.join("game.in"), FIRST_GAME)?;
         }
-        let (generator, mut text) = (dir.join("generate.rs"), GENERATOR.to_owned());
-        if !libraries.has_random && !generator.exists() {
-            self.file(&dir.join("random.rs"), RANDOM)?;
-            let local_import = "#[allow(dead_code)]\nmod random;\n\nuse random::Random;";
-            text = text.replace("use common::random::Random;", local_import);
-        }
-        self.program("generate", &generator, &text)?;
-        ensure!(
-            self.created.len() > before,
-            "{} has its stress programs already",
-            self.problem.name
-        );
         Ok(())
     }
 
-    fn program(&mut self, role: &str, file: &Path, text: &str) -> Result<()> {
+    /// Writes a checker or an interactor, and the setting that names it. `configured` is the file
+    /// that the setting names already.
+    fn add_referee(&mut self, role: &str, configured: Option<&Path>, text: &str) -> Result<()> {
+        let Problem { name, dir, settings, .. } = self.problem;
+        let path = if let Some(path) = configured {
+            ensure!(!dir.join(path).exists(), "{name} has its {role} already");
+            path.display().to_string()
+        } else if let Some(key) = settings.judging.key() {
+            bail!("{name} has `{key}` set; remove that, as the new {role} takes its place");
+        } else {
+            self.problem.helper_path(role)
+        };
+        self.add_program(role, &dir.join(&path), text)?;
+        self.problem.settings_file().set(vec![(role, one_line_string(&path)?)])?;
+        Ok(())
+    }
+
+    fn add_stress_programs(&mut self, libraries: &Libraries) -> Result<()> {
+        // An interactor knows the answers itself, so its problem needs no reference.
+        if self.problem.settings.judging.interactor().is_none() {
+            self.add_reference(libraries)?;
+        }
+        self.add_generator(libraries)?;
+        ensure!(!self.created.is_empty(), "{} has its stress programs already", self.problem.name);
+        Ok(())
+    }
+
+    fn add_reference(&mut self, libraries: &Libraries) -> Result<()> {
+        let text = if libraries.has_proconio { REFERENCE } else { ON_STD };
+        self.add_program("naive", &self.problem.stress_dir().join("naive.rs"), text)
+    }
+
+    fn add_generator(&mut self, libraries: &Libraries) -> Result<()> {
+        let dir = self.problem.stress_dir();
+        let generator = dir.join("generate.rs");
+        let mut text = GENERATOR.to_owned();
+        if !libraries.has_random && !generator.exists() {
+            self.add_file(&dir.join("random.rs"), RANDOM)?;
+            let local_import = "#[allow(dead_code)]\nmod random;\n\nuse random::Random;";
+            text = text.replace("use common::random::Random;", local_import);
+        }
+        self.add_program("generate", &generator, &text)
+    }
+
+    /// Writes a program unless it exists. In a package it also becomes an example, so that editors
+    /// and clippy see it.
+    fn add_program(&mut self, role: &str, file: &Path, text: &str) -> Result<()> {
         if file.exists() {
             return Ok(());
         }
-        self.file(file, text)?;
-        let Problem { name, dir, source, .. } = &self.problem;
+        self.add_file(file, text)?;
+        let Problem { name, dir, source, .. } = self.problem;
         if source.package.is_none() {
             return Ok(());
         }
-        let mut manifest = Manifest::read(dir)?;
-        // Examples share one output folder, so each needs a name of its own.
+        // A workspace's examples share one output folder, so each needs a name of its own.
         let example = format!("{role}-{}", name.trim_start_matches("boj-"));
-        let example = example.replace(|it: char| !it.is_alphanumeric(), "-");
+        let example = example.replace(|letter: char| !letter.is_alphanumeric(), "-");
+        let mut manifest = Manifest::read(dir)?;
         declare_example(&mut manifest, &example, &files::display_relative(file, dir));
         manifest.save()
     }
 
-    fn file(&mut self, file: &Path, text: &str) -> Result<()> {
+    fn add_file(&mut self, file: &Path, text: &str) -> Result<()> {
         if !file.exists() {
             files::create(file, text)?;
             self.created.push(file.to_owned());
@@ -156,12 +147,14 @@ impl Writer<'_> {
     }
 }
 
-/// Only editors and clippy need the declaration, so a manifest that lists examples inline is left alone.
+/// The tool does not need the declaration, so a manifest that lists its examples inline is left alone.
 fn declare_example(manifest: &mut Manifest, name: &str, path: &str) {
-    let examples =
-        manifest.document.entry("example").or_insert(Item::ArrayOfTables(ArrayOfTables::new()));
-    let Some(examples) = examples.as_array_of_tables_mut() else { return };
-    if !examples.iter().any(|example| example.get("path").and_then(Item::as_str) == Some(path)) {
+    let no_examples = Item::ArrayOfTables(ArrayOfTables::new());
+    let entry = manifest.document.entry("example").or_insert(no_examples);
+    let Some(examples) = entry.as_array_of_tables_mut() else { return };
+    let is_declared =
+        examples.iter().any(|example| example.get("path").and_then(Item::as_str) == Some(path));
+    if !is_declared {
         examples.push(Table::from_iter([("name", name), ("path", path)]));
     }
 }

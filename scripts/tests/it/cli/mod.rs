@@ -4,6 +4,7 @@ mod choosing_problems;
 mod import;
 mod listen;
 mod new;
+mod stored_settings;
 mod submit;
 mod submit_warnings;
 mod watch;

@@ -1,0 +1,46 @@
+//! A problem's number on Baekjoon Online Judge.
+
+use anyhow::{Result, bail};
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Number(u32);
+
+impl std::str::FromStr for Number {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.parse::<u32>() {
+            // The comparison rejects other spellings, such as `+1` and `01`.
+            Ok(number) if number > 0 && number.to_string() == text => Ok(Number(number)),
+            _ => bail!("`{text}` is not a problem number, such as 1000"),
+        }
+    }
+}
+
+impl fmt::Display for Number {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(out)
+    }
+}
+
+impl Number {
+    /// The judge's first problem.
+    pub const FIRST: Number = Number(1000);
+
+    /// Reads the number in `1000`, `boj-1000`, `p1000` or `1000_slow`.
+    pub fn in_name(name: &str) -> Option<Self> {
+        let name = name.to_ascii_lowercase();
+        let bare = name.strip_prefix("boj").or(name.strip_prefix('p')).unwrap_or(&name);
+        bare.trim_start_matches(['-', '_']).split(['-', '_']).next()?.parse().ok()
+    }
+
+    /// Reads the number in a package name such as `boj-1000`.
+    pub fn of_package(name: &str) -> Option<Self> {
+        name.strip_prefix("boj-")?.parse().ok()
+    }
+
+    pub fn package_name(self) -> String {
+        format!("boj-{self}")
+    }
+}
