@@ -62,7 +62,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
         files::display_from_cwd(&file),
         bundle.text().len()
     ));
-    report::say(match desktop::copy(bundle.text(), &file) {
+    report::say(match desktop::copy(&file) {
         true => "copied it to the clipboard",
         false => "found no clipboard, so copy it from that file",
     });

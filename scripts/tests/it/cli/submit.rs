@@ -37,7 +37,9 @@ fn submit_hands_over_the_tested_bundle_with_or_without_a_desktop() {
     let path = format!("{}:{}", mocks.display(), std::env::var("PATH").unwrap());
     for args in [&["submit", "1", "--no-open"][..], &["submit", "1"]] {
         let desktop = [("PATH", &*path), ("DISPLAY", "mock"), ("BROWSER", "browser")];
-        run(sandbox.command(PSKIT, args).envs(desktop), "").exits(0).says("copied");
+        run(sandbox.command(PSKIT, args).envs(desktop).env_remove("PSKIT_CLIPBOARD"), "")
+            .exits(0)
+            .says("copied");
     }
     crate::support::wait_until("the browser", || sandbox.root.join("visited").exists());
     assert_eq!(

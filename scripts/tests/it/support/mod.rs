@@ -230,7 +230,7 @@ impl Sandbox {
         self.write(&format!("{name}/samples/1.out"), "3\n");
     }
 
-    /// Cut off from the desktop, so that no test touches a real clipboard or browser on Linux.
+    /// Cut off from the desktop, so that no test touches a real clipboard or browser.
     pub fn command(&self, program: &str, args: &[&str]) -> Command {
         let mut command = Command::new(program);
         command.args(args).current_dir(&self.root);
@@ -239,7 +239,7 @@ impl Sandbox {
         {
             command.env_remove(name);
         }
-        command.env("BROWSER", "no-such-browser");
+        command.env("BROWSER", "no-such-browser").env("PSKIT_CLIPBOARD", "no-such-clipboard");
         command
     }
 
