@@ -95,7 +95,7 @@ fn shrink_and_save(search: &Search, problem: &Problem, failure: Failure) -> Resu
 
 fn show(failure: &Failure, programs: &Programs, is_final: bool) {
     let Failure { case, judged, .. } = failure;
-    let mut text = verdicts::case("counterexample", 0, judged, false);
+    let mut text = verdicts::case_line("counterexample", judged);
     if is_final {
         text.append(verdicts::excerpt("input", &case.input));
         if let Some(answer) = &case.answer {

@@ -105,7 +105,7 @@ fn test_many(args: &Args, tester: Tester, chosen: &[Source]) -> Outcome {
     } else {
         side_by_side(args, tester, chosen, record);
     }
-    report::print(&verdicts::summary(chosen.len(), &failed, &not_checked));
+    report::print(&report::totals::problems(chosen.len(), &failed, &not_checked));
     worst
 }
 

@@ -1,195 +1,195 @@
-//! Compares output with an answer by the judge's rules, without copying either.
+//! Decides whether an output matches an answer by the judge's rules, without copying either.
 
-/// Lines shown above and below the first difference.
-const LINES_ABOVE: usize = 2;
-const LINES_BELOW: usize = 3;
-/// Bytes shown of a long line, to the left of the difference and in all.
-const BYTES_BEFORE: usize = 40;
-const BYTES_SHOWN: usize = 100;
-
-/// What most statements with real numbers allow.
+/// Most statements with real numbers allow this error.
 pub const USUAL_TOLERANCE: f64 = 1e-6;
 
-/// What may differ, beyond trailing spaces and trailing blank lines.
+/// This says what may differ, besides trailing spaces and trailing blank lines.
 #[derive(Clone, Copy, Default)]
 pub struct Leniency {
-    /// The absolute or relative error of a real number.
+    /// A real number may have this absolute or relative error.
     pub tolerance: Option<f64>,
-    /// The case of ASCII letters.
+    /// The case of ASCII letters may differ.
     pub case: bool,
-    /// The white space between tokens.
+    /// The white space between tokens may differ.
     pub layout: bool,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Comparison {
     Same,
-    OtherLayout(Difference),
-    OtherTokens(Difference),
-}
-
-pub struct Difference {
-    /// Both count from 1. The column counts the output's characters.
-    pub line: usize,
-    pub column: usize,
-    pub rows: Vec<Row>,
-    /// No tolerance is set, and real numbers differ by no more than [`USUAL_TOLERANCE`].
-    pub is_rounding: bool,
-}
-
-pub enum Row {
-    Same {
-        line: usize,
-        text: Excerpt,
-    },
-    /// `None` where the text has ended.
-    Differs {
-        line: usize,
-        expected: Option<Excerpt>,
-        output: Option<Excerpt>,
-    },
-}
-
-/// A part of one line, split where the difference begins.
-pub struct Excerpt {
-    pub same: Vec<u8>,
-    pub rest: Vec<u8>,
-    pub is_cut_left: bool,
-    pub is_cut_right: bool,
+    /// The tokens match, but the white space between them does not.
+    OtherLayout,
+    OtherTokens,
 }
 
 pub fn compare(answer: &[u8], output: &[u8], leniency: Leniency) -> Comparison {
-    let pairs = || {
-        let (mut expected, mut printed) = (lines(answer), lines(output));
-        std::iter::from_fn(move || {
-            Some((expected.next(), printed.next())).filter(|pair| *pair != (None, None))
-        })
-    };
-    let first = pairs().enumerate().find_map(|(index, (expected, printed))| {
-        let offsets = mismatch(expected, printed, leniency)?;
-        let prefix = &printed.unwrap_or_default()[..offsets.output];
-        Some((index, 1 + prefix.iter().filter(|&&byte| !is_continuation(byte)).count()))
-    });
-    let Some((index, column)) = first else { return Comparison::Same };
-    let all_match = |leniency: &dyn Fn(&[u8]) -> Leniency| {
-        let mut printed = tokens(output);
-        let has_match = |expected| {
-            printed.next().is_some_and(|token| matches(expected, token, leniency(expected)))
-        };
-        tokens(answer).all(has_match) && printed.next().is_none()
-    };
-    let has_same_tokens = all_match(&|_| leniency);
-    if has_same_tokens && leniency.layout {
+    if first_mismatch(answer, output, leniency).is_none() {
         return Comparison::Same;
     }
-    let around =
-        pairs().zip(1..).take(index + 1 + LINES_BELOW).skip(index.saturating_sub(LINES_ABOVE));
-    let rows =
-        around.map(|((expected, printed), line)| match mismatch(expected, printed, leniency) {
-            None => Row::Same { line, text: excerpt(printed.unwrap_or_default(), 0) },
-            Some(at) => Row::Differs {
-                line,
-                expected: expected.map(|text| excerpt(text, at.expected)),
-                output: printed.map(|text| excerpt(text, at.output)),
-            },
-        });
-    let difference =
-        Difference { line: index + 1, column, rows: rows.collect(), is_rounding: false };
-    if has_same_tokens {
-        return Comparison::OtherLayout(difference);
+    if !all_tokens(answer, output, |expected, printed| token_matches(expected, printed, leniency)) {
+        return Comparison::OtherTokens;
     }
-    let with_usual_tolerance = |token: &[u8]| Leniency {
-        tolerance: token.contains(&b'.').then_some(USUAL_TOLERANCE),
-        ..leniency
-    };
-    let is_rounding = leniency.tolerance.is_none() && all_match(&with_usual_tolerance);
-    Comparison::OtherTokens(Difference { is_rounding, ..difference })
+    if leniency.layout { Comparison::Same } else { Comparison::OtherLayout }
 }
 
-/// Without trailing spaces and trailing blank lines.
-fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    fn trim<'a>(text: &'a [u8], blanks: &[u8]) -> &'a [u8] {
-        &text[..text.iter().rposition(|byte| !blanks.contains(byte)).map_or(0, |last| last + 1)]
+/// Says whether the output is wrong now, and would be right with [`USUAL_TOLERANCE`].
+pub fn differs_only_by_rounding(answer: &[u8], output: &[u8], leniency: Leniency) -> bool {
+    if leniency.tolerance.is_some() || compare(answer, output, leniency) != Comparison::OtherTokens
+    {
+        return false;
     }
-    trim(text, b" \n").split_inclusive(|&byte| byte == b'\n').map(|line| trim(line, b" \n"))
+    all_tokens(answer, output, |expected, printed| {
+        token_matches(expected, printed, leniency)
+            || (expected.contains(&b'.') && is_close(expected, printed, USUAL_TOLERANCE))
+    })
+}
+
+/// Says whether both texts have the same number of tokens, and `accepts` holds for each pair.
+fn all_tokens(answer: &[u8], output: &[u8], accepts: impl Fn(&[u8], &[u8]) -> bool) -> bool {
+    let mut printed_tokens = tokens(output);
+    for expected in tokens(answer) {
+        match printed_tokens.next() {
+            Some(printed) if accepts(expected, printed) => {}
+            _ => return false,
+        }
+    }
+    printed_tokens.next().is_none()
 }
 
 fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())
 }
 
-#[derive(Default)]
-struct Offsets {
-    expected: usize,
-    output: usize,
+/// This is a place in the output. Both numbers count from 1, and the column counts characters.
+pub struct OutputPosition {
+    pub line: usize,
+    pub column: usize,
 }
 
-/// Where two lines begin to differ.
-fn mismatch(expected: Option<&[u8]>, output: Option<&[u8]>, leniency: Leniency) -> Option<Offsets> {
-    let (Some(expected), Some(output)) = (expected, output) else {
-        return Some(Offsets::default());
-    };
-    if expected == output {
-        return None;
-    }
-    let same_kind = |a: &u8, b: &u8| a.is_ascii_whitespace() == b.is_ascii_whitespace();
-    let mut at = Offsets::default();
-    for (wanted, found) in expected.chunk_by(same_kind).zip(output.chunk_by(same_kind)) {
-        if !matches(wanted, found, leniency) {
-            let mut shared = wanted.iter().zip(found).take_while(|(a, b)| a == b).count();
-            while shared > 0 && found.get(shared).is_some_and(|&byte| is_continuation(byte)) {
-                shared -= 1;
-            }
-            return Some(Offsets { expected: at.expected + shared, output: at.output + shared });
+/// Compares line by line, and finds the first place where the output differs.
+pub fn first_mismatch(answer: &[u8], output: &[u8], leniency: Leniency) -> Option<OutputPosition> {
+    for pair in line_pairs(answer, output) {
+        if let Some(offsets) = pair.mismatch(leniency) {
+            let before = &pair.output.unwrap_or_default()[..offsets.output];
+            let characters = before.iter().filter(|&&byte| !is_continuation(byte)).count();
+            return Some(OutputPosition { line: pair.number, column: characters + 1 });
         }
-        at = Offsets { expected: at.expected + wanted.len(), output: at.output + found.len() };
     }
-    (at.expected < expected.len() || at.output < output.len()).then_some(at)
+    None
 }
 
-fn matches(expected: &[u8], found: &[u8], leniency: Leniency) -> bool {
-    expected == found
-        || (leniency.case && expected.eq_ignore_ascii_case(found))
-        || leniency.tolerance.and_then(|most| is_close(expected, found, most)) == Some(true)
+/// This holds the lines of one number in both texts. A side is `None` if its text has ended.
+pub struct LinePair<'a> {
+    pub number: usize,
+    pub expected: Option<&'a [u8]>,
+    pub output: Option<&'a [u8]>,
 }
 
-/// `None` unless both are finite numbers.
-fn is_close(expected: &[u8], found: &[u8], tolerance: f64) -> Option<bool> {
-    let is_integer = |token: &[u8]| token.iter().all(|byte| b"+-0123456789".contains(byte));
-    if is_integer(expected) && is_integer(found) {
+/// Pairs the lines of both texts, until the longer text ends.
+pub fn line_pairs<'a>(answer: &'a [u8], output: &'a [u8]) -> impl Iterator<Item = LinePair<'a>> {
+    let mut answer_lines = lines(answer);
+    let mut output_lines = lines(output);
+    let pairs = (1..).map(move |number| LinePair {
+        number,
+        expected: answer_lines.next(),
+        output: output_lines.next(),
+    });
+    pairs.take_while(|pair| pair.expected.is_some() || pair.output.is_some())
+}
+
+/// Splits a text into lines, and leaves out trailing spaces and trailing blank lines.
+fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    trim_end(text).split_inclusive(|&byte| byte == b'\n').map(trim_end)
+}
+
+fn trim_end(mut text: &[u8]) -> &[u8] {
+    while let [rest @ .., b' ' | b'\n'] = text {
+        text = rest;
+    }
+    text
+}
+
+/// This holds one byte offset into each line of a [`LinePair`].
+#[derive(Default)]
+pub struct Offsets {
+    pub expected: usize,
+    pub output: usize,
+}
+
+impl LinePair<'_> {
+    /// Finds where the two lines begin to differ.
+    pub fn mismatch(&self, leniency: Leniency) -> Option<Offsets> {
+        let (Some(expected), Some(output)) = (self.expected, self.output) else {
+            return Some(Offsets::default());
+        };
+        if expected == output {
+            return None;
+        }
+        let mut offsets = Offsets::default();
+        for (wanted, printed) in tokens_and_gaps(expected).zip(tokens_and_gaps(output)) {
+            if !token_matches(wanted, printed, leniency) {
+                let shared = shared_prefix_len(wanted, printed);
+                offsets.expected += shared;
+                offsets.output += shared;
+                return Some(offsets);
+            }
+            offsets.expected += wanted.len();
+            offsets.output += printed.len();
+        }
+        if offsets.expected == expected.len() && offsets.output == output.len() {
+            return None;
+        }
+        Some(offsets)
+    }
+}
+
+/// Splits a text into tokens and the runs of white space between them.
+fn tokens_and_gaps(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.chunk_by(|left, right| left.is_ascii_whitespace() == right.is_ascii_whitespace())
+}
+
+/// Counts the bytes of the whole characters with which both tokens start.
+fn shared_prefix_len(expected: &[u8], printed: &[u8]) -> usize {
+    let mut len = expected.iter().zip(printed).take_while(|(left, right)| left == right).count();
+    while len > 0 && len < printed.len() && is_continuation(printed[len]) {
+        len -= 1;
+    }
+    len
+}
+
+/// Says whether a byte of UTF-8 belongs to a character that began earlier.
+pub fn is_continuation(byte: u8) -> bool {
+    byte & 0b1100_0000 == 0b1000_0000
+}
+
+fn token_matches(expected: &[u8], printed: &[u8], leniency: Leniency) -> bool {
+    expected == printed
+        || (leniency.case && expected.eq_ignore_ascii_case(printed))
+        || leniency.tolerance.is_some_and(|tolerance| is_close(expected, printed, tolerance))
+}
+
+/// Says whether both tokens are finite numbers within the tolerance. Two integers get no tolerance.
+fn is_close(expected: &[u8], printed: &[u8], tolerance: f64) -> bool {
+    if is_integer(expected) && is_integer(printed) {
         // Rust prints a negative zero with its sign.
-        return Some([expected, found].iter().all(|token| matches!(*token, b"0" | b"-0")));
+        return matches!(expected, b"0" | b"-0") && matches!(printed, b"0" | b"-0");
     }
-    let number = |token: &[u8]| {
-        str::from_utf8(token).ok()?.parse::<f64>().ok().filter(|value| value.is_finite())
+    let (Some(expected), Some(printed)) = (finite_number(expected), finite_number(printed)) else {
+        return false;
     };
-    let (expected, found) = (number(expected)?, number(found)?);
-    let scale = expected.abs().max(1.0);
-    // Decimals are rounded as they are read, which must not push an error over the line.
+    let error = (expected - printed).abs() / expected.abs().max(1.0);
+    // Parsing rounds a decimal, and that rounding must not push an error past the tolerance.
     let rounding = tolerance.min(4.0 * f64::EPSILON);
-    Some((expected - found).abs() / scale <= tolerance + rounding)
+    error <= tolerance + rounding
 }
 
-fn is_continuation(byte: u8) -> bool {
-    byte & 0xc0 == 0x80
+fn is_integer(token: &[u8]) -> bool {
+    token.iter().all(|byte| b"+-0123456789".contains(byte))
 }
 
-fn excerpt(line: &[u8], at: usize) -> Excerpt {
-    // Up to three bytes further, so as not to cut a character.
-    let boundary = |from: usize| {
-        from + line[from..].iter().take(3).take_while(|&&byte| is_continuation(byte)).count()
-    };
-    let start = if line.len() <= BYTES_SHOWN || at <= BYTES_BEFORE {
-        0
-    } else {
-        boundary(at - BYTES_BEFORE)
-    };
-    let end = boundary(line.len().min(start + BYTES_SHOWN));
-    Excerpt {
-        same: line[start..at].to_vec(),
-        rest: line[at..end].to_vec(),
-        is_cut_left: start > 0,
-        is_cut_right: end < line.len(),
-    }
+fn finite_number(token: &[u8]) -> Option<f64> {
+    let number: f64 = str::from_utf8(token).ok()?.parse().ok()?;
+    if number.is_finite() { Some(number) } else { None }
 }
 
 #[cfg(test)]
@@ -197,11 +197,15 @@ mod tests {
     use super::*;
 
     fn verdict(answer: &str, output: &str, leniency: Leniency) -> String {
-        match compare(answer.as_bytes(), output.as_bytes(), leniency) {
-            Comparison::Same => "AC".to_owned(),
-            Comparison::OtherLayout(at) => format!("PE {}:{}", at.line, at.column),
-            Comparison::OtherTokens(at) => format!("WA {}:{}", at.line, at.column),
-        }
+        let answer = answer.as_bytes();
+        let output = output.as_bytes();
+        let code = match compare(answer, output, leniency) {
+            Comparison::Same => return "AC".to_owned(),
+            Comparison::OtherLayout => "PE",
+            Comparison::OtherTokens => "WA",
+        };
+        let first = first_mismatch(answer, output, leniency).unwrap();
+        format!("{code} {}:{}", first.line, first.column)
     }
 
     #[test]
@@ -278,28 +282,27 @@ mod tests {
         }
     }
 
+    fn random_text(random: &mut fastrand::Rng, alphabet: &[u8], most: usize) -> Vec<u8> {
+        let len = random.usize(..most);
+        (0..len).map(|_| alphabet[random.usize(..alphabet.len())]).collect()
+    }
+
+    fn trimmed(text: &[u8]) -> String {
+        let text: String = text.iter().copied().map(char::from).collect();
+        let lines: Vec<&str> = text.split('\n').map(|line| line.trim_end_matches(' ')).collect();
+        lines.join("\n").trim_end_matches('\n').to_owned()
+    }
+
     #[test]
     fn any_bytes_are_accepted_exactly_when_their_trimmed_lines_are_equal() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..20_000 {
-            let mut text = |most| -> Vec<u8> {
-                (0..random.usize(..most)).map(|_| b" \n1\xea\x80"[random.usize(..5)]).collect()
-            };
-            let shared: Vec<u8> = text(200).into_iter().filter(|&byte| byte != b'\n').collect();
-            let (answer, output) = ([shared.clone(), text(4)].concat(), [shared, text(4)].concat());
-            let plain = |text: &[u8]| {
-                let text: String = text.iter().map(|&byte| char::from(byte)).collect();
-                text.split('\n')
-                    .map(|line| line.trim_end_matches(' '))
-                    .collect::<Vec<_>>()
-                    .join("\n")
-                    .trim_end_matches('\n')
-                    .to_owned()
-            };
-            assert_eq!(
-                matches!(compare(&answer, &output, Leniency::default()), Comparison::Same),
-                plain(&answer) == plain(&output)
-            );
+            let mut answer = random_text(&mut random, b" 1\xea\x80", 160);
+            let mut output = answer.clone();
+            answer.extend(random_text(&mut random, b" \n1\xea\x80", 4));
+            output.extend(random_text(&mut random, b" \n1\xea\x80", 4));
+            let is_same = compare(&answer, &output, Leniency::default()) == Comparison::Same;
+            assert_eq!(is_same, trimmed(&answer) == trimmed(&output));
         }
     }
 }

@@ -4,6 +4,7 @@
 //! [`supervisor`], a second process, which starts and measures programs through [`system`].
 
 pub mod compare;
+pub mod difference;
 pub mod protocol;
 mod rules;
 pub mod runner;
@@ -12,8 +13,10 @@ pub mod supervisor;
 #[cfg_attr(windows, path = "windows/mod.rs")]
 pub mod system;
 pub mod transcript;
+mod usage;
 mod verdict;
 
 pub use protocol::Limits;
 pub use rules::{ANSWER, INPUT, JudgeError, OUTPUT, ROOM_TO_FAIL, RefereeFailed, Rule};
+pub use usage::ResourceUsage;
 pub use verdict::{Evidence, Judgement, Referee, Verdict};

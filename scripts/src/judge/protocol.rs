@@ -1,21 +1,27 @@
-//! What the tool asks of its supervisor, and what it hears back: one line of JSON each way.
+//! The tool's requests to its supervisor, and the replies. Each is one line of JSON.
 
-use super::system::Terminal;
+use super::system::terminal::Terminal;
 use super::transcript::Transcript;
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+/// Rust prints these words in the first line of a panic.
+pub const PANIC_MARK: &str = "panicked at";
+
 #[derive(Serialize, Deserialize)]
 pub enum RunRequest {
-    /// From a file to a file. The reply is a [`Run`].
+    /// The program reads one file and writes another. The reply is a [`Run`].
     Batch { launch: Launch, stdin: PathBuf, stdout: PathBuf },
-    /// Each reads what the other prints. The reply is a [`Dialogue`].
+    /// Each program reads what the other prints. The reply is a [`Dialogue`].
     Dialogue { solution: Launch, interactor: Launch },
-    /// On the user's own streams, in the user's folder. The reply is a [`Run`].
+    /// The program runs on the user's own streams, in the user's folder. The reply is a [`Run`].
     Attached { launch: Launch, terminal: Terminal },
 }
+
+/// A reply holds the result of a request, or the reason why a program could not be run.
+pub type Reply<T> = Result<T, String>;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Limits {
@@ -48,16 +54,24 @@ impl Limits {
 pub struct Launch {
     pub program: PathBuf,
     pub args: Vec<OsString>,
+    /// These variables are added to the environment.
+    pub env: Vec<(OsString, OsString)>,
     pub limits: Limits,
     pub probe: Option<Probe>,
-    /// A file that gets all of standard error.
+    /// This file gets all of standard error.
     pub stderr_copy: Option<PathBuf>,
 }
 
 impl Launch {
     pub fn new(program: &Path, limits: Limits) -> Self {
-        let program = program.to_owned();
-        Launch { program, args: Vec::new(), limits, probe: None, stderr_copy: None }
+        Launch {
+            program: program.to_owned(),
+            args: Vec::new(),
+            env: Vec::new(),
+            limits,
+            probe: None,
+            stderr_copy: None,
+        }
     }
 
     /// Adds arguments after those that the launch already has.
@@ -67,14 +81,14 @@ impl Launch {
     }
 }
 
-/// Unusual conditions, for a run that answers a question and gives no verdict.
+/// A probe changes the conditions of an extra run, which answers a question and gives no verdict.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Probe {
     /// A panic prints its callers.
     Backtrace,
     /// The main thread's stack has this many bytes, where that is not fixed by the linker.
     Stack(u64),
-    /// Asking for more bytes than this fails, even if they are never touched. Not on macOS.
+    /// Asking for more bytes than this fails, even if they are never touched. macOS ignores this.
     Reserve(u64),
 }
 
@@ -90,9 +104,9 @@ pub enum Limit {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Exit {
     Code(i32),
-    /// A signal or a Windows exception, by name.
+    /// A signal or a Windows exception of this name ended the program.
     Killed(String),
-    /// By the supervisor: at a limit, or because its partner had failed.
+    /// The supervisor stopped the program at a limit, or because the other side had failed.
     Stopped,
 }
 
@@ -101,10 +115,10 @@ pub struct Run {
     pub exit: Exit,
     pub exceeded: Option<Limit>,
     pub cpu: Duration,
-    /// Time spent asleep or blocked, which counts against the limit too.
+    /// The program was asleep or blocked for this long, which counts against the time limit too.
     pub idle: Duration,
     pub peak_memory: u64,
-    /// The end of standard error.
+    /// This holds only the end of standard error.
     pub stderr: String,
 }
 
@@ -114,10 +128,10 @@ impl Run {
     }
 
     pub fn panicked(&self) -> bool {
-        self.exceeded.is_none() && !self.succeeded() && self.stderr.contains("panicked at")
+        self.exceeded.is_none() && !self.succeeded() && self.stderr.contains(PANIC_MARK)
     }
 
-    /// Completes "the program ...".
+    /// Says how the run ended, in words that follow "the program".
     pub fn ending(&self) -> String {
         match (self.exceeded, &self.exit) {
             (Some(Limit::Time), _) if self.idle > self.cpu => {

@@ -1,6 +1,7 @@
 //! Judges one case: by comparing the output, by a checker, or by an interactor.
 
 use super::compare::{self, Comparison, Leniency};
+use super::difference::Difference;
 use super::protocol::{Dialogue, Exit, Launch, Run};
 use super::runner::Runner;
 use super::transcript::{Speaker, Transcript};
@@ -87,16 +88,15 @@ fn ensure_disk_had_room(runner: &Runner, verdict: Verdict, answer: &[u8]) -> any
 }
 
 fn compare_output(judged: &mut Judgement, answer: &[u8], output: &[u8], leniency: Leniency) {
-    match compare::compare(answer, output, leniency) {
-        Comparison::Same => judged.verdict = Verdict::Accepted,
-        Comparison::OtherLayout(difference) => {
-            judged.verdict = Verdict::PresentationError;
-            judged.evidence = Evidence::Difference(difference);
-        }
-        Comparison::OtherTokens(difference) => {
-            judged.verdict = Verdict::WrongAnswer;
-            judged.evidence = Evidence::Difference(difference);
-        }
+    judged.verdict = match compare::compare(answer, output, leniency) {
+        Comparison::Same => Verdict::Accepted,
+        Comparison::OtherLayout => Verdict::PresentationError,
+        Comparison::OtherTokens => Verdict::WrongAnswer,
+    };
+    if judged.verdict.is_failure()
+        && let Some(difference) = Difference::find(answer, output, leniency)
+    {
+        judged.evidence = Evidence::Difference(difference);
     }
 }
 

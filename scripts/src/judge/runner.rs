@@ -1,12 +1,13 @@
 //! Runs programs through a supervisor: a second, small copy of this tool.
 //!
-//! On Linux a child's peak memory starts at its parent's, so the parent must be small. And as the
-//! supervisor sees its input close however this process ends, it can always stop the program.
+//! On Linux a child's peak memory starts at its parent's, so the parent must be small. The
+//! supervisor's input also closes however this process ends, so it can always stop the program.
 
-use super::protocol::{Dialogue, Launch, Run, RunRequest};
-use super::system::{self, Stream, Terminal};
+use super::protocol::{Dialogue, Launch, Reply, Run, RunRequest};
+use super::system::terminal::Terminal;
+use super::system::{self, Stream};
 use crate::files;
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, bail};
 use serde::de::DeserializeOwned;
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
@@ -14,15 +15,15 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::Duration;
 use tempfile::TempDir;
 
-/// The first argument that makes the tool a supervisor.
+/// This first argument makes the tool a supervisor.
 pub const SUPERVISE: &str = "__supervise";
 
-/// One supervisor, and a private folder for the files of its programs, which run one at a time.
+/// A runner owns one supervisor and a private folder for files. It runs one program at a time.
 pub struct Runner {
     supervisor: Child,
     replies: BufReader<ChildStdout>,
     dir: TempDir,
-    /// By all its programs so far, at work or asleep. Unlike the clock, it stands while they starve.
+    /// This adds up the CPU and sleep time of all runs, without time spent waiting for a core.
     pub time_used: Duration,
 }
 
@@ -32,15 +33,14 @@ impl Runner {
     }
 
     fn start_in(dir: TempDir) -> Result<Self> {
-        let mut command =
-            Command::new(std::env::current_exe().context("cannot find pskit's own file")?);
+        let own_file = std::env::current_exe().context("cannot find pskit's own file")?;
+        let mut command = Command::new(own_file);
         command.arg(SUPERVISE).arg(dir.path()).stdin(Stdio::piped()).stdout(Stdio::piped());
         system::hide_from_ctrl_c(&mut command);
         let mut supervisor =
             files::retry_if_locked(|| command.spawn()).context("cannot start the supervisor")?;
-        let replies =
-            BufReader::new(supervisor.stdout.take().context("the supervisor has no output")?);
-        Ok(Runner { supervisor, replies, dir, time_used: Duration::ZERO })
+        let replies = supervisor.stdout.take().context("the supervisor has no output")?;
+        Ok(Runner { supervisor, replies: BufReader::new(replies), dir, time_used: Duration::ZERO })
     }
 
     /// Runs a program on these three streams, as a shell would. `dir` is removed afterwards.
@@ -61,7 +61,7 @@ impl Runner {
         files::write_scratch(&self.path(name), content)
     }
 
-    /// Also the way to overwrite: ext4 takes a truncated file for a save, and flushes it to the disk.
+    /// Call this before a file is overwritten. ext4 flushes a truncated file to the disk, which is slow.
     pub fn remove(&self, name: &str) {
         let _ = std::fs::remove_file(self.path(name));
     }
@@ -83,46 +83,48 @@ impl Runner {
         })
     }
 
-    /// `stdin` and `stdout` name files in the runner's folder.
+    /// Runs a program. `stdin` and `stdout` name files in the runner's folder.
     pub fn run(&mut self, launch: &Launch, stdin: &str, stdout: &str) -> Result<Run> {
         self.remove(stdout);
-        let (stdin, stdout) = (self.path(stdin), self.path(stdout));
-        let run: Run =
-            self.ask(launch, RunRequest::Batch { launch: launch.clone(), stdin, stdout })?;
+        let request = RunRequest::Batch {
+            launch: launch.clone(),
+            stdin: self.path(stdin),
+            stdout: self.path(stdout),
+        };
+        let run: Run = self.ask(launch, request)?;
         self.time_used += run.cpu + run.idle;
         Ok(run)
     }
 
     pub fn converse(&mut self, solution: &Launch, interactor: Launch) -> Result<Dialogue> {
         let request = RunRequest::Dialogue { solution: solution.clone(), interactor };
-        let held: Dialogue = self.ask(solution, request)?;
-        for run in [&held.solution, &held.interactor] {
+        let dialogue: Dialogue = self.ask(solution, request)?;
+        for run in [&dialogue.solution, &dialogue.interactor] {
             self.time_used += run.cpu + run.idle;
         }
-        Ok(held)
+        Ok(dialogue)
     }
 
     fn ask<T: DeserializeOwned>(&mut self, launch: &Launch, request: RunRequest) -> Result<T> {
-        let mut line = serde_json::to_string(&request)? + "\n";
-        let mut exchange = || -> Result<Result<T, String>> {
-            self.supervisor
-                .stdin
-                .as_ref()
-                .context("its input is closed")?
-                .write_all(line.as_bytes())?;
-            line.clear();
-            self.replies.read_line(&mut line)?;
-            Ok(serde_json::from_str(&line)?)
-        };
-        exchange().context("the supervisor stopped")?.map_err(|cause| {
-            anyhow!("cannot run {}: {cause}", files::display_from_cwd(&launch.program))
-        })
+        let request = serde_json::to_string(&request)? + "\n";
+        match self.exchange(&request).context("the supervisor stopped")? {
+            Ok(reply) => Ok(reply),
+            Err(cause) => bail!("cannot run {}: {cause}", files::display_from_cwd(&launch.program)),
+        }
+    }
+
+    fn exchange<T: DeserializeOwned>(&mut self, request: &str) -> Result<Reply<T>> {
+        let requests = self.supervisor.stdin.as_mut().context("its input is closed")?;
+        requests.write_all(request.as_bytes())?;
+        let mut reply = String::new();
+        self.replies.read_line(&mut reply)?;
+        Ok(serde_json::from_str(&reply)?)
     }
 }
 
 impl Drop for Runner {
     fn drop(&mut self) {
-        // Waiting closes its input first, which tells it to leave.
+        // Waiting closes its input first, which makes the supervisor exit.
         let _ = self.supervisor.wait();
     }
 }

@@ -12,7 +12,7 @@ pub enum Speaker {
     Interactor,
 }
 
-/// What one said before the other spoke.
+/// A turn is what one side printed before the other side printed again.
 #[derive(Debug, Serialize, Deserialize)]
 struct Turn {
     speaker: Speaker,
@@ -23,23 +23,27 @@ struct Turn {
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Transcript {
     turns: VecDeque<Turn>,
-    /// By speaker, with what is no longer kept.
-    bytes: [u64; 2],
+    /// These two counts include the bytes that are no longer kept.
+    solution_bytes: u64,
+    interactor_bytes: u64,
 }
 
-pub struct Line<'a> {
+pub struct SpokenLine<'a> {
     pub speaker: Speaker,
-    /// With its line break, if it has one.
+    /// This includes the line break, if there is one.
     pub text: &'a [u8],
     pub lacks_start: bool,
 }
 
 impl Transcript {
-    pub fn record(&mut self, speaker: Speaker, said: &[u8]) {
-        self.bytes[speaker as usize] += said.len() as u64;
+    pub fn record(&mut self, speaker: Speaker, text: &[u8]) {
+        match speaker {
+            Speaker::Solution => self.solution_bytes += text.len() as u64,
+            Speaker::Interactor => self.interactor_bytes += text.len() as u64,
+        }
         match self.turns.back_mut() {
-            Some(turn) if turn.speaker == speaker => turn.text.extend_from_slice(said),
-            _ => self.turns.push_back(Turn { speaker, text: said.to_vec(), lacks_start: false }),
+            Some(turn) if turn.speaker == speaker => turn.text.extend_from_slice(text),
+            _ => self.turns.push_back(Turn { speaker, text: text.to_vec(), lacks_start: false }),
         }
         if self.turns.len() > TURNS_KEPT {
             self.turns.pop_front();
@@ -53,27 +57,30 @@ impl Transcript {
     }
 
     pub fn bytes_from(&self, speaker: Speaker) -> u64 {
-        self.bytes[speaker as usize]
+        match speaker {
+            Speaker::Solution => self.solution_bytes,
+            Speaker::Interactor => self.interactor_bytes,
+        }
     }
 
     pub fn total_bytes(&self) -> u64 {
-        self.bytes[0] + self.bytes[1]
+        self.solution_bytes + self.interactor_bytes
     }
 
     pub fn last_speaker(&self) -> Option<Speaker> {
         self.turns.back().map(|turn| turn.speaker)
     }
 
-    /// The last `most` lines, or fewer.
-    pub fn last_lines(&self, most: usize) -> Vec<Line<'_>> {
-        let lines = self.turns.iter().flat_map(|turn| {
-            turn.text.split_inclusive(|&byte| byte == b'\n').enumerate().map(|(index, text)| Line {
-                speaker: turn.speaker,
-                text,
-                lacks_start: turn.lacks_start && index == 0,
-            })
-        });
-        let mut lines: Vec<_> = lines.collect();
+    /// Returns the last `most` lines, or all lines if there are fewer.
+    pub fn last_lines(&self, most: usize) -> Vec<SpokenLine<'_>> {
+        let mut lines = Vec::new();
+        for turn in &self.turns {
+            let mut lacks_start = turn.lacks_start;
+            for text in turn.text.split_inclusive(|&byte| byte == b'\n') {
+                lines.push(SpokenLine { speaker: turn.speaker, text, lacks_start });
+                lacks_start = false;
+            }
+        }
         lines.split_off(lines.len().saturating_sub(most))
     }
 }

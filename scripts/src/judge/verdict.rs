@@ -1,6 +1,6 @@
 //! The result of judging one case.
 
-use super::compare::Difference;
+use super::difference::Difference;
 use super::protocol::{Exit, Limit, Run};
 use super::transcript::Transcript;
 

@@ -1,20 +1,71 @@
-//! The words for cases, problems and counterexamples.
+//! Shows a case's verdict, and the reasons for it.
 
-use super::{BAD, CAUTION, FAINT, GOOD, STRONG, Text, diff, paint, streams};
+use super::text::{BAD, CAUTION, FAINT, GOOD, STRONG, Text, paint};
+use super::{backtrace, diff, streams};
 use crate::bundle::Bundle;
 use crate::files;
-use crate::judge::compare::{Difference, USUAL_TOLERANCE};
+use crate::judge::compare::USUAL_TOLERANCE;
+use crate::judge::difference::Difference;
 use crate::judge::protocol::Run;
 use crate::judge::{Evidence, Judgement, RefereeFailed, Verdict};
 use crate::problem::Problem;
 use crate::terminal::visible;
-use std::collections::BTreeMap;
 use std::time::Duration;
 use unicode_width::UnicodeWidthStr;
 
 const EXCERPT_LINES: usize = 12;
-/// Of an output that the user has to check by eye.
-const OUTPUT_LINES: usize = 50;
+/// An output without an answer gets more lines, because the user has to check it by eye.
+const UNCHECKED_OUTPUT_LINES: usize = 50;
+
+/// Shows a problem's name, title and limits.
+pub fn heading(problem: &Problem) -> Text {
+    let mut line = paint(STRONG, visible::line(&problem.name));
+    if let Some(title) = &problem.settings.title {
+        line += &format!(" {}", visible::line(title));
+    }
+    let limits = problem.settings.limits;
+    let limits = format!("({} ms, {} MB)", limits.time.as_millis(), limits.memory >> 20);
+    Text::from_line(format!("{line} {}", paint(FAINT, limits)))
+}
+
+/// This lines up the rows of a problem's cases.
+pub struct CaseTable {
+    name_width: usize,
+}
+
+impl CaseTable {
+    pub fn new<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
+        let widths = names.into_iter().map(|name| visible::line(name).width());
+        CaseTable { name_width: widths.max().unwrap_or(0) }
+    }
+
+    /// Shows a case's verdict, name, time and memory.
+    pub fn row(&self, name: &str, judged: &Judgement) -> Text {
+        Text::from_line(self.columns(name, judged))
+    }
+
+    /// Also says whether the program wrote to standard error, for a case whose details are not shown.
+    pub fn row_with_stderr_note(&self, name: &str, judged: &Judgement) -> Text {
+        let mut line = self.columns(name, judged);
+        if !judged.run.stderr.is_empty() {
+            line += &paint(CAUTION, "  wrote to standard error; see `test --verbose`");
+        }
+        Text::from_line(line)
+    }
+
+    fn columns(&self, name: &str, judged: &Judgement) -> String {
+        let name = visible::line(name);
+        let padding = " ".repeat(self.name_width.saturating_sub(name.width()));
+        let run = &judged.run;
+        let usage = format!("{:>5} ms {:>6.1} MB", run.cpu.as_millis(), megabytes(run.peak_memory));
+        format!("  {} {name}{padding} {}", badge(judged.verdict), paint(FAINT, usage))
+    }
+}
+
+/// Shows the row of a case that stands alone.
+pub fn case_line(name: &str, judged: &Judgement) -> Text {
+    CaseTable::new([name]).row(name, judged)
+}
 
 fn badge(verdict: Verdict) -> String {
     let style = match verdict {
@@ -25,72 +76,22 @@ fn badge(verdict: Verdict) -> String {
     paint(style.bold(), format!("{:3}", verdict.code()))
 }
 
-fn one_line(text: &str) -> String {
-    visible::bytes(text.as_bytes())
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-pub fn heading(problem: &Problem) -> Text {
-    let (mut text, settings) = (Text::default(), &problem.settings);
-    let title =
-        settings.title.as_ref().map_or(String::new(), |title| format!(" {}", one_line(title)));
-    let limits =
-        format!("({} ms, {} MB)", settings.limits.time.as_millis(), settings.limits.memory >> 20);
-    text.line(format!(
-        "{}{title} {}",
-        paint(STRONG, one_line(&problem.name)),
-        paint(FAINT, limits)
-    ));
-    text
-}
-
-/// The width of the column that holds these names.
-pub fn name_width<'a>(names: impl Iterator<Item = &'a str>) -> usize {
-    names.map(|name| one_line(name).width()).max().unwrap_or(0)
-}
-
 fn megabytes(bytes: u64) -> f64 {
     bytes as f64 / f64::from(1 << 20)
 }
 
-/// Time and memory, outside a table.
+/// Writes a time and an amount of memory for use in a sentence.
 pub fn usage(cpu: Duration, memory: u64) -> String {
     format!("{} ms, {:.1} MB", cpu.as_millis(), megabytes(memory))
 }
 
-/// If nothing below the line will show standard error, the line says whether there was any.
-pub fn case(name: &str, width: usize, judged: &Judgement, hides_stderr: bool) -> Text {
-    let (mut text, name, run) = (Text::default(), one_line(name), &judged.run);
-    let padding = width.saturating_sub(name.width());
-    let usage = format!("{:>5} ms {:>6.1} MB", run.cpu.as_millis(), megabytes(run.peak_memory));
-    let note = match hides_stderr && !run.stderr.is_empty() {
-        true => paint(CAUTION, "  wrote to standard error; see `test --verbose`"),
-        false => String::new(),
-    };
-    text.line(format!(
-        "  {} {name}{:padding$} {}{note}",
-        badge(judged.verdict),
-        "",
-        paint(FAINT, usage)
-    ));
-    text
-}
-
-/// How a run without a verdict went.
+/// Says how a run without a verdict ended.
 pub fn ending(run: &Run) -> Text {
-    let (mut text, usage) = (Text::default(), usage(run.cpu, run.peak_memory));
-    text.line(match run.succeeded() {
-        true => paint(FAINT, usage),
-        false => format!(
-            "{} {}",
-            paint(BAD, format!("the program {};", run.ending())),
-            paint(FAINT, usage)
-        ),
-    });
-    text
+    let usage = paint(FAINT, usage(run.cpu, run.peak_memory));
+    if run.succeeded() {
+        return Text::from_line(usage);
+    }
+    Text::from_line(format!("{} {usage}", paint(BAD, format!("the program {};", run.ending()))))
 }
 
 pub fn compile_error(messages: &str) -> Text {
@@ -100,59 +101,59 @@ pub fn compile_error(messages: &str) -> Text {
     text
 }
 
+/// Shows the first lines of `content` under a label.
 pub fn excerpt(label: &str, content: impl AsRef<[u8]>) -> Text {
-    let mut text = Text::default();
-    diff::block(&mut text, label, content.as_ref(), EXCERPT_LINES);
-    text
+    diff::block(label, content.as_ref(), EXCERPT_LINES)
 }
 
 pub fn unchecked_output(output: &[u8]) -> Text {
-    let mut text = Text::default();
-    diff::block(&mut text, "output", output, OUTPUT_LINES);
-    text
+    diff::block("output", output, UNCHECKED_OUTPUT_LINES)
 }
 
-/// What the verdict rests on.
+/// Shows the reason for a verdict.
 pub fn evidence(judged: &Judgement) -> Text {
     let mut text = Text::default();
     if let Some(transcript) = &judged.transcript {
-        diff::conversation(&mut text, transcript);
+        text.append(diff::conversation(transcript));
     }
-    match (&judged.evidence, judged.verdict.is_failure()) {
-        (Evidence::Difference(difference), _) => diff::difference(&mut text, difference),
-        (Evidence::Message(referee, said), is_failure) if is_failure || !said.is_empty() => {
-            text.append(excerpt(&format!("the {} said", referee.title()), said));
+    let is_failure = judged.verdict.is_failure();
+    match &judged.evidence {
+        Evidence::Difference(difference) => text.append(diff::difference(difference)),
+        Evidence::Message(referee, message) if is_failure || !message.is_empty() => {
+            text.append(excerpt(&format!("the {} said", referee.title()), message));
         }
-        (Evidence::None, true) => text.line(format!("    the program {}", judged.run.ending())),
-        _ => {}
+        Evidence::None if is_failure => text.detail(format!("the program {}", judged.run.ending())),
+        Evidence::Message(..) | Evidence::None => {}
     }
     text
 }
 
-/// Nothing, unless the output is wrong by rounding alone.
-pub fn tolerance_hint(judged: &Judgement, problem: &Problem) -> Text {
-    let mut text = Text::default();
-    if let Evidence::Difference(Difference { is_rounding: true, .. }) = judged.evidence {
-        let file = problem.settings_file().path;
-        let table = if file.ends_with("Cargo.toml") { "[package.metadata.ps] of " } else { "" };
-        text.line(format!(
-            "    if the statement allows an error, set `float-tolerance = {USUAL_TOLERANCE:e}` in {table}{}",
-            one_line(&files::display_from_cwd(&file))
-        ));
-    }
-    text
-}
-
-/// Why a case failed, with the end of standard error.
+/// Shows why a case failed, with the end of standard error.
 pub fn explanation(judged: &Judgement, bundle: &Bundle) -> Text {
     let mut text = evidence(judged);
     let stderr = streams::stderr_tail(&judged.run.stderr, bundle);
     if !stderr.is_empty() {
         text.label("standard error");
-        stderr.lines().for_each(|line| text.line(format!("      {}", one_line(line))));
     }
-    if streams::panicked_elsewhere(&judged.run.stderr, bundle) {
-        text.line("    `test --verbose` names the line of yours that led there");
+    for line in stderr.lines() {
+        text.quote(visible::line(line));
+    }
+    if backtrace::panicked_outside_own_code(&judged.run.stderr, bundle) {
+        text.detail("`test --verbose` names the line of yours that led there");
+    }
+    text
+}
+
+/// Suggests a tolerance if the output is wrong by rounding alone. Otherwise the text is empty.
+pub fn tolerance_hint(judged: &Judgement, problem: &Problem) -> Text {
+    let mut text = Text::default();
+    if let Evidence::Difference(Difference { is_rounding: true, .. }) = judged.evidence {
+        let file = problem.settings_file().path;
+        let table = if file.ends_with("Cargo.toml") { "[package.metadata.ps] of " } else { "" };
+        text.detail(format!(
+            "if the statement allows an error, set `float-tolerance = {USUAL_TOLERANCE:e}` in {table}{}",
+            visible::line(&files::display_from_cwd(&file))
+        ));
     }
     text
 }
@@ -161,42 +162,64 @@ pub fn explanation(judged: &Judgement, bundle: &Bundle) -> Text {
 pub fn referee_failure(failed: &RefereeFailed, stderr_tail: &str) -> String {
     let mut text = Text::default();
     text.line(format!("the {} {}", failed.referee.title(), failed.run.ending()));
-    stderr_tail.lines().for_each(|line| text.line(line));
-    if let Some(transcript) = &failed.transcript {
-        diff::conversation(&mut text, transcript);
+    for line in stderr_tail.lines() {
+        text.line(line);
     }
-    anstream::adapter::strip_str(text.0.trim_end()).to_string()
+    if let Some(transcript) = &failed.transcript {
+        text.append(diff::conversation(transcript));
+    }
+    text.without_colours().trim_end().to_owned()
 }
 
-pub fn tally(verdicts: impl Iterator<Item = Verdict>) -> Text {
-    let mut counts: BTreeMap<Verdict, usize> = BTreeMap::new();
-    verdicts.for_each(|verdict| *counts.entry(verdict).or_default() += 1);
-    let unchecked = counts.remove(&Verdict::Unchecked);
-    let judged: usize = counts.values().sum();
-    let passed = counts.remove(&Verdict::Accepted).unwrap_or(0);
-    let mut parts = Vec::new();
-    parts.extend((judged > 0).then(|| format!("{passed} of {} passed", counted(judged, "case"))));
-    parts.extend(counts.iter().map(|(verdict, count)| format!("{count} {}", verdict.code())));
-    parts.extend(unchecked.map(|count| format!("{} without an answer", counted(count, "input"))));
-    let mut text = Text::default();
-    let line = match (judged, unchecked) {
-        (0, None) => paint(CAUTION, "compiled only: there are no cases"),
-        (0, _) => paint(CAUTION, parts.join(", ")),
-        _ => paint(if passed == judged { GOOD } else { BAD }, parts.join(", ")),
-    };
-    text.line(format!("  {line}"));
-    text
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::protocol::Exit;
 
-pub fn summary(problems: usize, failed: &[String], not_checked: &[String]) -> Text {
-    let passed = problems - failed.len() - not_checked.len();
-    let mut line = format!("{passed} of {} passed", counted(problems, "problem"));
-    for (label, names) in [("not", failed), ("compiled only:", not_checked)] {
-        if !names.is_empty() {
-            line += &format!("; {label} {}", one_line(&names.join(", ")));
+    fn exited(code: i32, stderr: &str) -> Run {
+        Run {
+            exit: Exit::Code(code),
+            exceeded: None,
+            cpu: Duration::from_millis(12),
+            idle: Duration::ZERO,
+            peak_memory: 3 << 19,
+            stderr: stderr.to_owned(),
         }
     }
-    let mut text = Text::default();
-    text.line(paint(if failed.is_empty() { GOOD } else { BAD }.bold(), line));
-    text
+
+    #[test]
+    fn rows_line_up_also_with_wide_letters() {
+        let table = CaseTable::new(["예제 1", "big"]);
+        let judged = Judgement::of_run(exited(3, ""));
+        assert_eq!(
+            table.row("예제 1", &judged).without_colours(),
+            "  RE  예제 1    12 ms    1.5 MB\n"
+        );
+        assert_eq!(
+            table.row("big", &judged).without_colours(),
+            "  RE  big       12 ms    1.5 MB\n"
+        );
+    }
+
+    #[test]
+    fn standard_error_is_mentioned_only_if_there_is_some() {
+        let row = |stderr| {
+            let judged = Judgement::of_run(exited(0, stderr));
+            CaseTable::new(["1"]).row_with_stderr_note("1", &judged).without_colours()
+        };
+        assert!(row("debug").contains("wrote to standard error"));
+        assert!(row("").ends_with("MB\n"));
+    }
+
+    #[test]
+    fn only_a_failed_run_is_explained() {
+        assert_eq!(ending(&exited(0, "")).without_colours(), "12 ms, 1.5 MB\n");
+        assert_eq!(
+            ending(&exited(3, "")).without_colours(),
+            "the program exited with code 3; 12 ms, 1.5 MB\n"
+        );
+        let reason = |code| evidence(&Judgement::of_run(exited(code, ""))).without_colours();
+        assert_eq!(reason(0), "");
+        assert_eq!(reason(3), "    the program exited with code 3\n");
+    }
 }

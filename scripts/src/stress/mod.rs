@@ -7,8 +7,8 @@ mod trial;
 pub use programs::Programs;
 pub use trial::Failure;
 
+use crate::judge::ResourceUsage;
 use crate::judge::Verdict;
-use crate::judge::supervisor::ResourceUsage;
 use crate::terminal::Step;
 use anyhow::{Result, anyhow};
 use std::path::Path;

@@ -1,4 +1,4 @@
-//! The two things that every layer may need of the terminal: a progress line, and text that is safe to show.
+//! Every layer may need these two things: a progress line, and text that is safe to show.
 
 pub mod progress;
 pub mod visible;

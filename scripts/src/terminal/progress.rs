@@ -1,4 +1,4 @@
-//! The one line at the bottom of a terminal that says what is taking so long.
+//! Draws one line at the bottom of a terminal, which says what is taking a long time.
 
 use super::visible;
 use std::collections::BTreeMap;
@@ -8,15 +8,20 @@ use std::time::{Duration, Instant};
 use unicode_width::UnicodeWidthChar;
 
 /// A step that is over sooner is never shown.
-const QUIET: Duration = Duration::from_secs(1);
-const REDRAW: Duration = Duration::from_millis(100);
-/// A line that wraps could not be drawn over.
+const SHOW_AFTER: Duration = Duration::from_secs(1);
+const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
+/// The line is kept short, because a line that wraps cannot be drawn over.
 const COLUMNS: usize = 60;
 
 pub struct Screen {
-    /// By the order in which they began.
-    steps: BTreeMap<u64, (Instant, String)>,
+    /// A step that began later has a higher key.
+    steps: BTreeMap<u64, RunningStep>,
     is_drawn: bool,
+}
+
+struct RunningStep {
+    started: Instant,
+    message: String,
 }
 
 static SCREEN: Mutex<Screen> = Mutex::new(Screen { steps: BTreeMap::new(), is_drawn: false });
@@ -34,57 +39,66 @@ pub fn hide() -> MutexGuard<'static, Screen> {
 
 impl Screen {
     fn erase(&mut self) {
-        if std::mem::take(&mut self.is_drawn) {
+        if self.is_drawn {
             draw("");
+            self.is_drawn = false;
         }
     }
 
-    /// The latest step is the most specific one.
+    /// Shows the latest slow step, because it is the most specific one.
     fn redraw(&mut self) {
-        let slow = self.steps.values().rfind(|(started, _)| started.elapsed() >= QUIET);
-        if let Some((started, message)) = slow {
-            draw(&format!("{} s: {message}", started.elapsed().as_secs()));
+        let slow = self.steps.values().rfind(|step| step.started.elapsed() >= SHOW_AFTER);
+        if let Some(step) = slow {
+            draw(&format!("{} s: {}", step.started.elapsed().as_secs(), step.message));
             self.is_drawn = true;
         }
     }
 }
 
 fn draw(text: &str) {
+    let mut line = String::new();
     let mut width = 0;
-    let fits = |letter: &char| {
+    for letter in visible::line(text).chars() {
         width += letter.width().unwrap_or(0);
-        width <= COLUMNS
-    };
-    let text: String = visible::bytes(text.as_bytes()).chars().take_while(fits).collect();
-    // Spaces instead of an escape sequence, which old Windows consoles would print.
-    let _ = std::io::stderr().write_all(format!("\r{:COLUMNS$}\r{text}\r", "").as_bytes());
+        if width > COLUMNS {
+            break;
+        }
+        line.push(letter);
+    }
+    // Spaces erase the old line, because an old Windows console would print an escape sequence.
+    let _ = std::io::stderr().write_all(format!("\r{:COLUMNS$}\r{line}\r", "").as_bytes());
 }
 
-/// Some work that may be slow. From its first second until it is dropped, a terminal shows it.
+fn start_painter() {
+    if !std::io::stderr().is_terminal() {
+        return;
+    }
+    std::thread::spawn(|| {
+        loop {
+            std::thread::sleep(REDRAW_INTERVAL);
+            screen().redraw();
+        }
+    });
+}
+
+/// A step is work that may be slow. After its first second, a terminal shows it until it is dropped.
 #[must_use = "the step ends when it is dropped"]
 pub struct Step(u64);
 
 impl Step {
     pub fn start(message: impl Into<String>) -> Self {
         static PAINTER: Once = Once::new();
-        PAINTER.call_once(|| {
-            if std::io::stderr().is_terminal() {
-                std::thread::spawn(|| {
-                    loop {
-                        std::thread::sleep(REDRAW);
-                        screen().redraw();
-                    }
-                });
-            }
-        });
+        PAINTER.call_once(start_painter);
         let mut screen = screen();
         let id = screen.steps.last_key_value().map_or(0, |(last, _)| last + 1);
-        screen.steps.insert(id, (Instant::now(), message.into()));
+        screen.steps.insert(id, RunningStep { started: Instant::now(), message: message.into() });
         Step(id)
     }
 
     pub fn update(&self, message: impl Into<String>) {
-        screen().steps.entry(self.0).and_modify(|(_, shown)| *shown = message.into());
+        if let Some(step) = screen().steps.get_mut(&self.0) {
+            step.message = message.into();
+        }
     }
 }
 

@@ -1,11 +1,9 @@
 //! Makes every character visible, and harmless to a terminal.
 
-use std::fmt::Write;
-
 /// The Hangul fillers count as letters, but look like nothing.
 const BLANK_LETTERS: [char; 4] = ['\u{115f}', '\u{1160}', '\u{3164}', '\u{ffa0}'];
 
-fn push(letter: char, shown: &mut String) {
+fn push_escaped(letter: char, shown: &mut String) {
     match letter {
         ' '..='~' => shown.push(letter),
         _ if BLANK_LETTERS.contains(&letter) => shown.extend(letter.escape_unicode()),
@@ -13,23 +11,46 @@ fn push(letter: char, shown: &mut String) {
     }
 }
 
-/// Text of several lines. Line breaks and tabs stay.
+/// Escapes a text of several lines. Line breaks and tabs stay as they are.
 pub fn message(text: &str) -> String {
     let mut shown = String::new();
     for letter in text.replace("\r\n", "\n").chars() {
-        if matches!(letter, '\n' | '\t') { shown.push(letter) } else { push(letter, &mut shown) }
+        if matches!(letter, '\n' | '\t') {
+            shown.push(letter);
+        } else {
+            push_escaped(letter, &mut shown);
+        }
     }
     shown
 }
 
-/// Part of one line of a program's input or output.
+/// Escapes a text that must stay on one line, such as a name.
+pub fn line(text: &str) -> String {
+    bytes(text.as_bytes())
+}
+
+/// Escapes one line of a program's input or output, which need not be UTF-8.
 pub fn bytes(line: &[u8]) -> String {
     let mut shown = String::new();
     for chunk in line.utf8_chunks() {
-        chunk.valid().chars().for_each(|letter| push(letter, &mut shown));
+        for letter in chunk.valid().chars() {
+            push_escaped(letter, &mut shown);
+        }
         for byte in chunk.invalid() {
-            let _ = write!(shown, "\\x{byte:02x}");
+            shown += &format!("\\x{byte:02x}");
         }
     }
     shown
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_a_terminal_would_obey_or_hide_is_escaped() {
+        assert_eq!(line("가 'a' \\\t\x1b\u{feff}\u{3164}"), r"가 'a' \\t\u{1b}\u{feff}\u{3164}");
+        assert_eq!(bytes(b"a\xb0\xa1"), r"a\xb0\xa1");
+        assert_eq!(message("a\r\n\tb\r"), "a\n\tb\\r");
+    }
 }

@@ -87,7 +87,7 @@ impl Tester<'_> {
 
         let stderr_copy = self.is_verbose.then(|| runner.path(STDERR));
         let launch = Launch { stderr_copy, ..contestant.launch() };
-        let width = verdicts::name_width(cases.iter().map(|case| case.name.as_str()));
+        let table = verdicts::CaseTable::new(cases.iter().map(|case| case.name.as_str()));
         let (mut tested, mut failures) = (Tested { contestant, runner, cases: Vec::new() }, 0);
         for files in cases {
             let _running = step(format!("running {}", files.name));
@@ -107,7 +107,11 @@ impl Tester<'_> {
             }
             failures += usize::from(judged.verdict.is_failure());
             let hides_stderr = !self.is_verbose && !judged.verdict.is_failure();
-            print(verdicts::case(&files.name, width, &judged, hides_stderr));
+            if hides_stderr {
+                print(table.row_with_stderr_note(&files.name, &judged));
+            } else {
+                print(table.row(&files.name, &judged));
+            }
             if self.is_verbose {
                 self.show_all(&mut tested, &case, &judged, print).with_context(context)?;
             } else if !judged.verdict.is_failure() || failures <= FAILURES_EXPLAINED {
@@ -118,7 +122,8 @@ impl Tester<'_> {
             }
             tested.cases.push(TestedCase { files, verdict: judged.verdict, run: judged.run });
         }
-        print(verdicts::tally(tested.cases.iter().map(|case| case.verdict)));
+        let all_verdicts: Vec<Verdict> = tested.cases.iter().map(|case| case.verdict).collect();
+        print(report::totals::cases(&all_verdicts));
         Ok(Some(tested))
     }
 
@@ -150,7 +155,7 @@ impl Tester<'_> {
                 ..Launch::new(&traceable, contestant.limits.for_helpers())
             };
             contestant.judge(runner, &launch, None)?;
-            print(streams::backtrace(&stderr, bundle)?);
+            print(report::backtrace::own_callers(&stderr, bundle)?);
         }
         Ok(())
     }

@@ -1,192 +1,206 @@
-//! A solution and an interactor, with the supervisor passing on what each says.
+//! Runs a solution and an interactor, and passes on what each prints to the other.
 //!
-//! Neither sees its input end unless the other has succeeded. So a failure is never the echo of
-//! the other's, and the verdict does not depend on who is quicker to exit.
+//! A program sees its input end only if the other one has succeeded. So one program's failure never
+//! causes a failure of the other, and the verdict does not depend on which exits first.
 
-use super::watched::{Activity, Sampler, Watched};
-use super::{Supervisor, TICK};
+use super::relay::{Relay, SharedTranscript};
+use super::session::Session;
+use super::watched::{Sampler, TICK, Watched};
 use crate::judge::protocol::{Dialogue, Launch, Limit, Run};
-use crate::judge::transcript::{Speaker, Transcript};
+use crate::judge::transcript::Speaker;
+use crate::judge::usage::Activity;
 use anyhow::Result;
-use std::io::{self, PipeReader, PipeWriter, Read, Write};
-use std::sync::mpsc::{self, Receiver, TryRecvError};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::io::{self, PipeReader, PipeWriter};
 use std::time::Duration;
 
-/// How long both must be seen to wait for each other, or to wait for something unknown.
+/// The dialogue ends when both programs have waited on their pipes for this long.
 const DEADLOCK: Duration = Duration::from_millis(300);
+/// It also ends when both have waited this long, and the system does not say for what.
 const SILENCE: Duration = Duration::from_secs(2);
-/// How long one may work or rest after the other has failed.
-const LAST_WORD: Duration = Duration::from_millis(500);
+/// After one program has failed, the other may work or sleep for this long.
+const TIME_AFTER_FAILURE: Duration = Duration::from_millis(500);
 
-#[derive(Clone, Default)]
-struct Record(Arc<Mutex<Transcript>>);
+/// A party is one of the two programs.
+struct Party {
+    program: Watched,
+    relay: Relay,
+    /// The other program's input stays open for as long as this end of the pipe lives.
+    other_input: PipeWriter,
+}
 
-impl Record {
-    fn get(&self) -> MutexGuard<'_, Transcript> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+impl Party {
+    fn is_over_limit(&mut self) -> bool {
+        self.program.is_over_limit(self.relay.bytes_printed())
     }
 }
 
-struct Party {
-    speaker: Speaker,
-    program: Watched,
-    /// Keeps the other's input open.
-    line: PipeWriter,
-    /// Disconnects when all that this one said has been passed on.
-    relay: Receiver<()>,
+enum DialogueEnd {
+    /// The solution exited, or passed a limit.
+    Solution,
+    /// The interactor exited, or passed a limit.
+    Interactor,
+    /// Each program waited for the other.
+    Silence,
 }
 
-pub fn hold(
-    supervisor: &mut Supervisor,
+pub fn run(
+    session: &mut Session,
     solution: &Launch,
     interactor: &Launch,
     grace: Duration,
 ) -> Result<Dialogue> {
-    let (record, dir) = (Record::default(), supervisor.empty_work_dir()?);
-    let start = |speaker, launch, stdin: PipeReader, line: PipeWriter| {
-        let (said, stdout) = io::pipe()?;
-        let program = Watched::start(launch, (stdin.into(), stdout.into()), dir, grace)?;
-        let relay = relay(speaker, said, line.try_clone()?, record.clone());
-        anyhow::Ok(Party { speaker, program, line, relay })
+    let transcript = SharedTranscript::default();
+    let dir = session.empty_work_dir()?;
+    let start = |speaker, launch, input: PipeReader, other_input: PipeWriter| -> Result<Party> {
+        let (output, stdout) = io::pipe()?;
+        let program = Watched::start(launch, input.into(), stdout.into(), dir, grace)?;
+        let relay = Relay::start(speaker, output, other_input.try_clone()?, &transcript);
+        Ok(Party { program, relay, other_input })
     };
-    let ((questions, to_interactor), (answers, to_solution)) = (io::pipe()?, io::pipe()?);
-    let mut interactor = start(Speaker::Interactor, interactor, questions, to_solution)?;
-    let mut solution = start(Speaker::Solution, solution, answers, to_interactor)?;
+    let (interactor_input, to_interactor) = io::pipe()?;
+    let (solution_input, to_solution) = io::pipe()?;
+    let mut interactor = start(Speaker::Interactor, interactor, interactor_input, to_solution)?;
+    let mut solution = start(Speaker::Solution, solution, solution_input, to_interactor)?;
 
-    let (solution, interactor) = match talk(supervisor, &mut solution, &mut interactor, &record)? {
-        End::Of(Speaker::Solution) => part(supervisor, solution, interactor, &record)?,
-        End::Of(Speaker::Interactor) => {
-            let (interactor, solution) = part(supervisor, interactor, solution, &record)?;
+    let end = wait_for_end(session, &mut solution, &mut interactor, &transcript)?;
+    let (solution, interactor) = match end {
+        DialogueEnd::Solution => shut_down(session, solution, interactor)?,
+        DialogueEnd::Interactor => {
+            let (interactor, solution) = shut_down(session, interactor, solution)?;
             (solution, interactor)
         }
-        End::Silence => {
-            let run = solution.program.finish(0)?;
-            // The last measurement may be the first to show that it took too much memory.
-            let is_memory = run.exceeded == Some(Limit::Memory);
-            let stopped =
-                if is_memory { run } else { Run { exceeded: Some(Limit::Silence), ..run } };
-            (stopped, interactor.program.finish(0)?)
-        }
+        DialogueEnd::Silence => stop_after_silence(solution, interactor)?,
     };
-    Ok(Dialogue { solution, interactor, transcript: std::mem::take(&mut record.get()) })
+    Ok(Dialogue { solution, interactor, transcript: std::mem::take(&mut transcript.lock()) })
 }
 
-fn relay(
-    speaker: Speaker,
-    mut from: PipeReader,
-    mut to: PipeWriter,
-    record: Record,
-) -> Receiver<()> {
-    let (sender, running) = mpsc::channel();
-    std::thread::spawn(move || {
-        let mut chunk = vec![0; 64 << 10];
-        while let Ok(len @ 1..) = from.read(&mut chunk) {
-            record.get().record(speaker, &chunk[..len]);
-            // To talk on after the other has left is no crash.
-            let _ = to.write_all(&chunk[..len]);
-        }
-        drop(sender);
-    });
-    running
-}
-
-enum End {
-    /// This one has exited, or is over a limit.
-    Of(Speaker),
-    Silence,
-}
-
-fn talk(
-    supervisor: &Supervisor,
+fn wait_for_end(
+    session: &Session,
     solution: &mut Party,
     interactor: &mut Party,
-    record: &Record,
-) -> Result<End> {
-    let (mut beat, mut bytes_before, mut silence) = (Sampler::start(), 0, Duration::ZERO);
+    transcript: &SharedTranscript,
+) -> Result<DialogueEnd> {
+    let mut sampler = Sampler::start();
+    let mut clock = WaitClock { transcript, bytes_seen: 0, silence: Duration::ZERO };
     loop {
-        let printed = |speaker| record.get().bytes_from(speaker);
-        if solution.program.exits_within(TICK)
-            || solution.program.is_over_limit(printed(Speaker::Solution))
-        {
-            return Ok(End::Of(Speaker::Solution));
+        if solution.program.exits_within(TICK) || solution.is_over_limit() {
+            return Ok(DialogueEnd::Solution);
         }
         if interactor.program.exits_within(Duration::ZERO) {
-            return Ok(End::Of(Speaker::Interactor));
+            return Ok(DialogueEnd::Interactor);
         }
-        supervisor.ensure_wanted()?;
-        let Some(passed) = beat.next() else { continue };
-        // Measuring takes time from the conversation, and its limits are wide.
-        if interactor.program.is_over_limit(printed(Speaker::Interactor)) {
-            return Ok(End::Of(Speaker::Interactor));
+        session.ensure_tool_is_alive()?;
+        let Some(passed) = sampler.due() else { continue };
+        // The interactor's limits are wide, and measuring slows the dialogue, so it is done seldom.
+        if interactor.is_over_limit() {
+            return Ok(DialogueEnd::Interactor);
         }
-        let activities = (solution.program.activity(), interactor.program.activity());
-        let (bytes, last_speaker) = {
-            let transcript = record.get();
-            (transcript.total_bytes(), transcript.last_speaker())
-        };
-        let is_quiet = std::mem::replace(&mut bytes_before, bytes) == bytes;
-        let longest_silence = match activities {
-            (Activity::Asleep | Activity::Parked, _) => {
-                solution.program.idle += passed;
-                None
-            }
-            (Activity::Working, _) | (_, Activity::Working) => None,
-            (_, Activity::Asleep | Activity::Parked) => {
-                interactor.program.idle += passed;
-                None
-            }
-            (Activity::OnPipe, Activity::OnPipe) => Some(DEADLOCK),
-            // With nothing better to go by, it is the turn of the one who was spoken to.
-            _ if is_quiet && last_speaker == Some(Speaker::Interactor) => {
-                solution.program.idle += passed;
-                if solution.program.is_over_limit(0) {
-                    return Ok(End::Silence);
-                }
-                Some(SILENCE)
-            }
-            _ => Some(SILENCE),
-        };
-        match longest_silence.filter(|_| is_quiet) {
-            Some(longest) if silence >= longest => return Ok(End::Silence),
-            Some(_) => silence += passed,
-            None => silence = Duration::ZERO,
+        if let Some(end) = clock.sample(&mut solution.program, &mut interactor.program, passed) {
+            return Ok(end);
         }
     }
 }
 
-/// Ends `first`, and then `second`.
-fn part(
-    supervisor: &Supervisor,
-    first: Party,
-    mut second: Party,
-    record: &Record,
-) -> Result<(Run, Run)> {
-    let printed = |speaker| record.get().bytes_from(speaker);
-    let first_run = first.program.finish(printed(first.speaker))?;
-    let second_run = if first_run.succeeded() {
-        drop(first.line);
-        supervisor.run_to_end(second.program, || printed(second.speaker))?
-    } else {
-        let (mut beat, mut rested) = (Sampler::start(), Duration::ZERO);
-        let (cpu_before, program) = (second.program.cpu(), &mut second.program);
-        while !program.exits_within(TICK) && !program.is_over_limit(printed(second.speaker)) {
-            supervisor.ensure_wanted()?;
-            let has_heard_all = first.relay.try_recv() == Err(TryRecvError::Disconnected);
-            match program.activity() {
-                Activity::OnPipe if has_heard_all => break,
-                Activity::Working => {}
-                _ => rested += beat.next().unwrap_or_default(),
-            }
-            if program.cpu() - cpu_before + rested > LAST_WORD {
-                break;
+/// This decides whose fault a wait is, and notices when each program waits for the other.
+struct WaitClock<'a> {
+    transcript: &'a SharedTranscript,
+    /// The two programs had printed this much at the last sample.
+    bytes_seen: u64,
+    /// Both have waited for this long, and printed nothing.
+    silence: Duration,
+}
+
+impl WaitClock<'_> {
+    /// Adds `passed` to the idle time of a program that sleeps, or else to the silence.
+    fn sample(
+        &mut self,
+        solution: &mut Watched,
+        interactor: &mut Watched,
+        passed: Duration,
+    ) -> Option<DialogueEnd> {
+        let activities = (solution.activity(), interactor.activity());
+        let bytes = self.transcript.lock().total_bytes();
+        let is_quiet = bytes == self.bytes_seen;
+        self.bytes_seen = bytes;
+        match activities {
+            (Activity::Asleep | Activity::Parked, _) => solution.idle += passed,
+            (Activity::Working, _) | (_, Activity::Working) => {}
+            (_, Activity::Asleep | Activity::Parked) => interactor.idle += passed,
+            _ if !is_quiet => {}
+            (Activity::OnPipe, Activity::OnPipe) => return self.add_silence(passed, DEADLOCK),
+            _ => return self.add_unknown_wait(solution, passed),
+        }
+        self.silence = Duration::ZERO;
+        None
+    }
+
+    /// The system does not say what the programs wait for. If the interactor printed last, it is
+    /// the solution's turn, so the wait counts as the solution's sleep.
+    fn add_unknown_wait(
+        &mut self,
+        solution: &mut Watched,
+        passed: Duration,
+    ) -> Option<DialogueEnd> {
+        let last_speaker = self.transcript.lock().last_speaker();
+        if last_speaker == Some(Speaker::Interactor) {
+            solution.idle += passed;
+            if solution.is_over_limit(0) {
+                return Some(DialogueEnd::Silence);
             }
         }
-        second.program.finish(printed(second.speaker))?
-    };
-    // Their last words belong in the transcript. A descendant that got away may still be talking.
-    for relay in [first.relay, second.relay] {
-        let _ = relay.recv_timeout(Duration::from_secs(1));
+        self.add_silence(passed, SILENCE)
     }
+
+    fn add_silence(&mut self, passed: Duration, longest: Duration) -> Option<DialogueEnd> {
+        if self.silence >= longest {
+            return Some(DialogueEnd::Silence);
+        }
+        self.silence += passed;
+        None
+    }
+}
+
+/// Stops both programs, and returns their runs in the same order.
+fn stop_after_silence(solution: Party, interactor: Party) -> Result<(Run, Run)> {
+    let mut solution_run = solution.program.finish(0)?;
+    // The last measurement may be the first to show that the solution took too much memory.
+    if solution_run.exceeded != Some(Limit::Memory) {
+        solution_run.exceeded = Some(Limit::Silence);
+    }
+    Ok((solution_run, interactor.program.finish(0)?))
+}
+
+/// Ends `first` at once and then `second`, and returns their runs in that order.
+fn shut_down(session: &Session, first: Party, mut second: Party) -> Result<(Run, Run)> {
+    let first_run = first.program.finish(first.relay.bytes_printed())?;
+    let second_run = if first_run.succeeded() {
+        drop(first.other_input);
+        session.run_to_end(second.program, || second.relay.bytes_printed())?
+    } else {
+        wait_after_failure(session, &mut second, &first.relay)?;
+        second.program.finish(second.relay.bytes_printed())?
+    };
+    first.relay.wait();
+    second.relay.wait();
     Ok((first_run, second_run))
+}
+
+/// Gives `survivor` a moment to react to the last output of the program that failed.
+fn wait_after_failure(session: &Session, survivor: &mut Party, from_failed: &Relay) -> Result<()> {
+    let mut sampler = Sampler::start();
+    let mut waited = Duration::ZERO;
+    let cpu_before = survivor.program.cpu();
+    while !survivor.program.exits_within(TICK) && !survivor.is_over_limit() {
+        session.ensure_tool_is_alive()?;
+        let has_all_input = from_failed.is_finished();
+        match survivor.program.activity() {
+            Activity::OnPipe if has_all_input => break,
+            Activity::Working => {}
+            _ => waited += sampler.due().unwrap_or_default(),
+        }
+        if survivor.program.cpu() - cpu_before + waited > TIME_AFTER_FAILURE {
+            break;
+        }
+    }
+    Ok(())
 }

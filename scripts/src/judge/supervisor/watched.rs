@@ -1,8 +1,8 @@
-//! One running program, and what it has used so far.
+//! Measures one running program against its limits.
 
-use crate::judge::Limits;
-use crate::judge::protocol::{Exit, Launch, Limit, Probe, Run};
+use crate::judge::protocol::{Exit, Launch, Limit, Limits, Probe, Run};
 use crate::judge::system::Process;
+use crate::judge::usage::{Activity, ResourceUsage};
 use anyhow::{Context, Result};
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -11,51 +11,31 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-/// How often the system is asked whether a program sleeps.
-const BEAT: Duration = Duration::from_millis(20);
+/// A program is measured this often. In this time it can take some tens of megabytes at most.
+pub const TICK: Duration = Duration::from_millis(5);
+/// The system is asked this often whether a program sleeps.
+const SAMPLE_INTERVAL: Duration = Duration::from_millis(20);
 const STDERR_KEPT: usize = 16 << 10;
 
-#[derive(Clone, Copy, Default)]
-pub struct ResourceUsage {
-    pub cpu: Duration,
-    pub memory: u64,
+/// A sampler says when to ask for a program's activity.
+pub struct Sampler {
+    last_sample: Instant,
 }
-
-impl ResourceUsage {
-    pub fn max(self, other: ResourceUsage) -> ResourceUsage {
-        ResourceUsage { cpu: self.cpu.max(other.cpu), memory: self.memory.max(other.memory) }
-    }
-}
-
-/// What a thread is doing. Of a program's threads, the last in this order speaks for all.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-#[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux tells waits apart"))]
-pub enum Activity {
-    /// For another thread or process, with no time-out.
-    Parked,
-    /// To read or to write.
-    OnPipe,
-    /// For a time to come.
-    Asleep,
-    /// The system does not say for what.
-    Waiting,
-    /// On a core, or waiting only for the machine: for a core, or for the disk.
-    Working,
-}
-
-/// Says when to sample, and how much time the sample stands for.
-pub struct Sampler(Instant);
 
 impl Sampler {
     pub fn start() -> Self {
-        Sampler(Instant::now())
+        Sampler { last_sample: Instant::now() }
     }
 
-    pub fn next(&mut self) -> Option<Duration> {
-        let passed = Some(self.0.elapsed()).filter(|&passed| passed >= BEAT)?;
-        self.0 = Instant::now();
-        // A far longer gap shows that the supervisor was not running either.
-        Some(passed.min(2 * BEAT))
+    /// If a sample is due, returns the time that the sample stands for.
+    pub fn due(&mut self) -> Option<Duration> {
+        let passed = self.last_sample.elapsed();
+        if passed < SAMPLE_INTERVAL {
+            return None;
+        }
+        self.last_sample = Instant::now();
+        // A much longer gap means that the supervisor was not running either.
+        Some(passed.min(2 * SAMPLE_INTERVAL))
     }
 }
 
@@ -63,7 +43,7 @@ pub struct Watched {
     process: Process,
     stderr: Receiver<io::Result<String>>,
     limits: Limits,
-    /// How much longer than the limit it may be idle before it is stopped.
+    /// The program may be idle this much longer than its limit before it is stopped.
     grace: Duration,
     usage: ResourceUsage,
     pub idle: Duration,
@@ -72,19 +52,29 @@ pub struct Watched {
 impl Watched {
     pub fn start(
         launch: &Launch,
-        (stdin, stdout): (Stdio, Stdio),
+        stdin: Stdio,
+        stdout: Stdio,
         dir: &Path,
         grace: Duration,
     ) -> Result<Self> {
-        let copy = launch.stderr_copy.as_ref().map(File::create).transpose()?;
+        let copy = match &launch.stderr_copy {
+            Some(path) => Some(File::create(path)?),
+            None => None,
+        };
         let (stderr, stderr_end) = io::pipe()?;
         let mut command = command_for(launch);
         command.current_dir(dir).stdin(stdin).stdout(stdout).stderr(stderr_end);
-        let process = Process::spawn(command, launch, None)?;
+        let process = Process::spawn(command, launch)?;
         let (sender, tail) = mpsc::channel();
         std::thread::spawn(move || sender.send(drain(stderr, copy)));
-        let (usage, idle) = (ResourceUsage::default(), Duration::ZERO);
-        Ok(Watched { process, stderr: tail, limits: launch.limits, grace, usage, idle })
+        Ok(Watched {
+            process,
+            stderr: tail,
+            limits: launch.limits,
+            grace,
+            usage: ResourceUsage::default(),
+            idle: Duration::ZERO,
+        })
     }
 
     pub fn exits_within(&self, time: Duration) -> bool {
@@ -95,38 +85,41 @@ impl Watched {
         self.process.activity()
     }
 
-    /// As of the last measurement.
+    /// Returns the CPU time of the last measurement.
     pub fn cpu(&self) -> Duration {
         self.usage.cpu
     }
 
-    /// Measures it, and says whether to stop it.
+    /// Measures the program, and says whether to stop it.
     pub fn is_over_limit(&mut self, printed: u64) -> bool {
         self.usage = self.usage.max(self.process.usage());
         exceeded(self.limits, self.usage, self.idle.saturating_sub(self.grace), printed).is_some()
     }
 
-    /// Stops it if it still runs.
+    /// Stops the program if it still runs.
     pub fn finish(self, printed: u64) -> Result<Run> {
         let had_exited = self.process.exits_within(Duration::ZERO);
         let (exit, last) = self.process.finish()?;
         let usage = self.usage.max(last);
-        // A descendant that got away could hold the pipe open for ever.
-        let stderr = self.stderr.recv_timeout(Duration::from_secs(5)).ok().transpose();
+        let stderr = match self.stderr.recv_timeout(Duration::from_secs(5)) {
+            Ok(tail) => tail.context("cannot keep its standard error")?,
+            // A descendant that left the process group could hold the pipe open for ever.
+            Err(_) => String::new(),
+        };
         Ok(Run {
             exit: if had_exited { exit } else { Exit::Stopped },
             exceeded: exceeded(self.limits, usage, self.idle, printed),
             cpu: usage.cpu,
             idle: self.idle,
             peak_memory: usage.memory,
-            stderr: stderr.context("cannot keep its standard error")?.unwrap_or_default(),
+            stderr,
         })
     }
 }
 
 pub fn command_for(launch: &Launch) -> Command {
     let mut command = Command::new(&launch.program);
-    command.args(&launch.args);
+    command.args(&launch.args).envs(launch.env.iter().cloned());
     // A backtrace costs a panic tens of megabytes, and the judge sets none of these.
     for name in ["RUST_BACKTRACE", "RUST_LIB_BACKTRACE", "RUST_MIN_STACK"] {
         command.env_remove(name);
@@ -138,17 +131,21 @@ pub fn command_for(launch: &Launch) -> Command {
 }
 
 fn exceeded(limits: Limits, usage: ResourceUsage, idle: Duration, printed: u64) -> Option<Limit> {
-    let checks = [
-        (Limit::Memory, usage.memory > limits.memory),
-        (Limit::Output, printed > limits.output),
-        (Limit::Time, usage.cpu + idle > limits.time),
-    ];
-    checks.into_iter().find_map(|(limit, is_over)| is_over.then_some(limit))
+    if usage.memory > limits.memory {
+        Some(Limit::Memory)
+    } else if printed > limits.output {
+        Some(Limit::Output)
+    } else if usage.cpu + idle > limits.time {
+        Some(Limit::Time)
+    } else {
+        None
+    }
 }
 
-/// Reads to the end, so that the program never blocks, and gives the last part.
+/// Reads to the end, so that the program never blocks, and returns the last part.
 fn drain(mut pipe: impl Read, mut copy: Option<File>) -> io::Result<String> {
-    let (mut tail, mut chunk) = (Vec::new(), [0; STDERR_KEPT]);
+    let mut tail = Vec::new();
+    let mut chunk = [0; STDERR_KEPT];
     while let Ok(len @ 1..) = pipe.read(&mut chunk) {
         if let Some(copy) = &mut copy {
             copy.write_all(&chunk[..len])?;

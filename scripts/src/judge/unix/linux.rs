@@ -1,6 +1,7 @@
-//! What only Linux does, or does its own way.
+//! Measures programs and stops their orphans on Linux. The figures come from `/proc`.
 
-use crate::judge::supervisor::{Activity, ResourceUsage};
+use super::signals;
+use crate::judge::usage::{Activity, ResourceUsage};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
@@ -11,7 +12,10 @@ pub const MAXRSS_UNIT: u64 = 1024;
 /// Makes this process the parent of any orphan below it, even one that left the process group.
 pub fn adopt_descendants() -> io::Result<()> {
     // SAFETY: this option takes no pointers.
-    super::retry(|| unsafe { libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1) })
+    if unsafe { libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1) } == -1 {
+        return Err(io::Error::last_os_error());
+    }
+    Ok(())
 }
 
 pub fn die_with_parent() {
@@ -24,97 +28,121 @@ pub fn stop_orphans() {
     loop {
         // SAFETY: a null status pointer is allowed.
         match unsafe { libc::waitpid(-1, std::ptr::null_mut(), libc::WNOHANG) } {
+            // No child is left.
             -1 => return,
+            // Some children still run.
             0 => {
                 let orphans = children_by_scan(std::process::id() as libc::pid_t);
                 if orphans.is_empty() {
                     return;
                 }
-                orphans.into_iter().for_each(super::kill);
+                for orphan in orphans {
+                    signals::kill(orphan);
+                }
                 std::thread::sleep(Duration::from_millis(1));
             }
+            // One child has been reaped.
             _ => {}
         }
     }
 }
 
-/// The sum over the program and its descendants.
+/// Adds up the usage of the program and its descendants.
 pub fn usage(pid: libc::pid_t) -> ResourceUsage {
     // SAFETY: `sysconf` takes no pointers.
-    let [ticks_per_second, page] =
-        [libc::_SC_CLK_TCK, libc::_SC_PAGESIZE].map(|name| unsafe { libc::sysconf(name) } as u64);
+    let ticks_per_second = unsafe { libc::sysconf(libc::_SC_CLK_TCK) } as u64;
+    // SAFETY: `sysconf` takes no pointers.
+    let page_size = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as u64;
     let mut total = ResourceUsage::default();
-    for stat in family(pid).into_iter().filter_map(Stat::of_process) {
+    for stat in with_descendants(pid).into_iter().filter_map(Stat::of_process) {
         total.cpu += Duration::from_millis(stat.ticks * 1000 / ticks_per_second);
-        total.memory += stat.resident_pages * page;
+        total.memory += stat.resident_pages * page_size;
     }
     total
 }
 
-/// Of the program and its descendants.
+/// Finds the greatest activity among the threads of the program and of its descendants.
 pub fn activity(program: libc::pid_t) -> Activity {
-    let of_process =
-        |pid| threads(pid).filter_map(move |thread| thread_activity(&thread, pid == program)).max();
-    // With no thread left, it is about to be seen to exit.
-    family(program).into_iter().filter_map(of_process).max().unwrap_or(Activity::Working)
+    let mut activities = Vec::new();
+    for pid in with_descendants(program) {
+        for thread in threads(pid) {
+            activities.extend(thread_activity(&thread, pid == program));
+        }
+    }
+    // A program without threads has just exited, and that must not count as sleep.
+    activities.into_iter().max().unwrap_or(Activity::Working)
 }
 
-/// `None` for a thread that has ended.
-fn thread_activity(thread: &Path, is_own: bool) -> Option<Activity> {
+/// Returns `None` for a thread that has ended.
+fn thread_activity(thread: &Path, is_in_program: bool) -> Option<Activity> {
     match Stat::read(thread)?.state {
+        // The thread can run, or it waits for the disk.
         'R' | 'D' => return Some(Activity::Working),
+        // The thread is a zombie, or dead.
         'Z' | 'X' => return None,
         _ => {}
     }
-    // The number of the call, and then its arguments. Some sandboxes do not have this file.
+    // This file holds the system call's number and its arguments. Some sandboxes lack the file.
     let Ok(call) = fs::read_to_string(thread.join("syscall")) else {
         return Some(Activity::Waiting);
     };
-    let words: Vec<_> = call.split_whitespace().collect();
-    Some(match (words.first()?.parse(), &words[1..]) {
-        // The word is `running`.
-        (Err(_), _) => Activity::Working,
-        // It is the supervisor that is slow to read standard error.
-        (Ok(libc::SYS_write | libc::SYS_writev), ["0x2", ..]) if is_own => Activity::Working,
-        (Ok(libc::SYS_read | libc::SYS_readv | libc::SYS_write | libc::SYS_writev), _) => {
+    let words: Vec<&str> = call.split_whitespace().collect();
+    let (number, arguments) = words.split_first()?;
+    let Ok(number) = number.parse() else {
+        // The file says `running` if the thread has woken up in the meantime.
+        return Some(Activity::Working);
+    };
+    Some(match (number, arguments) {
+        // A write to standard error blocks only because the supervisor is slow to read it.
+        (libc::SYS_write | libc::SYS_writev, ["0x2", ..]) if is_in_program => Activity::Working,
+        (libc::SYS_read | libc::SYS_readv | libc::SYS_write | libc::SYS_writev, _) => {
             Activity::OnPipe
         }
-        (Ok(libc::SYS_futex), [_, _, _, "0x0", ..]) | (Ok(libc::SYS_wait4), _) => Activity::Parked,
+        // The fourth argument of `futex` is its time-out.
+        (libc::SYS_futex, [_, _, _, "0x0", ..]) | (libc::SYS_wait4, _) => Activity::Parked,
         _ => Activity::Asleep,
     })
 }
 
-/// The program and its descendants. Quick, but it finds none on a kernel built without these files.
-fn family(program: libc::pid_t) -> Vec<libc::pid_t> {
-    let (mut found, mut visited) = (vec![program], 0);
-    while let Some(&pid) = found.get(visited) {
-        visited += 1;
+/// Lists the program and its descendants. This is quick, but it finds no descendant on a kernel
+/// that was built without the `children` files.
+fn with_descendants(program: libc::pid_t) -> Vec<libc::pid_t> {
+    let mut visited = Vec::new();
+    let mut pending = vec![program];
+    while let Some(pid) = pending.pop() {
+        visited.push(pid);
         for thread in threads(pid) {
             let children = fs::read_to_string(thread.join("children")).unwrap_or_default();
-            found.extend(children.split_whitespace().flat_map(str::parse::<libc::pid_t>));
+            pending.extend(children.split_whitespace().flat_map(str::parse::<libc::pid_t>));
         }
     }
-    found
+    visited
 }
 
-fn threads(pid: libc::pid_t) -> impl Iterator<Item = PathBuf> {
-    let entries = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
-    entries.map(|thread| thread.path())
+fn threads(pid: libc::pid_t) -> Vec<PathBuf> {
+    let Ok(entries) = fs::read_dir(format!("/proc/{pid}/task")) else { return Vec::new() };
+    entries.flatten().map(|thread| thread.path()).collect()
 }
 
+/// Looks at every process of the system. This is slow, but it works on every kernel.
 fn children_by_scan(parent: libc::pid_t) -> Vec<libc::pid_t> {
-    let pids = fs::read_dir("/proc")
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-    pids.filter(|&pid| Stat::of_process(pid).is_some_and(|stat| stat.parent == parent)).collect()
+    let Ok(entries) = fs::read_dir("/proc") else { return Vec::new() };
+    let mut children = Vec::new();
+    for entry in entries.flatten() {
+        if let Ok(pid) = entry.file_name().to_string_lossy().parse()
+            && Stat::of_process(pid).is_some_and(|stat| stat.parent == parent)
+        {
+            children.push(pid);
+        }
+    }
+    children
 }
 
+/// These are the fields that we need of a `stat` file in `/proc`.
 struct Stat {
     state: char,
     parent: libc::pid_t,
-    /// User and system time, with that of the children that it has waited for.
+    /// This is user and system time, with that of the children that the process has waited for.
     ticks: u64,
     resident_pages: u64,
 }
@@ -126,13 +154,15 @@ impl Stat {
 
     fn read(dir: &Path) -> Option<Self> {
         let text = fs::read_to_string(dir.join("stat")).ok()?;
-        let fields: Vec<_> = text.rsplit_once(") ")?.1.split(' ').take(22).collect();
-        // Numbered as in proc(5), where the state after the name is field 3.
+        // The program's name is in parentheses, and may itself hold spaces and parentheses.
+        let (_, after_name) = text.rsplit_once(") ")?;
+        let fields: Vec<&str> = after_name.split(' ').take(22).collect();
+        // The fields are numbered as in proc(5), where the state after the name is field 3.
         let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
         Some(Stat {
             state: fields.first()?.chars().next()?,
             parent: field(4)? as libc::pid_t,
-            ticks: (14..=17).map(field).sum::<Option<u64>>()?,
+            ticks: field(14)? + field(15)? + field(16)? + field(17)?,
             resident_pages: field(24)?,
         })
     }

@@ -1,6 +1,7 @@
-//! What macOS does its own way. It cannot adopt orphans, so the process group is all there is.
+//! Measures programs on macOS. A process cannot adopt orphans there, so only a program's process
+//! group is stopped with it.
 
-use crate::judge::supervisor::{Activity, ResourceUsage};
+use crate::judge::usage::{Activity, ResourceUsage};
 use std::time::Duration;
 
 /// `ru_maxrss` is in bytes.
@@ -16,7 +17,7 @@ pub fn stop_orphans() {}
 
 pub fn activity(pid: libc::pid_t) -> Activity {
     let size = size_of::<libc::proc_taskinfo>() as libc::c_int;
-    // SAFETY: zeroes are a valid `proc_taskinfo`, which is what this profile fills, and the pointer
+    // SAFETY: zeroes are a valid `proc_taskinfo`, which is what this call fills, and the pointer
     // and the size are its own. On failure it stays as it is.
     let info = unsafe {
         let mut info: libc::proc_taskinfo = std::mem::zeroed();
@@ -33,14 +34,14 @@ struct Timebase {
     denominator: u32,
 }
 
-// SAFETY: as declared in <mach/mach_time.h>. The libc crate has deprecated its own declaration.
+// SAFETY: this matches <mach/mach_time.h>. The libc crate has deprecated its own declaration.
 unsafe extern "C" {
     fn mach_timebase_info(info: *mut Timebase) -> libc::c_int;
 }
 
 pub fn usage(pid: libc::pid_t) -> ResourceUsage {
     let mut timebase = Timebase { numerator: 1, denominator: 1 };
-    // SAFETY: zeroes are a valid `rusage_info_v2`, which is what this profile fills, and both
+    // SAFETY: zeroes are a valid `rusage_info_v2`, which is what this call fills, and both
     // pointers are to live values. On failure they stay as they are.
     let info = unsafe {
         let mut info: libc::rusage_info_v2 = std::mem::zeroed();
@@ -53,6 +54,6 @@ pub fn usage(pid: libc::pid_t) -> ResourceUsage {
     let cpu = Duration::from_nanos(
         ticks * u64::from(timebase.numerator) / u64::from(timebase.denominator),
     );
-    // Under pressure macOS compresses a runaway's pages, and only the footprint still counts them.
+    // Under pressure macOS compresses a program's pages, and only the footprint still counts them.
     ResourceUsage { cpu, memory: info.ri_resident_size.max(info.ri_phys_footprint) }
 }

@@ -1,6 +1,5 @@
-//! A job object: a program with all that it starts.
+//! A job object holds a program and every process that the program starts.
 
-use super::succeeded;
 use std::io;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle, RawHandle};
 use std::time::Duration;
@@ -18,7 +17,9 @@ impl JobObject {
     pub fn new(most_committed: Option<u64>) -> io::Result<Self> {
         // SAFETY: null asks for default security and no name.
         let handle = unsafe { CreateJobObjectW(std::ptr::null(), std::ptr::null()) };
-        succeeded(i32::from(!handle.is_null()))?;
+        if handle.is_null() {
+            return Err(io::Error::last_os_error());
+        }
         // SAFETY: the handle is new, valid and owned by nothing else.
         let job = JobObject(unsafe { OwnedHandle::from_raw_handle(handle) });
         let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
@@ -30,7 +31,7 @@ impl JobObject {
         }
         let size = size_of_val(&limits) as u32;
         // SAFETY: the pointer and the size are those of the structure that this class expects.
-        succeeded(unsafe {
+        ensure_success(unsafe {
             SetInformationJobObject(
                 handle,
                 JobObjectExtendedLimitInformation,
@@ -43,27 +44,33 @@ impl JobObject {
 
     pub fn add(&self, process: RawHandle) -> io::Result<()> {
         // SAFETY: both handles are open.
-        succeeded(unsafe { AssignProcessToJobObject(self.0.as_raw_handle(), process) })
+        ensure_success(unsafe { AssignProcessToJobObject(self.0.as_raw_handle(), process) })
     }
 
     pub fn terminate(&self) -> io::Result<()> {
         // SAFETY: the handle is open.
-        succeeded(unsafe { TerminateJobObject(self.0.as_raw_handle(), 1) })
+        ensure_success(unsafe { TerminateJobObject(self.0.as_raw_handle(), 1) })
     }
 
     pub fn cpu(&self) -> Duration {
         let mut used = JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default();
-        let (class, size) = (JobObjectBasicAccountingInformation, size_of_val(&used) as u32);
+        let size = size_of_val(&used) as u32;
         // SAFETY: the pointer and the size are those of the structure that this class fills.
         unsafe {
             QueryInformationJobObject(
                 self.0.as_raw_handle(),
-                class,
+                JobObjectBasicAccountingInformation,
                 (&raw mut used).cast(),
                 size,
                 std::ptr::null_mut(),
             )
         };
+        // Windows counts these times in units of 100 ns.
         Duration::from_nanos((used.TotalUserTime + used.TotalKernelTime) as u64 * 100)
     }
+}
+
+/// These calls return zero when they fail.
+fn ensure_success(result: i32) -> io::Result<()> {
+    if result == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }

@@ -1,4 +1,4 @@
-//! A process's threads, for which the standard library keeps no handles.
+//! Resumes and inspects a process's threads, for which the standard library keeps no handles.
 
 use std::io;
 use std::os::windows::io::{AsRawHandle, RawHandle};
@@ -11,7 +11,8 @@ use windows_sys::Win32::System::WindowsProgramming::{
     SYSTEM_PROCESS_INFORMATION, SYSTEM_THREAD_INFORMATION,
 };
 
-/// Ready, running, on standby, waiting for its stack to be paged in, and ready but deferred.
+/// These states are: ready, running, on standby, waiting for the stack to be paged in, and ready
+/// but deferred.
 const RUNNABLE_STATES: [u32; 5] = [1, 2, 3, 6, 7];
 
 // SAFETY: ntdll has exported this since Windows XP. The documented way to find a thread to resume
@@ -29,35 +30,37 @@ pub fn resume(child: &Child) -> io::Result<()> {
     }
 }
 
-/// Whether one of its threads is on a core, or waits only for that.
+/// Says whether one of the process's threads is on a core, or waits only for a core.
 pub fn any_can_run(child: &Child) -> bool {
-    let search = || {
-        let table = process_table()?;
-        let mut entry = &table[..];
-        loop {
-            // SAFETY: the structure holds only numbers and raw pointers.
-            let process: SYSTEM_PROCESS_INFORMATION = unsafe { read(entry) }?;
-            if process.UniqueProcessId as usize == child.id() as usize {
-                let threads = entry[size_of_val(&process)..]
-                    .chunks(size_of::<SYSTEM_THREAD_INFORMATION>())
-                    .take(process.NumberOfThreads as usize);
-                // SAFETY: so does this one.
-                let mut threads =
-                    threads.filter_map(|bytes| unsafe { read::<SYSTEM_THREAD_INFORMATION>(bytes) });
-                return Some(threads.any(|thread| RUNNABLE_STATES.contains(&thread.ThreadState)));
-            }
-            entry =
-                entry.get(Some(process.NextEntryOffset as usize).filter(|&next| next > 0)?..)?;
-        }
-    };
-    search() == Some(true)
+    let Some(table) = process_table() else { return false };
+    let Some(threads) = threads_of(child.id(), &table) else { return false };
+    threads.iter().any(|thread| RUNNABLE_STATES.contains(&thread.ThreadState))
 }
 
-/// Each process of the system, followed by its threads.
+fn threads_of(pid: u32, table: &[u8]) -> Option<Vec<SYSTEM_THREAD_INFORMATION>> {
+    let mut entry = table;
+    loop {
+        // SAFETY: the structure holds only numbers and raw pointers.
+        let process: SYSTEM_PROCESS_INFORMATION = unsafe { read(entry) }?;
+        if process.UniqueProcessId as usize == pid as usize {
+            let records = entry[size_of_val(&process)..]
+                .chunks(size_of::<SYSTEM_THREAD_INFORMATION>())
+                .take(process.NumberOfThreads as usize);
+            // SAFETY: a thread's structure also holds only numbers and raw pointers.
+            return Some(records.filter_map(|bytes| unsafe { read(bytes) }).collect());
+        }
+        if process.NextEntryOffset == 0 {
+            return None;
+        }
+        entry = entry.get(process.NextEntryOffset as usize..)?;
+    }
+}
+
+/// Asks for a table with an entry for each process, in which its threads follow the process.
 fn process_table() -> Option<Vec<u8>> {
     let mut needed = 512 << 10;
     loop {
-        // Twice as much, as the table grows between two calls.
+        // The buffer is twice as large as needed, because the table can grow between two calls.
         let size = needed * 2;
         let mut table = vec![0; size as usize];
         // SAFETY: the pointer and the size are those of `table`, which the heap aligns for any field.
@@ -69,8 +72,11 @@ fn process_table() -> Option<Vec<u8>> {
                 &mut needed,
             )
         };
+        if status >= 0 {
+            return Some(table);
+        }
         if status != STATUS_INFO_LENGTH_MISMATCH || needed <= size {
-            return (status >= 0).then_some(table);
+            return None;
         }
     }
 }
@@ -79,6 +85,9 @@ fn process_table() -> Option<Vec<u8>> {
 ///
 /// Any bytes must be a valid `T`.
 unsafe fn read<T>(bytes: &[u8]) -> Option<T> {
-    // SAFETY: there are enough bytes, and the caller vouches for their meaning.
-    (bytes.len() >= size_of::<T>()).then(|| unsafe { bytes.as_ptr().cast::<T>().read_unaligned() })
+    if bytes.len() < size_of::<T>() {
+        return None;
+    }
+    // SAFETY: there are enough bytes, and the caller promises that they are a valid `T`.
+    Some(unsafe { bytes.as_ptr().cast::<T>().read_unaligned() })
 }
