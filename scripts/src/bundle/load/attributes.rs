@@ -1,122 +1,169 @@
-//! Applies `cfg` and `cfg_attr`, and drops the attributes that a bundle does not need.
+//! Applies `cfg` and `cfg_attr`, and removes the attributes that a bundle does not need.
 
 use crate::bundle::cfg;
 use crate::bundle::crates::Crates;
-use crate::bundle::graph::Crate;
+use crate::bundle::graph::{Crate, CrateId, Graph};
 use crate::bundle::syntax::attributes::{self, Attribute};
-use crate::bundle::syntax::edit::{Edit, rewrite, rewrite_deep};
+use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::print::{Style, to_text};
-use crate::bundle::syntax::{
-    Kind, Region, Token, arguments, items, mentions, parse_code, starts_with,
-};
+use crate::bundle::syntax::{Kind, Region, Token, arguments, items, mentions, parse_code, shapes};
 
-/// A library's warnings are silenced as a whole, and no tool reads a bundle.
-const IRRELEVANT: &[&str] =
+/// A library needs none of these: its warnings are all turned off, and no tool reads a bundle.
+const NEEDLESS_ATTRIBUTES: &[&str] =
     &["doc", "warn", "deny", "forbid", "must_use", "deprecated", "rustfmt", "clippy", "diagnostic"];
 
-/// For one list of ordinary code. The program's own text stays readable, even where it is turned off.
-pub fn apply(tokens: &mut Vec<Token>, owner: &Crate, is_program: bool) {
+/// The lints of these tools never stop a build. Some of rustc's own do, so their `allow`s stay.
+const LINT_TOOLS: &[&str] = &["clippy", "rustdoc", "rustc"];
+
+/// Applies the attributes in one list of ordinary code. It does not look into brackets.
+pub fn apply(tokens: &mut Vec<Token>, owner_id: CrateId, graph: &Graph) {
+    let owner = &graph[owner_id];
     expand_cfg_attrs(tokens, owner);
-    disable(tokens, owner, is_program);
-    if !is_program {
-        tidy_library(tokens, owner);
+    if has_false_inner_cfg(tokens, owner) {
+        *tokens = parse_code("#![cfg(any())]");
+    }
+    if owner_id == CrateId::PROGRAM {
+        turn_disabled_code_into_text(tokens, owner);
+    } else {
+        remove_disabled_code(tokens, owner);
+        remove_needless_attributes(tokens, owner);
     }
 }
 
-/// Replaces each `cfg_attr` that is known to hold by the attributes that it applies.
+/// Replaces a `cfg_attr` that holds by the attributes in it, and removes one that does not hold.
 fn expand_cfg_attrs(tokens: &mut Vec<Token>, owner: &Crate) {
-    rewrite(tokens, |_, rest| {
-        let attribute = Attribute::at(rest).filter(|found| found.is("cfg_attr"))?;
+    edit::rewrite(tokens, |_, rest| {
+        let attribute = Attribute::at(rest)?;
+        if !attribute.is("cfg_attr") {
+            return None;
+        }
         let mut parts = arguments(attribute.list());
-        let holds = cfg::evaluate(parts.next()?, owner)?;
-        let applied = parts.filter(|_| holds);
-        let mut applied =
-            applied.flat_map(|part| attributes::build(part.to_vec(), attribute.is_inner)).collect();
+        let condition_holds = cfg::evaluate(parts.next()?, owner)?;
+        if !condition_holds {
+            return Some(Edit::remove(attribute.len));
+        }
+        let mut applied = Vec::new();
+        for part in parts {
+            applied.extend(attributes::build(part.to_vec(), attribute.is_inner));
+        }
         expand_cfg_attrs(&mut applied, owner);
         Some(Edit::replace(attribute.len, applied))
     });
 }
 
-/// Takes out the items and statements under a false `cfg`. Fields and match arms keep their `cfg`,
-/// which is just as false on the judge.
-fn disable(tokens: &mut Vec<Token>, owner: &Crate, keep_text: bool) {
-    let is_false =
-        |found: Attribute| found.is("cfg") && cfg::evaluate(found.list(), owner) == Some(false);
-    if attributes::leading(tokens).any(|found| found.is_inner && is_false(found)) {
-        *tokens = parse_code("#![cfg(any())]");
+fn is_false_cfg(attribute: Attribute, owner: &Crate) -> bool {
+    attribute.is("cfg") && cfg::evaluate(attribute.list(), owner) == Some(false)
+}
+
+/// Tells whether the list starts with a false `#![cfg(..)]`, which turns off all of it.
+fn has_false_inner_cfg(tokens: &[Token], owner: &Crate) -> bool {
+    attributes::leading(tokens)
+        .any(|attribute| attribute.is_inner && is_false_cfg(attribute, owner))
+}
+
+/// Returns the item or statement that `rest` starts with, if it is under a false `cfg`.
+/// A field or a match arm is neither. It keeps its `cfg`, which is just as false on the judge.
+fn disabled_code<'a>(before: &[Token], rest: &'a [Token], owner: &Crate) -> Option<&'a [Token]> {
+    if !attributes::starts_item(before, rest) {
+        return None;
     }
-    rewrite(tokens, |before, rest| {
-        if !attributes::starts_item(before, rest) || !attributes::leading(rest).any(is_false) {
-            return None;
-        }
-        let len = items::statement_len(rest)?;
-        let inert = || {
-            let text = to_text(&rest[..len], Style::Verbatim);
-            Token::new(Kind::Raw, &text[rest[0].place.trivia.len()..])
-        };
-        Some(Edit::replace(len, keep_text.then(inert).into_iter().collect()))
+    if !attributes::leading(rest).any(|attribute| is_false_cfg(attribute, owner)) {
+        return None;
+    }
+    Some(&rest[..items::statement_len(rest)?])
+}
+
+/// The user's own code stays in the bundle even where it is turned off, but no pass may see it.
+fn turn_disabled_code_into_text(tokens: &mut Vec<Token>, owner: &Crate) {
+    edit::rewrite(tokens, |before, rest| {
+        let disabled = disabled_code(before, rest, owner)?;
+        let text = to_text(disabled, Style::Verbatim);
+        // The edit keeps the comments in front of the first token, so the text must not have them.
+        let without_trivia = &text[disabled[0].place.trivia.len()..];
+        Some(Edit::replace(disabled.len(), vec![Token::new(Kind::Raw, without_trivia)]))
     });
 }
 
-/// Drops documentation, true `cfg`s and lint levels.
-fn tidy_library(tokens: &mut Vec<Token>, owner: &Crate) {
-    rewrite(tokens, |_, rest| {
-        let found = Attribute::at(rest)?;
-        // Other `allow`s stay: some lints are errors by default.
-        let for_tools = |lint: &[Token]| lint[0].is_any(&["clippy", "rustdoc", "rustc"]);
-        let is_noise = found.content.is_empty()
-            || found.is_any(IRRELEVANT)
-            || (found.is_any(&["allow", "expect"]) && arguments(found.list()).all(for_tools))
-            || (found.is("cfg") && cfg::evaluate(found.list(), owner) == Some(true));
-        is_noise.then(|| Some(Edit::remove(found.len)))?
+fn remove_disabled_code(tokens: &mut Vec<Token>, owner: &Crate) {
+    edit::rewrite(tokens, |before, rest| {
+        let disabled = disabled_code(before, rest, owner)?;
+        Some(Edit::remove(disabled.len()))
     });
 }
 
-/// Drops the test modules that the libraries' macros make, and the documentation in macros and calls
-/// unless some macro could match it.
-pub fn tidy_macros(crates: &mut Crates) {
-    let is_matched =
-        crates.cursors().any(|it| it.region == Region::Matcher && it.token().is("doc"));
+fn remove_needless_attributes(tokens: &mut Vec<Token>, owner: &Crate) {
+    edit::rewrite(tokens, |_, rest| {
+        let attribute = Attribute::at(rest)?;
+        if is_needless(attribute, owner) { Some(Edit::remove(attribute.len)) } else { None }
+    });
+}
+
+/// Tells whether a library means the same without this attribute.
+fn is_needless(attribute: Attribute, owner: &Crate) -> bool {
+    let is_doc_comment = attribute.content.is_empty();
+    if is_doc_comment || attribute.is_any(NEEDLESS_ATTRIBUTES) {
+        return true;
+    }
+    if attribute.is_any(&["allow", "expect"]) {
+        return arguments(attribute.list()).all(|lint| lint[0].is_any(LINT_TOOLS));
+    }
+    attribute.is("cfg") && cfg::evaluate(attribute.list(), owner) == Some(true)
+}
+
+/// Tidies the libraries' macros and macro calls, which [`apply`] leaves alone. The doc comments in
+/// them stay if some macro could match one.
+pub fn remove_docs_and_tests_from_macros(crates: &mut Crates) {
+    let some_macro_matches_docs =
+        crates.cursors().any(|cursor| cursor.token().is("doc") && cursor.region == Region::Matcher);
     for body in crates.libraries.values_mut() {
-        rewrite_deep(&mut body.inner, Region::Code, &mut |cursor| {
-            if matches!(cursor.region, Region::Arms { .. }) && cursor.follows(&["=", ">"]) {
-                return without_test_modules(cursor.token());
+        edit::rewrite_deep(&mut body.inner, Region::Code, &mut |cursor| {
+            let is_among_arms = matches!(cursor.region, Region::Arms { .. });
+            if is_among_arms && shapes::ends_with_fat_arrow(cursor.before) {
+                return remove_test_modules(cursor.token());
             }
-            let found = Attribute::at(cursor.rest).filter(|_| cursor.region.is_compiled())?;
-            let embeds_file = found.is("doc") && mentions(found.content, &["include_str"]);
-            let is_comment = cursor.token().kind == Kind::Doc;
-            (embeds_file || (is_comment && !is_matched)).then(|| Some(Edit::remove(found.len)))?
+            let attribute = Attribute::at(cursor.rest)?;
+            let reads_file = attribute.is("doc") && mentions(attribute.content, &["include_str"]);
+            let is_unread_comment = cursor.token().is_doc() && !some_macro_matches_docs;
+            if cursor.region.is_compiled() && (reads_file || is_unread_comment) {
+                return Some(Edit::remove(attribute.len));
+            }
+            None
         });
     }
 }
 
-/// Only at the top of a template, where they are no other macro's arguments.
-fn without_test_modules(template: &Token) -> Option<Edit> {
-    let mut template = mentions(&template.inner, &["test"]).then(|| template.clone())?;
-    rewrite(&mut template.inner, |before, rest| {
-        let is_test =
-            |it: Attribute| it.is("cfg") && matches!(it.list(), [only] if only.is("test"));
-        let is_one = attributes::starts_item(before, rest)
-            && attributes::leading(rest).any(is_test)
-            && starts_with(attributes::past_visibility(rest), &["mod"]);
-        is_one.then(|| Some(Edit::remove(items::rough_len(rest))))?
+/// Removes each `#[cfg(test)] mod` at the top of a template. One that is deeper in the template
+/// stays, because it may be the argument of another macro.
+fn remove_test_modules(template: &Token) -> Option<Edit> {
+    if !mentions(&template.inner, &["test"]) {
+        return None;
+    }
+    let mut template = template.clone();
+    edit::rewrite(&mut template.inner, |before, rest| {
+        let is_test_module = attributes::starts_item(before, rest)
+            && attributes::leading(rest).any(is_cfg_test)
+            && items::has_keyword(rest, "mod");
+        if is_test_module { Some(Edit::remove(items::rough_len(rest))) } else { None }
     });
     Some(Edit::replace(1, vec![template]))
+}
+
+fn is_cfg_test(attribute: Attribute) -> bool {
+    attribute.is("cfg") && matches!(attribute.list(), [predicate] if predicate.is("test"))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bundle::graph::{CrateId, Graph};
     use crate::bundle::syntax::assert_same_code;
 
     #[test]
     fn a_macro_makes_no_tests() {
         let arm = "($name:ident) => { fn f() {} #[cfg(test)] mod $name {} }";
         let mut crates = Crates::of("", &format!("macro_rules! m {{ {arm} }}"));
-        tidy_macros(&mut crates);
-        let tidy = "macro_rules! m { ($name:ident) => { fn f() {} } }";
-        assert_same_code(&crates.libraries[&CrateId::LIBRARY].inner, tidy);
+        remove_docs_and_tests_from_macros(&mut crates);
+        let expected = "macro_rules! m { ($name:ident) => { fn f() {} } }";
+        assert_same_code(&crates.libraries[&CrateId::LIBRARY].inner, expected);
     }
 
     #[test]
@@ -125,7 +172,7 @@ mod tests {
             r#"#[cfg(test)] mod tests; #[cfg(unix)] fn a() {}
             #[must_use] #[cfg(feature = "on")] #[cfg_attr(feature = "on", inline)] fn b() {}"#,
         );
-        apply(&mut tokens, &Graph::example()[CrateId::LIBRARY], false);
+        apply(&mut tokens, CrateId::LIBRARY, &Graph::example());
         assert_same_code(&tokens, "#[cfg(unix)] fn a() {} #[inline] fn b() {}");
     }
 }

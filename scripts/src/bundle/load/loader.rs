@@ -1,83 +1,242 @@
-//! Reads one crate, and takes each of its lists of tokens through the steps.
+//! Reads a crate's files, and takes each list of tokens in them through the steps of loading.
+//!
+//! All recursion into brackets and files is here. The steps' own modules read no source file.
 
-use super::{Context, Scope, attributes, proconio_macros};
+use super::builtins::{Builtin, BuiltinCall, Evaluator, NoValue};
+use super::context::CodeContext;
+use super::known_macros::KnownMacros;
+use super::modules::{self, ModuleDeclaration};
+use super::{attributes, declaring_calls, proconio};
 use crate::bundle::cfg;
-use crate::bundle::graph::{Crate, CrateId, Form};
+use crate::bundle::graph::{CrateId, Environment, Form, Graph};
+use crate::bundle::macro_graph::CallSite;
 use crate::bundle::sources::Sources;
-use crate::bundle::syntax::lex::DEEPEST_NESTING;
-use crate::bundle::syntax::{Region, Token, edit, macros, parse_code, refusal_item};
-use anyhow::Result;
+use crate::bundle::syntax::edit::{self, Edit};
+use crate::bundle::syntax::{Region, Token, macros, parse_code, refusal, refusal_item};
+use anyhow::{Context, Result, anyhow, bail};
+use std::path::Path;
 
 pub struct Loader<'a> {
-    pub context: &'a Context<'a>,
-    pub owner: &'a Crate,
-    pub id: CrateId,
-    pub sources: &'a mut Sources,
+    graph: &'a Graph,
+    environment: &'a Environment,
+    known_macros: &'a KnownMacros,
+    sources: &'a mut Sources,
 }
 
 impl<'a> Loader<'a> {
-    pub fn new(context: &'a Context<'a>, id: CrateId, sources: &'a mut Sources) -> Self {
-        Loader { context, owner: &context.graph[id], id, sources }
+    pub fn new(
+        graph: &'a Graph,
+        environment: &'a Environment,
+        known_macros: &'a KnownMacros,
+        sources: &'a mut Sources,
+    ) -> Self {
+        Loader { graph, environment, known_macros, sources }
     }
 
-    /// A crate that cannot be inlined becomes a refusal, which counts only if kept code names it.
-    pub fn load_crate(&mut self) -> Result<Token> {
-        let owner = self.owner;
-        self.context.graph.require(self.id)?;
+    /// Returns the crate's code as one block. A crate that cannot be inlined becomes a refusal,
+    /// which counts only if code that stays in the bundle names the crate.
+    pub fn load_crate(&mut self, id: CrateId) -> Result<Token> {
+        self.graph.require(id)?;
+        let owner = &self.graph[id];
         let cause = match &owner.form {
-            Form::Source => match self.read_crate() {
+            Form::Source => match self.load_root_file(id) {
+                Ok(body) => return Ok(body),
+                Err(error) if owner.is_local => return Err(error),
                 // The user cannot mend a published crate, and may not need it.
-                Err(error) if !owner.is_local => format!("{error:#}"),
-                read => return read,
+                Err(error) => format!("{error:#}"),
             },
-            Form::ProcMacro if proconio_macros::is_imitated(owner) => {
-                return Ok(Token::group("{", parse_code(proconio_macros::STAND_IN)));
+            Form::ProcMacro if proconio::is_imitated(owner) => {
+                return Ok(Token::block(parse_code(proconio::STAND_IN)));
             }
             Form::ProcMacro => "it is a procedural macro, which runs inside the compiler".into(),
             Form::Native(names) => format!("it links the native library {}", names.join(", ")),
             Form::Unbuilt => "its build script runs only on the judge's platform".into(),
         };
-        let cause = format!("cannot inline {}: {cause}", owner.label());
-        Ok(Token::group("{", refusal_item(&cause)))
+        let message = format!("cannot inline {}: {cause}", owner.label());
+        Ok(Token::block(refusal_item(&message)))
     }
 
-    fn read_crate(&mut self) -> Result<Token> {
-        let Crate { root_file, .. } = self.owner;
-        let mut body = self.sources.read(root_file, self.owner)?;
-        self.expand(&mut body.inner, &Scope::of_crate(&self.owner.name()).for_file(root_file)?)?;
+    /// Loads a macro's arms with the features, variables and folder of one of its callers.
+    pub fn load_macro_arms(&mut self, arms: &mut Vec<Token>, call_site: CallSite) -> Result<()> {
+        self.load_list(arms, &CodeContext::of_macro_arms(call_site))
+    }
+
+    fn load_root_file(&mut self, id: CrateId) -> Result<Token> {
+        let owner = &self.graph[id];
+        let context = CodeContext::of_crate(id, &owner.name()).inside_file(&owner.root_file)?;
+        self.load_file(&owner.root_file, &context)
+    }
+
+    fn load_file(&mut self, file: &Path, inside: &CodeContext) -> Result<Token> {
+        let mut body = self.sources.read(file, &self.graph[inside.owner])?;
+        self.load_list(&mut body.inner, inside)?;
         Ok(body)
     }
 
-    pub fn expand(&mut self, tokens: &mut Vec<Token>, scope: &Scope) -> Result<()> {
-        cfg::resolve_options(tokens, self.owner, scope.region);
-        if scope.region == Region::Code {
-            attributes::apply(tokens, self.owner, self.id == CrateId::PROGRAM);
-            let may_declare = scope.holds_items && scope.depth < DEEPEST_NESTING;
-            if may_declare && self.expand_declarations(tokens) {
-                return self.expand(tokens, &Scope { depth: scope.depth + 1, ..scope.clone() });
+    fn load_list(&mut self, tokens: &mut Vec<Token>, context: &CodeContext) -> Result<()> {
+        let owner = &self.graph[context.owner];
+        cfg::resolve_options(tokens, owner, context.region);
+        if context.region == Region::Code {
+            attributes::apply(tokens, context.owner, self.graph);
+            if self.expand_declaring_calls(tokens, context) {
+                return self.load_list(tokens, &context.inside_expansion());
             }
         }
-        self.expand_groups(tokens, scope)?;
-        if scope.call_site.is_none() {
-            self.inline_modules(tokens, scope)?;
+        self.load_groups(tokens, context)?;
+        if context.call_site.is_none() {
+            self.inline_modules(tokens, context)?;
         }
-        self.expand_builtins(tokens, scope)
+        self.expand_builtins(tokens, context)
     }
 
-    fn expand_groups(&mut self, tokens: &mut [Token], scope: &Scope) -> Result<()> {
-        edit::try_each_group(tokens, scope.region, |before, group, inside| {
-            let is_skipped = match inside {
+    /// Returns whether any call was expanded.
+    fn expand_declaring_calls(&self, tokens: &mut Vec<Token>, context: &CodeContext) -> bool {
+        if !context.holds_items || !context.may_nest_deeper() {
+            return false;
+        }
+        let declaring = self.known_macros.declaring();
+        declaring_calls::expand(tokens, context.owner, declaring, self.graph, self.sources)
+    }
+
+    fn load_groups(&mut self, tokens: &mut [Token], context: &CodeContext) -> Result<()> {
+        edit::try_each_group(tokens, context.region, |before, group, region| {
+            let is_skipped = match region {
                 Region::Matcher | Region::Quoted => true,
-                // What a macro's body means depends on who calls it.
-                Region::Arms { .. } => scope.call_site.is_none(),
-                // A builtin's arguments are evaluated with it, and may then hold local paths.
-                _ => macros::callee(before).is_some_and(|name| self.is_builtin(name)),
+                // The body of a macro is loaded later, once for each of its callers.
+                Region::Arms { .. } => context.call_site.is_none(),
+                // A builtin evaluates its own arguments. Only there may `env!` give a local path.
+                _ => self.ends_with_builtin_name(before),
             };
             if is_skipped || group.inner.is_empty() {
                 return Ok(());
             }
-            let scope = scope.for_group(before, group, inside);
-            self.expand(&mut group.inner, &scope)
+            let inside = context.inside_group(before, group, region);
+            self.load_list(&mut group.inner, &inside)
         })
+    }
+
+    /// Tells whether `before` ends with `include!` or the like, so that its arguments come next.
+    fn ends_with_builtin_name(&self, before: &[Token]) -> bool {
+        match macros::callee(before).and_then(Builtin::named) {
+            Some(builtin) => !self.known_macros.is_redefined(builtin),
+            None => false,
+        }
+    }
+
+    fn inline_modules(&mut self, tokens: &mut Vec<Token>, context: &CodeContext) -> Result<()> {
+        edit::try_rewrite(tokens, |before, rest| {
+            let declaration = ModuleDeclaration::at(before, rest)?;
+            Some(self.inline_module(&declaration, context))
+        })
+    }
+
+    /// Replaces `mod name;` by one `mod name { .. }` for each file that the judge might choose.
+    fn inline_module(
+        &mut self,
+        declaration: &ModuleDeclaration,
+        context: &CodeContext,
+    ) -> Result<Edit> {
+        let mut context = context.clone();
+        if declaration.is_conditional() {
+            context.is_always_compiled = false;
+        }
+        let mut replacement = Vec::new();
+        for variant in declaration.variants() {
+            let mut body = self.load_module(declaration, variant.path.as_deref(), &context)?;
+            body.place = declaration.semicolon.place.clone();
+            replacement.extend(variant.head);
+            replacement.push(body.with_trivia(" "));
+        }
+        Ok(Edit::replace(declaration.len(), replacement))
+    }
+
+    /// Returns the module's body. `path` is the value of its `#[path]`, if it has one.
+    fn load_module(
+        &mut self,
+        declaration: &ModuleDeclaration,
+        path: Option<&str>,
+        context: &CodeContext,
+    ) -> Result<Token> {
+        let name = declaration.name;
+        let place = self.sources.describe(declaration.semicolon.place.origin);
+        let owner = &self.graph[context.owner];
+        let file = match modules::find_file(name, path, context, owner, self.sources) {
+            Ok(file) => file,
+            Err(cause) if context.is_always_compiled => bail!("{place}: {cause}"),
+            Err(cause) => return Ok(Token::block(refusal_item(&cause.to_string()))),
+        };
+
+        let mut inside =
+            context.inside_file(&file.path).with_context(|| format!("{place}: module `{name}`"))?;
+        inside.enter_module(name);
+        inside.file_stem = file.stem;
+        let mut body = self.load_file(&file.path, &inside)?;
+        if let Some(first) = body.inner.first_mut() {
+            first.place.trivia.insert(0, '\n');
+        }
+        Ok(body)
+    }
+
+    fn expand_builtins(&mut self, tokens: &mut Vec<Token>, context: &CodeContext) -> Result<()> {
+        edit::try_rewrite(tokens, |before, rest| {
+            let call = BuiltinCall::at(before, rest, context)?;
+            if call.has_bare_name() && self.known_macros.is_redefined(call.builtin) {
+                return None;
+            }
+            if call.builtin == Builtin::Include {
+                return self.expand_include(&call, context).transpose();
+            }
+            let replacement = match self.evaluator(context).value(&call, context) {
+                Ok(value) => value,
+                Err(NoValue::Refused(cause)) => refusal(&cause),
+                Err(NoValue::LeftToRustc) => return None,
+            };
+            Some(Ok(Edit::replace(call.syntax.len(), replacement)))
+        })
+    }
+
+    /// Returns `None` if the path is no constant. The call then stays as it is.
+    fn expand_include(
+        &mut self,
+        call: &BuiltinCall,
+        context: &CodeContext,
+    ) -> Result<Option<Edit>> {
+        let edit = match self.evaluator(context).path_argument(call) {
+            Ok(file) => self.include_file(&file, call, context),
+            Err(NoValue::Refused(cause)) => Err(anyhow!(cause)),
+            Err(NoValue::LeftToRustc) => return Ok(None),
+        };
+        match edit {
+            Ok(edit) => Ok(Some(edit)),
+            Err(error) if context.is_always_compiled => {
+                Err(error.context(self.sources.describe(Some(call.origin))))
+            }
+            Err(_) => {
+                let replacement = refusal("this `include!` cannot be read");
+                Ok(Some(Edit::replace(call.syntax.len(), replacement)))
+            }
+        }
+    }
+
+    fn include_file(
+        &mut self,
+        file: &Path,
+        call: &BuiltinCall,
+        context: &CodeContext,
+    ) -> Result<Edit> {
+        let mut inside = context.inside_file(file)?;
+        inside.holds_items = call.is_item;
+        let tokens = self.load_file(file, &inside)?.inner;
+        if call.is_item {
+            Ok(Edit::replace(call.syntax.statement_len(), tokens))
+        } else if tokens.len() == 1 {
+            Ok(Edit::replace(call.syntax.len(), tokens))
+        } else {
+            Ok(Edit::replace(call.syntax.len(), vec![Token::parenthesized(tokens)]))
+        }
+    }
+
+    fn evaluator(&mut self, context: &CodeContext) -> Evaluator<'_> {
+        Evaluator::new(&self.graph[context.owner], self.environment, self.sources)
     }
 }

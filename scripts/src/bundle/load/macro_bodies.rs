@@ -1,95 +1,128 @@
-//! Resolves what a macro's body says about its surroundings.
+//! Loads the bodies of the macros whose meaning depends on their caller.
 //!
-//! `cfg(feature)`, `env!`, `include!` and `crate::` in a body refer to the crate and the file that
-//! *call* the macro. So the body is loaded once for each of those, and [`picker`] joins the results.
+//! In a macro's body, `cfg(feature)`, `env!`, `include!` and `crate::` refer to the crate and the
+//! file that *call* the macro. So such a body is loaded once for each calling file, and
+//! [`per_caller_macros`] joins the results into one macro again.
 
-use super::picker::{self, Version};
-use super::{Context, Loader, Scope};
+use super::loader::Loader;
+use super::per_caller_macros::{CallerVersion, VersionMerger};
 use crate::bundle::crates::Crates;
-use crate::bundle::graph::Graph;
+use crate::bundle::graph::{CrateId, Graph};
 use crate::bundle::macro_graph::{CallSite, MacroGraph};
-use crate::bundle::sources::Sources;
 use crate::bundle::syntax::edit::{self, Edit};
-use crate::bundle::syntax::{Region, Token, mentions};
+use crate::bundle::syntax::{Region, Token, mentions, shapes};
 use anyhow::Result;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-const CONTEXT_WORDS: &[&str] =
+/// A body without any of these words means the same to every caller.
+const CALLER_DEPENDENT_WORDS: &[&str] =
     &["cfg", "cfg_attr", "crate", "env", "option_env", "include", "include_str", "include_bytes"];
 
 pub fn resolve(
     crates: &mut Crates,
     macros: &MacroGraph,
-    context: &Context,
-    sources: &mut Sources,
+    graph: &Graph,
+    loader: &mut Loader,
 ) -> Result<()> {
-    let mut pickers = BTreeSet::new();
+    let mut merger = VersionMerger::default();
     for (owner, body) in crates.iter_mut() {
-        each_definition(&mut body.inner, &mut |name, arms, is_exported| {
-            let Some(origin) = arms.place.origin.filter(|_| mentions(&arms.inner, CONTEXT_WORDS))
-            else {
+        each_outermost_macro(&mut body.inner, &mut |definition| {
+            if !mentions(&definition.arms.inner, CALLER_DEPENDENT_WORDS) {
                 return Ok(());
-            };
-            let sites =
-                callers(name, CallSite { owner, origin }, is_exported, macros, context.graph)
-                    .into_iter();
-            let versions = sites.map(|site| as_called_from(site, &arms.inner, context, sources));
-            arms.inner = picker::join(versions.collect::<Result<_>>()?, name, &mut pickers);
+            }
+            let mut versions = Vec::new();
+            for call_site in calling_files(&definition, owner, macros, graph) {
+                versions.push(load_for_caller(&definition.arms.inner, call_site, loader)?);
+            }
+            if !versions.is_empty() {
+                definition.arms.inner = merger.merge(versions, definition.name);
+            }
             Ok(())
         })?;
     }
-    for (id, body) in crates.iter_mut().filter(|(id, _)| pickers.contains(id)) {
-        picker::define(&mut body.inner, id);
-    }
+    merger.define_pickers(crates);
     Ok(())
 }
 
-/// Calls `visit` with the name, the arms and whether it is exported, for each outermost definition.
-fn each_definition(
+/// This is a macro's definition whose arms may be changed.
+struct EditableMacro<'a> {
+    name: &'a str,
+    arms: &'a mut Token,
+    is_exported: bool,
+}
+
+/// Calls `visit` for each macro that is not defined inside another macro's body.
+fn each_outermost_macro(
     tokens: &mut [Token],
-    visit: &mut impl FnMut(&str, &mut Token, bool) -> Result<()>,
+    visit: &mut impl FnMut(EditableMacro) -> Result<()>,
 ) -> Result<()> {
-    edit::try_each_group(tokens, Region::Code, |before, group, inside| match (inside, before) {
-        (Region::Arms { exported }, [.., name]) => {
-            visit(name.name().unwrap_or(&name.text), group, exported)
+    edit::try_each_group(tokens, Region::Code, |before, group, region| {
+        if let Region::Arms { exported } = region
+            && let Some(name_token) = before.last()
+        {
+            let name = name_token.name().unwrap_or(&name_token.text);
+            return visit(EditableMacro { name, arms: group, is_exported: exported });
         }
-        _ => each_definition(&mut group.inner, visit),
+        each_outermost_macro(&mut group.inner, visit)
     })
 }
 
-fn as_called_from(
-    CallSite { owner: caller, origin }: CallSite,
-    arms: &[Token],
-    context: &Context,
-    sources: &mut Sources,
-) -> Result<Version> {
-    let (scope, mut arms) = (Scope::of_macro(origin), arms.to_vec());
-    Loader::new(context, caller, sources).expand(&mut arms, &scope)?;
-    edit::rewrite_deep(&mut arms, scope.region, &mut |cursor| {
-        let is_root =
-            cursor.region.is_compiled() && cursor.token().is("crate") && !cursor.follows(&["$"]);
-        is_root.then(|| {
-            Some(Edit::replace(1, vec![Token { caller: Some(caller), ..cursor.token().clone() }]))
-        })?
-    });
-    Ok(Version { caller, arms })
-}
-
-/// One call for each crate and file that may expand the macro. Without any, its own `home`.
-fn callers(
-    name: &str,
-    home: CallSite,
-    is_exported: bool,
+/// Returns one call for each file that may expand the macro. If nothing calls it, the definition
+/// itself counts as the call. A macro that the bundler wrote has no place, and gets no call.
+fn calling_files(
+    definition: &EditableMacro,
+    owner: CrateId,
     macros: &MacroGraph,
     graph: &Graph,
 ) -> Vec<CallSite> {
-    let distinct: BTreeMap<_, _> =
-        macros.call_sites(name).map(|it| ((it.owner, it.origin.file), it)).collect();
-    let sees_it = |&CallSite { owner, origin }: &CallSite| match is_exported {
-        true => graph.closure(owner).contains(&home.owner),
-        false if origin.file == home.origin.file => owner == home.owner,
-        false => owner == home.owner && !macros.is_defined_in(name, origin.file),
-    };
-    let sites: Vec<_> = distinct.into_values().filter(sees_it).collect();
-    if sites.is_empty() { vec![home] } else { sites }
+    let Some(defined_at) = definition.arms.place.origin else { return Vec::new() };
+    let mut one_per_file = BTreeMap::new();
+    for call in macros.call_sites(definition.name) {
+        one_per_file.insert((call.owner, call.origin.file), call);
+    }
+
+    let mut calls = Vec::new();
+    for call in one_per_file.into_values() {
+        let may_mean_this_macro = if definition.is_exported {
+            graph.closure(call.owner).contains(&owner)
+        } else {
+            let file = call.origin.file;
+            let has_own_macro =
+                file != defined_at.file && macros.is_defined_in(definition.name, file);
+            call.owner == owner && !has_own_macro
+        };
+        if may_mean_this_macro {
+            calls.push(call);
+        }
+    }
+    if calls.is_empty() {
+        calls.push(CallSite { owner, origin: defined_at });
+    }
+    calls
+}
+
+fn load_for_caller(
+    arms: &[Token],
+    call_site: CallSite,
+    loader: &mut Loader,
+) -> Result<CallerVersion> {
+    let mut arms = arms.to_vec();
+    loader.load_macro_arms(&mut arms, call_site)?;
+    mark_crate_keywords(&mut arms, call_site.owner);
+    Ok(CallerVersion { caller: call_site.owner, arms })
+}
+
+/// Notes on each `crate` that it means the crate `caller`. Linking then writes that crate's path.
+/// A `$crate` means the crate that defines the macro, so it gets no note.
+fn mark_crate_keywords(arms: &mut Vec<Token>, caller: CrateId) {
+    edit::rewrite_deep(arms, Region::Arms { exported: true }, &mut |cursor| {
+        let means_caller = cursor.token().is("crate")
+            && cursor.region.is_compiled()
+            && !shapes::ends_with_dollar(cursor.before);
+        if !means_caller {
+            return None;
+        }
+        let marked = Token { caller: Some(caller), ..cursor.token().clone() };
+        Some(Edit::replace(1, vec![marked]))
+    });
 }

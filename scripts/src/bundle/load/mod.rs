@@ -3,127 +3,89 @@
 //! | Step | Before | After |
 //! |---|---|---|
 //! | [`attributes`] | `#[cfg(test)] mod tests;` | |
-//! | [`declarations`] | `modules!(a);` | `mod a;` |
+//! | [`declaring_calls`] | `modules!(a);` | `mod a;` |
 //! | [`modules`] | `mod a;` | `mod a { .. }` |
 //! | [`builtins`] | `include_str!("a.txt")` | `"its text"` |
 //! | [`macro_bodies`] | `cfg!(feature = "a")` in a macro | What its caller has |
-//! | [`proconio_macros`] | `#[fastout] fn main() { .. }` | A `main` with a buffer |
+//! | [`proconio`] | `#[fastout] fn main() { .. }` | A `main` with a buffer |
 //!
-//! The [`Loader`] takes the first four for each list of tokens. The last two need all crates.
+//! The [`Loader`] takes each list of tokens through the first four steps. The last two steps run
+//! once all crates are loaded.
 
 mod attributes;
 mod builtins;
-mod declarations;
+mod context;
+mod crate_names;
+mod declaring_calls;
+mod declaring_macros;
+mod known_macros;
 mod loader;
 mod macro_bodies;
 mod modules;
-mod picker;
-mod proconio_macros;
-mod scope;
+mod per_caller_macros;
+mod proconio;
 
 use super::cfg;
 use super::crates::Crates;
 use super::graph::{CrateId, Environment, Graph};
 use super::macro_graph::MacroGraph;
 use super::sources::Sources;
-use super::syntax::items::ExternCrate;
-use super::syntax::{Token, ends_with, starts_with, walk};
 use anyhow::Result;
-use declarations::Declaring;
+use known_macros::KnownMacros;
 use loader::Loader;
-use scope::Scope;
 use std::collections::{BTreeMap, HashSet};
 
-/// What is the same for every crate of a bundle.
-struct Context<'a> {
-    graph: &'a Graph,
-    environment: &'a Environment,
-    /// The [`builtins`] whose name some crate has given to a macro of its own.
-    redefined: Vec<&'static str>,
-    declaring: Declaring,
-}
+pub fn load(graph: &Graph, environment: &Environment, sources: &mut Sources) -> Result<Crates> {
+    let sources_at_start = sources.clone();
+    let mut known_macros = KnownMacros::default();
+    loop {
+        let mut loader = Loader::new(graph, environment, &known_macros, sources);
+        let mut crates = load_named_crates(&mut loader, graph)?;
+        let macros = MacroGraph::of(&crates);
 
-impl Context<'_> {
-    /// That `line!()` is not the standard one, or that a macro declares modules, shows only once its
-    /// definition has been read. Returns whether `crates` were loaded without knowing such a thing.
-    fn learn(&mut self, crates: &Crates, macros: &MacroGraph, sources: &Sources) -> bool {
-        let known = self.redefined.len();
-        self.redefined = (builtins::NAMES.iter().copied())
-            .filter(|name| macros.defines(name) || self.redefined.contains(name))
-            .collect();
-        self.declaring.learn(crates, macros, sources) || self.redefined.len() > known
+        // A macro can change the meaning of code that was read before its definition. Everything is
+        // then read again. Most programs have no such macro, and are read once.
+        let has_learned = known_macros.learn(&crates, &macros, sources);
+        if has_learned {
+            *sources = sources_at_start.clone();
+            continue;
+        }
+
+        attributes::remove_docs_and_tests_from_macros(&mut crates);
+        cfg::resolve_passed_features(&mut crates, graph);
+        let mut loader = Loader::new(graph, environment, &known_macros, sources);
+        macro_bodies::resolve(&mut crates, &macros, graph, &mut loader)?;
+        declaring_macros::patch_definitions(&mut crates, &macros);
+        proconio::expand_attributes(&mut crates, &macros, graph, sources)?;
+        return Ok(crates);
     }
 }
 
-pub fn load(graph: &Graph, environment: &Environment, sources: &mut Sources) -> Result<Crates> {
-    let (redefined, declaring) = Default::default();
-    let mut context = Context { graph, environment, redefined, declaring };
-    let unread = sources.clone();
-    let (mut crates, macros) = loop {
-        let crates = load_named(&context, sources)?;
-        let macros = MacroGraph::of(&crates);
-        if !context.learn(&crates, &macros, sources) {
-            break (crates, macros);
-        }
-        *sources = unread.clone();
-    };
-    attributes::tidy_macros(&mut crates);
-    cfg::resolve_passed_features(&mut crates, graph);
-    macro_bodies::resolve(&mut crates, &macros, &context, sources)?;
-    declarations::settle(&mut crates, &macros);
-    proconio_macros::expand(&mut crates, &macros, graph, sources)?;
+/// Loads the program and each dependency that loaded code names. Like rustc, it ignores the others.
+fn load_named_crates(loader: &mut Loader, graph: &Graph) -> Result<Crates> {
+    let program = loader.load_crate(CrateId::PROGRAM)?;
+    let mut names = crate_names::path_roots(&program.inner);
+    let mut crates = Crates { program, libraries: BTreeMap::new() };
+    while let Some(id) = next_named_dependency(&crates, &names, graph) {
+        let body = loader.load_crate(id)?;
+        names.extend(crate_names::path_roots(&body.inner));
+        crates.libraries.insert(id, body);
+    }
     Ok(crates)
 }
 
-/// Like rustc, this ignores a dependency that no code names.
-fn load_named(context: &Context, sources: &mut Sources) -> Result<Crates> {
-    let program = Loader::new(context, CrateId::PROGRAM, sources).load_crate()?;
-    let mut named = path_roots(&program.inner);
-    let mut crates = Crates { program, libraries: BTreeMap::new() };
-    loop {
-        let next = (crates.ids().flat_map(|id| &context.graph[id].dependencies))
-            .find(|(name, id)| named.contains(*name) && !crates.libraries.contains_key(id));
-        let Some((_, &id)) = next else { return Ok(crates) };
-        let body = Loader::new(context, id, sources).load_crate()?;
-        named.extend(path_roots(&body.inner));
-        crates.libraries.insert(id, body);
-    }
-}
-
-/// The names that may be those of crates.
-fn path_roots(tokens: &[Token]) -> HashSet<String> {
-    let mut roots = HashSet::new();
-    for cursor in walk::cursors(tokens) {
-        match cursor.token().text.as_str() {
-            "use" => roots.extend(cursor.imports().iter().map(|import| import.root())),
-            "extern" => roots.extend(ExternCrate::at(cursor.rest).map(|declared| declared.name)),
-            _ if starts_with(&cursor.rest[1..], &["::"]) && !continues_path(cursor.before) => {
-                roots.extend(cursor.token().name())
+/// Returns a dependency that has one of `names` and is not loaded yet.
+fn next_named_dependency(
+    crates: &Crates,
+    names: &HashSet<String>,
+    graph: &Graph,
+) -> Option<CrateId> {
+    for loaded in crates.ids() {
+        for (name, dependency) in &graph[loaded].dependencies {
+            if names.contains(name) && !crates.libraries.contains_key(dependency) {
+                return Some(*dependency);
             }
-            _ => {}
         }
     }
-    roots.into_iter().map(str::to_owned).collect()
-}
-
-/// `std::num::Wrapping` does not name the crate `num`.
-fn continues_path(before: &[Token]) -> bool {
-    let [head @ .., segment, colons] = before else { return false };
-    // After a macro's `$name`, the `::` may just as well begin a path.
-    colons.is("::") && segment.name().is_some() && (segment.is("crate") || !ends_with(head, &["$"]))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::bundle::syntax::parse_code;
-
-    #[test]
-    fn only_the_first_segment_of_a_path_names_a_crate() {
-        let source = "use a::b; extern crate c; fn f(e: u8) -> ::d::T { std::num::Wrapping(e) }";
-        assert_eq!(
-            path_roots(&parse_code(source)),
-            ["a", "c", "d", "std"].map(String::from).into()
-        );
-    }
+    None
 }

@@ -1,14 +1,107 @@
-//! Replaces `mod name;` by the module's file, found by rustc's rules.
+//! Reads `mod name;`, and finds the module's file by rustc's rules.
+//!
+//! Where the file depends on the judge's platform, the module is inlined once for each file:
+//!
+//! ```text
+//! #[cfg_attr(unix, path = "unix.rs")] mod sys;
+//!
+//! #[cfg(all(unix))]      mod sys { /* unix.rs */ }
+//! #[cfg(all(not(unix)))] mod sys { /* sys.rs */ }
+//! ```
 
-use super::{Loader, Scope};
+use super::context::CodeContext;
+use crate::bundle::graph::Crate;
+use crate::bundle::sources::Sources;
 use crate::bundle::syntax::attributes::{self, Attribute};
-use crate::bundle::syntax::edit::{Edit, rewrite, try_rewrite};
+use crate::bundle::syntax::edit::{self, Edit};
+use crate::bundle::syntax::items::ModuleItem;
 use crate::bundle::syntax::print::{ONE_LINE, to_text};
-use crate::bundle::syntax::{Placement, Token, arguments, parse_code, refusal_item};
-use anyhow::{Context, Result, bail};
+use crate::bundle::syntax::{Placement, Token, arguments, parse_code};
+use anyhow::{Result, bail};
 use std::path::PathBuf;
 
-/// A `path` attribute, with the predicate of its `cfg_attr` if the judge must decide that.
+/// This is a `mod name;` with its attributes and its visibility.
+pub struct ModuleDeclaration<'a> {
+    pub name: &'a str,
+    pub semicolon: &'a Token,
+    /// These are all the tokens in front of the semicolon.
+    head: &'a [Token],
+    path_attributes: Vec<PathAttribute>,
+}
+
+/// This is one of the copies of a module, of which the judge compiles exactly one.
+pub struct ModuleVariant {
+    /// These tokens go in front of the body. They start with the copy's `cfg`, if it needs one.
+    pub head: Vec<Token>,
+    /// This is the value of the `path` attribute that applies to the copy.
+    pub path: Option<String>,
+}
+
+impl<'a> ModuleDeclaration<'a> {
+    /// Reads the declaration if `rest` starts with it, from its first attribute on.
+    pub fn at(before: &[Token], rest: &'a [Token]) -> Option<Self> {
+        if !attributes::may_start_item(before, rest) {
+            return None;
+        }
+        let from_keyword = attributes::past_visibility(rest);
+        let module = ModuleItem::at(from_keyword)?;
+        if module.body.is_some() {
+            return None;
+        }
+        let len = rest.len() - from_keyword.len() + ModuleItem::LEN;
+        let (semicolon, head) = rest[..len].split_last()?;
+        let path_attributes = attributes::leading(head).filter_map(PathAttribute::read).collect();
+        Some(ModuleDeclaration { name: module.name, semicolon, head, path_attributes })
+    }
+
+    /// Returns the number of tokens, with the semicolon.
+    pub fn len(&self) -> usize {
+        self.head.len() + 1
+    }
+
+    /// Tells whether the judge decides if the module is compiled, or from which file.
+    pub fn is_conditional(&self) -> bool {
+        attributes::has_leading(self.head, "cfg")
+            || self.path_attributes.iter().any(|attribute| attribute.condition.is_some())
+    }
+
+    /// Returns a copy for each file. As in rustc, the first `path` whose condition holds wins.
+    pub fn variants(&self) -> Vec<ModuleVariant> {
+        let mut variants = Vec::new();
+        let mut earlier_fail = Vec::new();
+        for attribute in &self.path_attributes {
+            let mut conditions = earlier_fail.clone();
+            conditions.extend(attribute.condition.clone());
+            let head = self.head_under(&conditions);
+            variants.push(ModuleVariant { head, path: Some(attribute.path.clone()) });
+            match &attribute.condition {
+                Some(condition) => earlier_fail.push(format!("not({condition})")),
+                None => return variants,
+            }
+        }
+        variants.push(ModuleVariant { head: self.head_under(&earlier_fail), path: None });
+        variants
+    }
+
+    /// Returns the head without its `#[path]`, under a `cfg` that needs all `conditions`.
+    fn head_under(&self, conditions: &[String]) -> Vec<Token> {
+        let mut head = self.head.to_vec();
+        edit::rewrite(&mut head, |_, rest| {
+            let attribute = Attribute::at(rest)?;
+            if attribute.is("path") { Some(Edit::remove(attribute.len)) } else { None }
+        });
+        if conditions.is_empty() {
+            return head;
+        }
+        // The copies must not each repeat the comments and line breaks in front of the module.
+        head[0].place = Placement { trivia: " ".to_owned(), origin: None };
+        let mut with_cfg = parse_code(&format!(" #[cfg(all({}))]", conditions.join(", ")));
+        with_cfg.extend(head);
+        with_cfg
+    }
+}
+
+/// This is `#[path = ".."]`, or `#[cfg_attr(condition, path = "..")]` if the judge decides it.
 struct PathAttribute {
     condition: Option<String>,
     path: String,
@@ -19,98 +112,62 @@ impl PathAttribute {
         if attribute.is("path") {
             return Some(PathAttribute { condition: None, path: attribute.value()? });
         }
-        let mut parts = attribute.is("cfg_attr").then(|| arguments(attribute.list()))?;
-        let condition = Some(to_text(parts.next()?, ONE_LINE));
-        let path = parts.find(|part| part[0].is("path"))?.get(2)?.string_value()?;
-        Some(PathAttribute { condition, path })
+        if !attribute.is("cfg_attr") {
+            return None;
+        }
+        let mut parts = arguments(attribute.list());
+        let condition = to_text(parts.next()?, ONE_LINE);
+        for part in parts {
+            if let [name, _equals, value] = part
+                && name.is("path")
+            {
+                return Some(PathAttribute {
+                    condition: Some(condition),
+                    path: value.string_value()?,
+                });
+            }
+        }
+        None
     }
 }
 
-impl Loader<'_> {
-    pub(super) fn inline_modules(&mut self, tokens: &mut Vec<Token>, scope: &Scope) -> Result<()> {
-        try_rewrite(tokens, |before, rest| {
-            let head = attributes::may_start_item(before, rest)
-                .then(|| attributes::past_visibility(rest))?;
-            let [keyword, name, end, ..] = head else { return None };
-            let name = (keyword.is("mod") && end.is(";")).then(|| name.name())??;
-            let take = rest.len() - head.len() + 3;
-            Some(
-                self.module_variants(&rest[..take], name, scope)
-                    .map(|with| Edit { len: take, replacement: with }),
-            )
-        })
-    }
+pub struct ModuleFile {
+    pub path: PathBuf,
+    /// For `name.rs` this is `name`. It is `None` for `name/mod.rs` and for a `#[path]`.
+    pub stem: Option<String>,
+}
 
-    /// One copy of the module for each file that the judge's platform might choose.
-    fn module_variants(
-        &mut self,
-        declaration: &[Token],
-        name: &str,
-        scope: &Scope,
-    ) -> Result<Vec<Token>> {
-        let Some((semicolon, head)) = declaration.split_last() else { return Ok(Vec::new()) };
-        let paths: Vec<_> = attributes::leading(head).filter_map(PathAttribute::read).collect();
-        let is_certain = scope.is_certain
-            && !attributes::has_leading(head, "cfg")
-            && paths.iter().all(|path| path.condition.is_none());
-        let scope = &Scope { is_certain, ..scope.clone() };
-        let mut head = head.to_vec();
-        rewrite(&mut head, |_, rest| {
-            Some(Edit::remove(Attribute::at(rest).filter(|found| found.is("path"))?.len))
-        });
-        let (mut variants, mut ruled_out) = (Vec::new(), Vec::new());
-        for path in paths.iter().map(Some).chain([None]) {
-            let condition = path.and_then(|path| path.condition.as_ref());
-            let tests: Vec<_> = ruled_out.iter().chain(condition).map(String::as_str).collect();
-            if !tests.is_empty() {
-                variants.extend(parse_code(&format!(" #[cfg(all({}))]", tests.join(", "))));
-                // The copies must not each repeat the comments and line breaks in front.
-                head[0].place = Placement { trivia: " ".to_owned(), origin: None };
-            }
-            let mut body =
-                self.module_body(name, path.map(|path| path.path.as_str()), semicolon, scope)?;
-            body.place = semicolon.clone().with_trivia(" ").place;
-            variants.extend(head.iter().cloned().chain([body]));
-            let Some(condition) = condition else { break };
-            ruled_out.push(format!("not({condition})"));
+/// Finds the file of the module `name`. `path` is the value of its `#[path]`, if it has one.
+pub fn find_file(
+    name: &str,
+    path: Option<&str>,
+    context: &CodeContext,
+    owner: &Crate,
+    sources: &mut Sources,
+) -> Result<ModuleFile> {
+    let mut existing = Vec::new();
+    let mut shown_paths = Vec::new();
+    for candidate in candidate_files(name, path, context) {
+        sources.look_for(&candidate.path);
+        shown_paths.push(sources.shown(&candidate.path, owner));
+        if candidate.path.is_file() {
+            existing.push(candidate);
         }
-        Ok(variants)
     }
+    match existing.len() {
+        0 => bail!("module `{name}` has no file: expected {}", shown_paths.join(" or ")),
+        1 => Ok(existing.remove(0)),
+        _ => bail!("module `{name}` has two files: {}", shown_paths.join(" and ")),
+    }
+}
 
-    fn module_body(
-        &mut self,
-        name: &str,
-        path: Option<&str>,
-        at: &Token,
-        scope: &Scope,
-    ) -> Result<Token> {
-        let place = self.sources.describe(at.place.origin);
-        let dir = scope.children_dir();
-        let candidates = match path {
-            Some(path) => vec![scope.dir.join(path)],
-            None => vec![dir.join(format!("{name}.rs")), dir.join(name).join("mod.rs")],
-        };
-        candidates.iter().for_each(|file| self.sources.look_for(file));
-        let existing: Vec<&PathBuf> = candidates.iter().filter(|file| file.is_file()).collect();
-        let [file] = existing[..] else {
-            let shown: Vec<_> =
-                candidates.iter().map(|file| self.sources.shown(file, self.owner)).collect();
-            let cause = match existing.len() {
-                0 => format!("module `{name}` has no file: expected {}", shown.join(" or ")),
-                _ => format!("module `{name}` has two files: {}", shown.join(" and ")),
-            };
-            if scope.is_certain {
-                bail!("{place}: {cause}");
-            }
-            return Ok(Token::group("{", refusal_item(&cause)));
-        };
-        let mut inside =
-            scope.for_file(file).with_context(|| format!("{place}: module `{name}`"))?;
-        inside.enter_module(name);
-        inside.stem = (path.is_none() && *file == candidates[0]).then(|| name.to_owned());
-        let mut body = self.sources.read(file, self.owner)?;
-        self.expand(&mut body.inner, &inside)?;
-        body.inner.iter_mut().take(1).for_each(|first| first.place.trivia.insert(0, '\n'));
-        Ok(body)
+fn candidate_files(name: &str, path: Option<&str>, context: &CodeContext) -> Vec<ModuleFile> {
+    if let Some(path) = path {
+        return vec![ModuleFile { path: context.dir.join(path), stem: None }];
     }
+    let dir = context.children_dir();
+    vec![
+        ModuleFile { path: dir.join(format!("{name}.rs")), stem: Some(name.to_owned()) },
+        ModuleFile { path: dir.join(name).join("mod.rs"), stem: None },
+    ]
 }
