@@ -1,6 +1,7 @@
 //! What rustc's migration lints report and cannot fix.
 
-use super::{Crossing, Drops, Witnesses};
+use super::crossing::Crossing;
+use super::witnesses::{Drops, Witnesses};
 use crate::bundle::crates::Caveat;
 use crate::bundle::syntax::print::SourceMap;
 use crate::toolchain::rustc::{self, primary_span};

@@ -1,18 +1,22 @@
 //! Applies the suggestions of rustc's migration lints to a library's text, and reads that back.
+//!
+//! A fix never changes the number of lines. So the source map of the old text still leads from a
+//! line of the fixed text to the library's own files.
 
-use super::Crossing;
+use super::crossing::Crossing;
 use crate::bundle::graph::CrateId;
 use crate::bundle::syntax::lex::lex;
 use crate::bundle::syntax::print::SourceMap;
 use crate::bundle::syntax::{FileId, Token, walk};
 use crate::toolchain::rustc::{self, Compilation};
-use anyhow::{Result, anyhow};
+use anyhow::{Result, bail};
 use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticSpan};
 use std::collections::{BTreeSet, HashMap, VecDeque};
 
-/// Matters of style, which a bundle allows instead, and what the other passes see to.
-const NEEDS_NO_FIX: &[&str] = &["if_let_rescope", "static_mut_refs", "unsafe_op_in_unsafe_fn"];
+/// The first of these is handled by [`if_let`](super::if_let). The bundle allows the other two.
+const LINTS_WITHOUT_FIX: &[&str] = &["if_let_rescope", "static_mut_refs", "unsafe_op_in_unsafe_fn"];
 
+/// This replaces the bytes from `start` up to `end` by `text`.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Replacement<'a> {
     start: usize,
@@ -20,89 +24,186 @@ struct Replacement<'a> {
     text: &'a str,
 }
 
-/// The parts of the suggestion that keeps the meaning which the code had on its own edition.
-fn fix<'a>(found: &'a Diagnostic, file: &str, crossing: Crossing) -> Option<Vec<Replacement<'a>>> {
-    let lint = rustc::code(found);
-    let is_usable = |span: &DiagnosticSpan| {
-        // What suits one expansion of a macro may change the meaning of another.
-        let is_shared = span.expansion.is_some() && lint.ends_with("into_iter");
-        span.suggested_replacement.is_some() && span.file_name == file && !is_shared
-    };
-    let is_sure = |span: &DiagnosticSpan| {
-        // In a macro rustc doubts this fix, but where it does not suit, the types disagree.
-        span.suggestion_applicability == Some(Applicability::MachineApplicable)
-            || lint == "rust_2024_incompatible_pat"
-    };
-    let mut suggestions =
-        found.children.iter().filter(|it| !it.spans.is_empty() && it.spans.iter().all(is_usable));
-    let suggestion = if crossing.from < crossing.to {
-        suggestions.find(|it| it.spans.iter().all(is_sure) && !NEEDS_NO_FIX.contains(&lint))?
-    } else {
-        // The sure suggestion keeps the old meaning. The other one spells out the new.
-        suggestions.find(|it| !it.spans.iter().any(is_sure) && lint.ends_with("into_iter"))?
-    };
-    let parts = suggestion.spans.iter().map(|span| {
-        let text = span.suggested_replacement.as_deref()?;
-        Some(Replacement { start: span.byte_start as usize, end: span.byte_end as usize, text })
-    });
-    parts.collect()
-}
-
-/// `None` if there is nothing to fix.
-pub fn apply(text: &str, file: &str, said: &Compilation, crossing: Crossing) -> Option<String> {
-    let mut accepted: BTreeSet<Replacement> = BTreeSet::new();
-    for parts in said.diagnostics.iter().filter_map(|found| fix(found, file, crossing)) {
-        let overlaps = |part: &Replacement| {
-            let limit = Replacement { start: part.end + 1, end: 0, text: "" };
-            accepted.range(..limit).next_back().is_some_and(|other| other.end >= part.start)
-        };
-        if !parts.iter().any(overlaps) {
+/// Returns the fixed text, or `None` if there is nothing to fix. rustc knows `text` as `file`.
+/// Of two fixes that overlap, only the first is applied.
+pub fn apply(
+    text: &str,
+    file: &str,
+    compilation: &Compilation,
+    crossing: Crossing,
+) -> Option<String> {
+    let mut accepted = BTreeSet::new();
+    for diagnostic in &compilation.diagnostics {
+        let Some(suggestion) = choose_suggestion(diagnostic, file, crossing) else { continue };
+        let parts = replacements_of(suggestion);
+        if !parts.iter().any(|part| overlaps_any(part, &accepted)) {
             accepted.extend(parts);
         }
     }
-    let (mut fixed, mut copied) = (String::new(), 0);
-    for Replacement { start, end, text: new } in accepted {
-        fixed += text.get(copied..start)?;
-        // Line breaks outside strings are only layout, and keeping their count keeps the line map.
-        let new = if new.contains('"') { new.to_owned() } else { new.replace('\n', " ") };
-        fixed += &new;
-        fixed += &"\n".repeat(
-            text.get(start..end)?.matches('\n').count().saturating_sub(new.matches('\n').count()),
-        );
-        copied = end;
+    let fixed = replace_all(text, &accepted)?;
+    if fixed == text { None } else { Some(fixed) }
+}
+
+/// Returns the suggestion that keeps the meaning which the code had on its own edition.
+fn choose_suggestion<'a>(
+    diagnostic: &'a Diagnostic,
+    file: &str,
+    crossing: Crossing,
+) -> Option<&'a Diagnostic> {
+    let lint = rustc::code(diagnostic);
+    for suggestion in &diagnostic.children {
+        let spans = &suggestion.spans;
+        if spans.is_empty() || !spans.iter().all(|span| can_be_applied(span, lint, file)) {
+            continue;
+        }
+        let keeps_meaning = if crossing.is_upgrade() {
+            spans.iter().all(|span| is_trusted(span, lint)) && !LINTS_WITHOUT_FIX.contains(&lint)
+        } else {
+            // rustc has two suggestions for `into_iter`. The trusted one keeps the old meaning, and
+            // the other one writes out the new meaning, which a newer library needs.
+            is_into_iter_lint(lint) && !spans.iter().any(|span| is_trusted(span, lint))
+        };
+        if keeps_meaning {
+            return Some(suggestion);
+        }
     }
-    fixed += &text[copied..];
-    (fixed != text).then_some(fixed)
+    None
 }
 
-/// Puts the fixed text in the library's place.
-pub fn adopt(text: &str, body: &mut Token, map: &SourceMap) -> Result<()> {
-    let mut callers = Callers::new();
-    for token in walk::cursors(&body.inner).map(|cursor| cursor.token()).filter(|it| it.is("crate"))
-    {
-        callers.entry(line_of(token)).or_default().push_back(token.caller);
+fn is_into_iter_lint(lint: &str) -> bool {
+    lint.ends_with("into_iter")
+}
+
+fn can_be_applied(span: &DiagnosticSpan, lint: &str, file: &str) -> bool {
+    // A macro's `into_iter` may be called on other types in its other expansions.
+    let may_break_other_calls = span.expansion.is_some() && is_into_iter_lint(lint);
+    span.suggested_replacement.is_some() && span.file_name == file && !may_break_other_calls
+}
+
+fn is_trusted(span: &DiagnosticSpan, lint: &str) -> bool {
+    // Inside a macro, the fix for a pattern is only `MaybeIncorrect`. It is applied anyway, because
+    // a wrong one fails to compile.
+    span.suggestion_applicability == Some(Applicability::MachineApplicable)
+        || lint == "rust_2024_incompatible_pat"
+}
+
+fn replacements_of(suggestion: &Diagnostic) -> Vec<Replacement<'_>> {
+    let mut replacements = Vec::new();
+    for span in &suggestion.spans {
+        if let Some(text) = &span.suggested_replacement {
+            let start = span.byte_start as usize;
+            let end = span.byte_end as usize;
+            replacements.push(Replacement { start, end, text });
+        }
     }
-    *body = lex(text, Some(FileId(0))).map_err(|_| anyhow!("a fix of rustc's is not Rust"))?;
-    restore(&mut body.inner, map, &mut callers);
-    Ok(())
+    replacements
 }
 
-/// What text cannot hold: the caller that each `crate` on a line stands for.
-type Callers = HashMap<Option<(FileId, u32)>, VecDeque<Option<CrateId>>>;
-
-fn line_of(token: &Token) -> Option<(FileId, u32)> {
-    token.place.origin.map(|origin| (origin.file, origin.line))
+/// Two replacements that only touch count as overlapping too.
+fn overlaps_any(new: &Replacement, accepted: &BTreeSet<Replacement>) -> bool {
+    let first_after_new = Replacement { start: new.end + 1, end: 0, text: "" };
+    match accepted.range(..first_after_new).next_back() {
+        Some(nearest) => nearest.end >= new.start,
+        None => false,
+    }
 }
 
-/// Fixes keep the line structure, so the flattened text's map still holds.
-fn restore(tokens: &mut [Token], map: &SourceMap, callers: &mut Callers) {
+/// Returns `None` if a replacement does not fit the text.
+fn replace_all(text: &str, replacements: &BTreeSet<Replacement>) -> Option<String> {
+    let mut fixed = String::new();
+    let mut copied_up_to = 0;
+    for replacement in replacements {
+        let old = text.get(replacement.start..replacement.end)?;
+        fixed += text.get(copied_up_to..replacement.start)?;
+        fixed += &with_line_count_of(old, replacement.text);
+        copied_up_to = replacement.end;
+    }
+    fixed += &text[copied_up_to..];
+    Some(fixed)
+}
+
+/// Returns `new` with as many line breaks as `old` has. Those that may be in a string must stay.
+fn with_line_count_of(old: &str, new: &str) -> String {
+    let may_hold_string = new.contains('"');
+    let mut text = if may_hold_string { new.to_owned() } else { new.replace('\n', " ") };
+    let missing = old.matches('\n').count().saturating_sub(text.matches('\n').count());
+    text += &"\n".repeat(missing);
+    text
+}
+
+/// Turns the fixed text into tokens that have the origins and the callers of `old_body`'s tokens.
+/// `map` is the source map of the text before the fixes.
+pub fn read_back(fixed_text: &str, old_body: &Token, map: &SourceMap) -> Result<Token> {
+    // The file's number does not matter, because every origin is replaced below.
+    let Ok(mut body) = lex(fixed_text, Some(FileId::ROOT)) else {
+        bail!("a fix of rustc's is not Rust");
+    };
+    let mut callers = SavedCallers::of(old_body);
+    restore_origins_and_callers(&mut body.inner, map, &mut callers);
+    Ok(body)
+}
+
+fn restore_origins_and_callers(tokens: &mut [Token], map: &SourceMap, callers: &mut SavedCallers) {
     for token in tokens {
         for place in [&mut token.place, &mut token.close] {
-            place.origin = place.origin.and_then(|at| map.origin(at.line, at.column));
+            if let Some(in_fixed_text) = place.origin {
+                place.origin = map.origin(in_fixed_text.line, in_fixed_text.column);
+            }
         }
         if token.is("crate") {
-            token.caller = callers.get_mut(&line_of(token)).and_then(VecDeque::pop_front).flatten();
+            token.caller = callers.take_next(token);
         }
-        restore(&mut token.inner, map, callers);
+        restore_origins_and_callers(&mut token.inner, map, callers);
+    }
+}
+
+/// Printing loses [`Token::caller`]. This saves it by line, for each `crate` on that line in order.
+struct SavedCallers {
+    by_line: HashMap<OriginLine, VecDeque<Option<CrateId>>>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum OriginLine {
+    InFile { file: FileId, line: u32 },
+    WrittenByBundler,
+}
+
+impl OriginLine {
+    fn of(token: &Token) -> Self {
+        match token.place.origin {
+            Some(origin) => OriginLine::InFile { file: origin.file, line: origin.line },
+            None => OriginLine::WrittenByBundler,
+        }
+    }
+}
+
+impl SavedCallers {
+    fn of(body: &Token) -> Self {
+        let mut by_line: HashMap<OriginLine, VecDeque<Option<CrateId>>> = HashMap::new();
+        for cursor in walk::cursors(&body.inner) {
+            let token = cursor.token();
+            if token.is("crate") {
+                by_line.entry(OriginLine::of(token)).or_default().push_back(token.caller);
+            }
+        }
+        SavedCallers { by_line }
+    }
+
+    fn take_next(&mut self, token: &Token) -> Option<CrateId> {
+        self.by_line.get_mut(&OriginLine::of(token))?.pop_front()?
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_replacement_keeps_the_number_of_lines() {
+        let replacements = BTreeSet::from([
+            Replacement { start: 0, end: 3, text: "x" },
+            Replacement { start: 4, end: 5, text: "y\nz" },
+        ]);
+        assert_eq!(replace_all("a\nb c\nd", &replacements).unwrap(), "x\n y z\nd");
     }
 }

@@ -1,213 +1,238 @@
-//! Edition 2024 drops the temporaries of an `if let` before its `else`, and older editions after it.
-//! Both meanings have a spelling for every edition. The new one also unfolds let chains.
+//! Keeps the time at which an `if let` drops the temporaries of its condition.
+//!
+//! Edition 2024 drops them before the `else`, and older editions drop them after it. Each meaning
+//! can be written in a way that all editions agree on:
+//!
+//! ```text
+//! if let PATTERN = VALUE { A } else { B }
+//!
+//! match VALUE { PATTERN => { A } _ => { B } }                                    // Older
+//! 'if_let: { if let PATTERN = VALUE { break 'if_let { A }; }; break 'if_let { B }; }  // 2024
+//! ```
+//!
+//! A let chain, `if let .. && ..`, exists only on 2024. It becomes one `if` for each condition.
+//!
+//! This does not wait for rustc's lint `if_let_rescope`. That lint is silent about a `RefCell`'s
+//! guard, and it does not see a macro that another crate calls.
 
+use super::loops::{self, IF_LET_LABEL, nested_ifs};
 use crate::bundle::crates::Caveat;
-use crate::bundle::syntax::control::{self, Head, If, block, in_own_scope};
+use crate::bundle::syntax::control::{self, If, block, in_own_scope};
 use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::{
-    Kind, Region, Token, at_statement_start, ends_with, mentions, parse_code, starts_with,
+    Kind, Region, Token, at_statement_start, ends_with, parse_code, shapes, starts_with,
 };
 
-const IF_LABEL: &str = "'if_let";
-const LOOP_LABEL: &str = "'nearest";
-
-/// The edition that the code was written for.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Written {
-    Before2024,
-    For2024,
+pub enum WrittenFor {
+    OlderEdition,
+    Edition2024,
 }
 
-/// Returns the places that it could not rewrite.
-pub fn pin(tokens: &mut Vec<Token>, written: Written) -> Vec<Caveat> {
-    let mut pass = Pass { written, caveats: Vec::new() };
-    pass.descend(tokens, Region::Code, true);
-    pass.caveats
+/// Rewrites each `if let` whose meaning depends on the edition. Returns those that it cannot read.
+pub fn preserve_drop_order(library: &mut Vec<Token>, written_for: WrittenFor) -> Vec<Caveat> {
+    let mut rewriter = IfLetRewriter { written_for, caveats: Vec::new() };
+    rewriter.rewrite_deep(library, Region::Code, ListContent::Statements);
+    rewriter.caveats
 }
 
-struct Pass {
-    written: Written,
+/// This says what stands between a pair of brackets.
+#[derive(Clone, Copy, PartialEq)]
+enum ListContent {
+    Statements,
+    /// The brackets hold arguments, elements or the like.
+    Other,
+}
+
+struct IfLetRewriter {
+    written_for: WrittenFor,
     caveats: Vec<Caveat>,
 }
 
-impl Pass {
-    fn descend(&mut self, tokens: &mut Vec<Token>, region: Region, holds_statements: bool) {
+impl IfLetRewriter {
+    fn rewrite_deep(&mut self, tokens: &mut Vec<Token>, region: Region, content: ListContent) {
         edit::each_group(tokens, region, |before, group, inside| {
-            let is_block = control::may_hold_statements(before, group, region, inside);
-            self.descend(&mut group.inner, inside, is_block);
+            let group_content = if control::may_hold_statements(before, group, region, inside) {
+                ListContent::Statements
+            } else {
+                ListContent::Other
+            };
+            self.rewrite_deep(&mut group.inner, inside, group_content);
         });
-        if region.is_compiled() {
-            self.pin_conditions(tokens, region, holds_statements);
+        if !region.is_compiled() {
+            return;
         }
-        if region.is_compiled() && self.written == Written::For2024 {
-            pin_loops(tokens);
+        self.rewrite_list(tokens, region, content);
+        if self.written_for == WrittenFor::Edition2024 {
+            loops::rewrite_list(tokens);
         }
     }
 
-    fn pin_conditions(&mut self, tokens: &mut Vec<Token>, region: Region, holds_statements: bool) {
+    fn rewrite_list(&mut self, tokens: &mut Vec<Token>, region: Region, content: ListContent) {
         edit::rewrite(tokens, |before, rest| {
             if !rest[0].is("if") {
                 return None;
             }
-            let Some(found) = If::at(rest) else {
-                self.note_unreadable(rest, region);
-                return None;
-            };
-            let is_chain = found.head.conditions.len() > 1;
-            let holds_temporary = found.head.has_let() && matches_a_temporary(found.head.tokens);
-            if !is_chain && !holds_temporary {
-                return None;
-            }
-            let needs_block = ends_with(before, &["else"]) || ends_with(before, &["break"]);
-            let ends_own_scope = ends_with(before, &["else"])
-                || (holds_statements && at_statement_start(before))
-                || ends_with(before, &["=", ">"]);
-            if !is_chain && found.otherwise.is_empty() && ends_own_scope {
-                return None;
-            }
-            let mut part = |tokens: &[Token]| {
-                let mut tokens = tokens.to_vec();
-                self.pin_conditions(&mut tokens, region, true);
-                tokens
-            };
-            let conditions: Vec<_> = found.head.conditions.iter().map(|it| part(it)).collect();
-            let (then, otherwise) = (found.head.block.clone(), part(found.otherwise));
-            let pinned = match self.written {
-                Written::Before2024 => as_match(conditions.first()?, then, otherwise)?,
-                Written::For2024 if otherwise.is_empty() => in_own_scope(nest(conditions, then)),
-                Written::For2024 if !is_chain && is_idle(&otherwise) => {
-                    in_own_scope([nest(conditions, then), parse_code(" else"), otherwise].concat())
+            let Some(if_expression) = If::at(rest) else {
+                if region.is_template() {
+                    self.caveats.extend(caveat_for_pieces(rest));
                 }
-                Written::For2024 => as_labelled_block(conditions, then, otherwise),
+                return None;
             };
-            Some(Edit::replace(found.len, if needs_block { vec![block(pinned)] } else { pinned }))
+            if !depends_on_edition(&if_expression, before, content) {
+                return None;
+            }
+            let mut replacement = self.rewrite_if(&if_expression, region)?;
+            // Only a block or an `if` may follow `else`. After `break`, a label would be its own.
+            if ends_with(before, &["else"]) || ends_with(before, &["break"]) {
+                replacement = vec![block(replacement)];
+            }
+            Some(Edit::replace(if_expression.len, replacement))
         });
     }
 
-    fn note_unreadable(&mut self, rest: &[Token], region: Region) {
-        let mut statement = rest.iter().take_while(|token| !token.is(";"));
-        let has_else =
-            statement.any(|token| token.is("else") || starts_with(&token.inner, &["else"]));
-        if region.is_template() && starts_with(rest, &["if", "let"]) && has_else {
-            let text = "this macro builds an `if let` from pieces, so its temporaries may be \
-                        dropped at another time";
-            self.caveats.extend(Caveat::at(&rest[0], text));
+    fn rewrite_if(&mut self, if_expression: &If, region: Region) -> Option<Vec<Token>> {
+        let mut conditions = Vec::new();
+        for condition in &if_expression.head.conditions {
+            conditions.push(self.rewritten_copy(condition, region));
         }
+        let then = if_expression.head.block.clone();
+        let otherwise = self.rewritten_copy(if_expression.otherwise, region);
+
+        if self.written_for == WrittenFor::OlderEdition {
+            return as_match(conditions.first()?, then, otherwise);
+        }
+        let is_chain = conditions.len() > 1;
+        if otherwise.is_empty() {
+            Some(in_own_scope(nested_ifs(conditions, then)))
+        } else if !is_chain && is_trivial_branch(&otherwise) {
+            let unchanged = [nested_ifs(conditions, then), parse_code(" else"), otherwise].concat();
+            Some(in_own_scope(unchanged))
+        } else {
+            Some(as_labelled_block(conditions, then, otherwise))
+        }
+    }
+
+    /// A condition or an `else` may hold another `if let` that is in no brackets.
+    fn rewritten_copy(&mut self, tokens: &[Token], region: Region) -> Vec<Token> {
+        let mut copy = tokens.to_vec();
+        self.rewrite_list(&mut copy, region, ListContent::Statements);
+        copy
     }
 }
 
-/// An expression as a block, unless it is one.
-fn as_block(mut tokens: Vec<Token>) -> Token {
-    if tokens.len() == 1 { tokens.remove(0) } else { block(tokens) }
+/// Tells whether the `if`, which follows `before`, needs to be rewritten.
+fn depends_on_edition(if_expression: &If, before: &[Token], content: ListContent) -> bool {
+    let head = &if_expression.head;
+    if head.conditions.len() > 1 {
+        return true;
+    }
+    if !head.has_let() || !may_make_temporary(head.tokens) {
+        return false;
+    }
+    if !if_expression.otherwise.is_empty() {
+        return true;
+    }
+    // Without an `else`, the editions differ only if more is evaluated before the statement ends.
+    let is_whole_statement = content == ListContent::Statements && at_statement_start(before);
+    let is_whole_branch = ends_with(before, &["else"]) || shapes::ends_with_fat_arrow(before);
+    !is_whole_statement && !is_whole_branch
 }
 
-/// The `=` of a `let`, as opposed to that of a `..=` in its pattern.
-fn split_let(condition: &[Token]) -> Option<(&[Token], &[Token])> {
-    let at =
-        (1..condition.len()).find(|&at| condition[at].is("=") && !condition[at - 1].is("."))?;
-    Some((&condition[1..at], &condition[at + 1..]))
+/// Returns a caveat if `tokens` start with an `if let` that has an `else`. The caller could not
+/// read that `if let`, because a macro's variables or repetitions supply some of its parts.
+fn caveat_for_pieces(tokens: &[Token]) -> Option<Caveat> {
+    let mut statement = tokens.iter().take_while(|token| !token.is(";"));
+    let has_else = statement.any(|token| token.is("else") || starts_with(&token.inner, &["else"]));
+    if !starts_with(tokens, &["if", "let"]) || !has_else {
+        return None;
+    }
+    let text = "this macro builds an `if let` from pieces, so its temporaries may be dropped at \
+                another time";
+    Caveat::at(&tokens[0], text)
 }
 
-/// Variables, their fields and references to them need no temporary with a destructor.
-fn is_place(expression: &[Token]) -> bool {
-    expression.iter().all(|token| match token.kind {
+/// This is `let PATTERN = VALUE`.
+struct LetCondition<'a> {
+    pattern: &'a [Token],
+    value: &'a [Token],
+}
+
+impl<'a> LetCondition<'a> {
+    fn read(condition: &'a [Token]) -> Option<Self> {
+        let (_let, after_let) = condition.split_first()?;
+        for (index, token) in after_let.iter().enumerate() {
+            let pattern = &after_let[..index];
+            // The `=` of a range pattern, `1..=9`, does not end the pattern.
+            if token.is("=") && !ends_with(pattern, &["."]) {
+                return Some(LetCondition { pattern, value: &after_let[index + 1..] });
+            }
+        }
+        None
+    }
+}
+
+/// A variable, its fields and references to them need no temporary with a destructor.
+fn may_make_temporary(condition: &[Token]) -> bool {
+    let Some(condition) = LetCondition::read(condition) else { return true };
+    let is_place = condition.value.iter().all(|token| match token.kind {
+        // A name with a capital is a constant or a unit struct, which makes a new value.
         Kind::Ident => !token.text.starts_with(char::is_uppercase),
         Kind::Punct => token.is_any(&["&", "*", "."]),
-        _ => token.kind == Kind::Literal,
-    })
+        _ => token.is_literal(),
+    });
+    !is_place
 }
 
-fn matches_a_temporary(condition: &[Token]) -> bool {
-    split_let(condition).is_none_or(|(_, value)| !is_place(value))
+/// Tells whether the branch has only words, as `{ return None }` has. Such a branch calls nothing,
+/// so it cannot tell which temporaries are alive.
+fn is_trivial_branch(branch: &[Token]) -> bool {
+    let [block] = branch else { return false };
+    block.inner.iter().all(|token| token.is(";") || !(token.is_group() || token.is_punct()))
 }
 
-/// Whether a branch, such as `{ return None }`, cannot tell which temporaries are alive.
-fn is_idle(branch: &[Token]) -> bool {
-    let is_word = |token: &Token| !matches!(token.kind, Kind::Group | Kind::Punct) || token.is(";");
-    matches!(branch, [block] if block.inner.iter().all(is_word))
+/// Returns the `else` branch as a block. It may be one already, or be another `if`, or be empty.
+fn as_block(mut branch: Vec<Token>) -> Token {
+    if branch.len() == 1 { branch.remove(0) } else { block(branch) }
 }
 
-/// A `match` keeps its temporaries through all arms, as the old `if let` does.
+/// A `match` keeps its temporaries through all of its arms, as the old `if let` does.
 fn as_match(condition: &[Token], then: Token, otherwise: Vec<Token>) -> Option<Vec<Token>> {
-    let (pattern, value) = split_let(condition)?;
-    let arms = [pattern, &parse_code(" =>"), &[then], &parse_code(" _ =>"), &[as_block(otherwise)]]
-        .concat();
-    Some([&parse_code("match"), value, &[block(arms)]].concat())
+    let condition = LetCondition::read(condition)?;
+    let mut arms = condition.pattern.to_vec();
+    arms.extend(parse_code(" =>"));
+    arms.push(then);
+    arms.extend(parse_code(" _ =>"));
+    arms.push(as_block(otherwise));
+
+    let mut expression = parse_code("match");
+    expression.extend_from_slice(condition.value);
+    expression.push(block(arms));
+    Some(expression)
 }
 
-/// `if a { if b { .. } }` for `if a && b { .. }`.
-fn nest(conditions: Vec<Vec<Token>>, then: Token) -> Vec<Token> {
-    let wrap = |inner, condition| block([parse_code("if"), condition, vec![inner]].concat());
-    conditions.into_iter().rev().fold(then, wrap).inner
-}
-
-/// `'l: { if let .. { break 'l {then}; }; break 'l {otherwise}; }` ends a statement before
-/// `otherwise`. Unlike a flag or an `Option`, it still shows rustc that only one branch runs.
+/// In the labelled block, the `if let` is a statement that ends before `otherwise` starts. Unlike
+/// a flag or an `Option`, this still shows rustc that only one of the branches runs.
 fn as_labelled_block(
     conditions: Vec<Vec<Token>>,
     then: Token,
     otherwise: Vec<Token>,
 ) -> Vec<Token> {
-    // rustc warns about a bare block after a label.
-    let leave = |value: Token| {
-        let value = Token::group("(", vec![value.with_trivia("")]).with_trivia(" ");
-        [parse_code(&format!(" break {IF_LABEL}")), vec![value], parse_code(";")].concat()
-    };
-    let body = [nest(conditions, block(leave(then))), parse_code(";"), leave(as_block(otherwise))];
-    [parse_code(&format!("{IF_LABEL}:")), vec![block(body.concat())]].concat()
+    let mut statements = nested_ifs(conditions, block(break_with(then)));
+    statements.extend(parse_code(";"));
+    statements.extend(break_with(as_block(otherwise)));
+
+    let mut expression = parse_code(&format!("{IF_LET_LABEL}:"));
+    expression.push(block(statements));
+    expression
 }
 
-/// Unchains `while let .. && ..`, and labels the jumps that now cross a labelled block.
-fn pin_loops(tokens: &mut Vec<Token>) {
-    edit::rewrite(tokens, |before, rest| {
-        let head = Head::of_loop(before, rest)?;
-        let is_chain = rest[0].is("while") && head.conditions.len() > 1;
-        if !is_chain && !mentions(&head.block.inner, &[IF_LABEL]) {
-            return None;
-        }
-        let label = match before {
-            [.., label, colon] if label.kind == Kind::Lifetime && colon.is(":") => {
-                Some(&label.text)
-            }
-            _ => None,
-        };
-        let (mut pinned, mut body) = (Vec::new(), head.block.clone());
-        if label_jumps(&mut body.inner, label.map_or(LOOP_LABEL, |it| it)) && label.is_none() {
-            pinned = parse_code(&format!("{LOOP_LABEL}: "));
-        }
-        if is_chain {
-            let conditions = head.conditions.iter().map(|it| it.to_vec()).collect();
-            let once = nest(conditions, block([vec![body], parse_code("; continue;")].concat()));
-            pinned.extend(
-                [parse_code(" loop"), vec![block([once, parse_code("; break;")].concat())]]
-                    .concat(),
-            );
-        } else {
-            pinned.extend(
-                [&parse_code(&format!(" {}", rest[0].text)), head.tokens, &[body]].concat(),
-            );
-        }
-        Some(Edit::replace(head.len(), pinned))
-    });
-}
-
-/// Returns whether there was a bare `break` or `continue` outside nested loops.
-fn label_jumps(tokens: &mut Vec<Token>, label: &str) -> bool {
-    let (mut found, mut at) = (false, 0);
-    while at < tokens.len() {
-        let (before, rest) = tokens.split_at(at);
-        let is_jump = rest[0].is("break") || rest[0].is("continue");
-        if let Some(nested) = Head::of_loop(before, rest) {
-            at += nested.len();
-            continue;
-        } else if is_jump && rest.get(1).is_none_or(|next| next.kind != Kind::Lifetime) {
-            tokens.insert(at + 1, Token::new(Kind::Lifetime, label).with_trivia(" "));
-            found = true;
-        }
-        found |= label_jumps(&mut tokens[at].inner, label);
-        at += 1;
-    }
-    found
+/// Returns `break 'if_let (value);`. Without the parentheses, rustc would warn.
+fn break_with(value: Token) -> Vec<Token> {
+    let mut statement = parse_code(&format!(" break {IF_LET_LABEL}"));
+    statement.push(Token::parenthesized(vec![value.with_trivia("")]).with_trivia(" "));
+    statement.extend(parse_code(";"));
+    statement
 }
 
 #[cfg(test)]
@@ -216,16 +241,16 @@ mod tests {
     use crate::bundle::syntax::assert_same_code;
 
     #[track_caller]
-    fn check(written: Written, before: &str, after: &str) {
-        let mut tokens = parse_code(before);
-        pin(&mut tokens, written);
-        assert_same_code(&tokens, after);
+    fn assert_rewrites(written_for: WrittenFor, source: &str, expected: &str) {
+        let mut tokens = parse_code(source);
+        preserve_drop_order(&mut tokens, written_for);
+        assert_same_code(&tokens, expected);
     }
 
     #[test]
     fn an_old_if_let_becomes_a_match() {
-        check(
-            Written::Before2024,
+        assert_rewrites(
+            WrittenFor::OlderEdition,
             "if let Some(x) = cell.borrow().get() { a } else { b }",
             "match cell.borrow().get() { Some(x) => { a } _ => { b } }",
         );
@@ -233,8 +258,8 @@ mod tests {
 
     #[test]
     fn a_new_if_let_ends_before_its_else() {
-        check(
-            Written::For2024,
+        assert_rewrites(
+            WrittenFor::Edition2024,
             "loop { if let Some(x) = f() && x > 0 { continue } else { g() }; }",
             "'nearest: loop { 'if_let: {
                 if let Some(x) = f() { if x > 0 { break 'if_let ({ continue 'nearest }); } };
@@ -246,7 +271,7 @@ mod tests {
     #[test]
     fn code_without_temporaries_stays() {
         let plain = "fn f() { let a = g(); if let Some(x) = &self.x { h(x) } else { h(a) }; h(a) }";
-        check(Written::For2024, plain, plain);
-        check(Written::Before2024, plain, plain);
+        assert_rewrites(WrittenFor::Edition2024, plain, plain);
+        assert_rewrites(WrittenFor::OlderEdition, plain, plain);
     }
 }

@@ -1,13 +1,17 @@
 //! Runs rustc's migration lints on each library, for the differences that depend on types.
+//!
+//! A library is printed as one text and checked as a crate of its own. Its report is cached under
+//! that text and the texts of its dependencies, so rustc runs again only when one of them changes.
 
-use super::Crossing;
+use super::crossing::Crossing;
 use super::findings::{FILE_PREFIX, Finding};
 use super::fixes;
 use crate::bundle::crates::Crates;
 use crate::bundle::graph::{CrateId, Edition, Graph};
-use crate::bundle::syntax::print::{Printer, Style};
+use crate::bundle::syntax::print::{Printer, SourceMap, Style};
 use crate::files::{self, Digest};
-use crate::toolchain::rustc::{Compilation, Rustc};
+use crate::toolchain::compile::Compiler;
+use crate::toolchain::rustc::Compilation;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -17,167 +21,225 @@ use tempfile::TempDir;
 
 const EDITIONS: [Edition; 4] = [Edition::E2015, Edition::E2018, Edition::E2021, Edition::E2024];
 
-/// Overlapping fixes wait for the next round.
-const MOST_ROUNDS: usize = 4;
+/// A fix that overlaps another one waits for the next round of linting.
+const MOST_FIX_ROUNDS: usize = 4;
 
 #[derive(Serialize, Deserialize)]
-pub enum Outcome {
+pub enum LintReport {
     Linted {
-        /// `None` if nothing had to change.
-        fixed: Option<String>,
-        unfixed: Vec<Finding>,
+        /// This is `None` if nothing had to change.
+        fixed_text: Option<String>,
+        findings: Vec<Finding>,
     },
-    /// With the first error.
-    DoesNotCompile(String),
+    DoesNotCompile {
+        first_error: String,
+    },
 }
 
-/// A crate as one text.
-struct Library {
+/// This is a library as one text, before any fix.
+struct PrintedLibrary {
     printed: Printer,
+    /// This covers the library's text and those of its dependencies.
     digest: Digest,
-    /// What rustc said on the library's own edition, when it wrote the metadata for dependents.
-    said: Option<Compilation>,
+    /// These are the dependencies that are in the bundle, by the name that the library uses.
+    dependencies: BTreeMap<String, CrateId>,
 }
 
-/// Compiles each library at most once as it is, and again only to cross a further edition or to
-/// check a fix.
 pub struct Linter<'a> {
     graph: &'a Graph,
-    rustc: &'a Rustc,
-    cache_dir: &'a Path,
-    libraries: BTreeMap<CrateId, Library>,
-    scratch: Option<TempDir>,
+    compiler: Compiler<'a>,
+    libraries: BTreeMap<CrateId, PrintedLibrary>,
+    /// Each library is compiled at most once as it is written. That run gives both its first
+    /// diagnostics and the metadata that its dependents need.
+    as_written: BTreeMap<CrateId, Compilation>,
+    /// This is created for the first report that is not in the cache.
+    scratch_dir: Option<TempDir>,
 }
 
 impl<'a> Linter<'a> {
-    pub fn new(graph: &'a Graph, rustc: &'a Rustc, cache_dir: &'a Path) -> Self {
-        Linter { graph, rustc, cache_dir, libraries: BTreeMap::new(), scratch: None }
+    /// Takes the texts of the libraries `to_lint` and of their dependencies, before any is fixed.
+    pub fn new(
+        to_lint: &[CrateId],
+        crates: &Crates,
+        graph: &'a Graph,
+        compiler: Compiler<'a>,
+    ) -> Self {
+        let mut linter = Linter {
+            graph,
+            compiler,
+            libraries: BTreeMap::new(),
+            as_written: BTreeMap::new(),
+            scratch_dir: None,
+        };
+        for &id in to_lint {
+            linter.print_library(id, crates);
+        }
+        linter
     }
 
-    /// Takes the text of a library and of those below it, before any of them is fixed.
-    pub fn add(&mut self, id: CrateId, crates: &Crates) {
-        let Some(body) = crates.libraries.get(&id).filter(|_| !self.libraries.contains_key(&id))
-        else {
+    fn print_library(&mut self, id: CrateId, crates: &Crates) {
+        if self.libraries.contains_key(&id) {
             return;
-        };
+        }
         let owner = &self.graph[id];
-        owner.dependencies.values().for_each(|&below| self.add(below, crates));
-        let below: Vec<_> =
-            self.dependencies(id).map(|(name, id)| (name, self.libraries[&id].digest)).collect();
+        let mut dependencies = BTreeMap::new();
+        let mut dependency_digests = Vec::new();
+        for (name, &dependency) in &owner.dependencies {
+            if crates.libraries.contains_key(&dependency) {
+                self.print_library(dependency, crates);
+                dependencies.insert(name.clone(), dependency);
+                dependency_digests.push((name, self.libraries[&dependency].digest));
+            }
+        }
         let mut printed = Printer::new();
-        printed.tokens(&body.inner, Style::Compact);
-        let digest = Digest::of((owner.label(), owner.edition, &printed.text, below));
-        self.libraries.insert(id, Library { printed, digest, said: None });
+        printed.tokens(&crates.libraries[&id].inner, Style::Compact);
+        let digest = Digest::of((owner.label(), owner.edition, &printed.text, dependency_digests));
+        self.libraries.insert(id, PrintedLibrary { printed, digest, dependencies });
     }
 
-    /// What the positions in an [`Outcome`] refer to.
-    pub fn printed(&self, id: CrateId) -> &Printer {
-        &self.libraries[&id].printed
+    /// Returns the map from the positions in the library's [`LintReport`] to its files.
+    pub fn source_map(&self, id: CrateId) -> &SourceMap {
+        &self.libraries[&id].printed.map
     }
 
-    pub fn lint(&mut self, id: CrateId, crossing: Crossing) -> Result<Outcome> {
-        let key =
-            (files::tool_build(), self.rustc.version()?, self.libraries[&id].digest, crossing.to);
-        let file = self.cache_dir.join(format!("editions/{}.json", Digest::of(key)));
-        let cached = std::fs::read(&file).ok().and_then(|json| serde_json::from_slice(&json).ok());
-        if let Some(outcome) = cached {
-            return Ok(outcome);
+    pub fn lint(&mut self, id: CrateId) -> Result<LintReport> {
+        let cache_file = self.cache_file(id)?;
+        if let Ok(json) = std::fs::read(&cache_file)
+            && let Ok(report) = serde_json::from_slice(&json)
+        {
+            return Ok(report);
         }
-        let outcome = self.cross(id, crossing)?;
-        files::replace(&file, serde_json::to_vec(&outcome)?)?;
-        Ok(outcome)
-    }
-
-    fn cross(&mut self, id: CrateId, crossing: Crossing) -> Result<Outcome> {
-        let dir = match &self.scratch {
-            Some(dir) => dir,
-            None => self.scratch.insert(files::scratch_dir(&self.cache_dir.join("tmp"))?),
-        };
-        let dir = dir.path().to_owned();
+        let dir = self.scratch_dir()?;
         self.compile_as_written(id, &dir)?;
-        let (library, file) = (&self.libraries[&id], self.file_name(id));
-        let (mut text, mut unfixed) = (library.printed.text.clone(), Vec::new());
-        let between = crossing.from.min(crossing.to)..crossing.from.max(crossing.to);
-        for edition in EDITIONS.into_iter().filter(|edition| between.contains(edition)) {
-            for round in 0..=MOST_ROUNDS {
-                let fresh;
-                let said = match &library.said {
-                    Some(said) if round == 0 && edition == crossing.from => said,
-                    _ => {
-                        fresh = self.compile(id, &text, edition, &dir, &dir.join("fixed"))?;
-                        &fresh
-                    }
-                };
-                if let Some(error) = said.errors().next() {
-                    return Ok(Outcome::DoesNotCompile(error.message.clone()));
-                }
-                match fixes::apply(&text, &file, said, crossing).filter(|_| round < MOST_ROUNDS) {
-                    Some(fixed) => text = fixed,
-                    None => {
-                        let found = said.diagnostics.iter();
-                        unfixed.extend(found.filter_map(|it| Finding::read(it, &file, crossing)));
-                        break;
-                    }
-                }
-            }
-        }
-        Ok(Outcome::Linted { fixed: (text != library.printed.text).then_some(text), unfixed })
+        let report = self.fix_and_report(id, &dir)?;
+        files::replace(&cache_file, serde_json::to_vec(&report)?)?;
+        Ok(report)
     }
 
-    fn compile_as_written(&mut self, id: CrateId, dir: &Path) -> Result<()> {
-        if self.libraries[&id].said.is_none() {
-            for (_, below) in self.dependencies(id).collect::<Vec<_>>() {
-                self.compile_as_written(below, dir)?;
-            }
-            let said =
-                self.compile(id, &self.printed(id).text, self.graph[id].edition, dir, dir)?;
-            self.libraries.entry(id).and_modify(|library| library.said = Some(said));
+    fn cache_file(&self, id: CrateId) -> Result<PathBuf> {
+        let key = Digest::of((
+            files::tool_build(),
+            self.compiler.rustc.version()?,
+            self.libraries[&id].digest,
+            self.graph[CrateId::PROGRAM].edition,
+        ));
+        Ok(self.compiler.cache_dir.join(format!("editions/{key}.json")))
+    }
+
+    fn scratch_dir(&mut self) -> Result<PathBuf> {
+        if let Some(dir) = &self.scratch_dir {
+            return Ok(dir.path().to_owned());
         }
+        let dir = files::scratch_dir(&self.compiler.cache_dir.join("tmp"))?;
+        Ok(self.scratch_dir.insert(dir).path().to_owned())
+    }
+
+    /// Compiles the library on its own edition into `dir`, after its dependencies.
+    fn compile_as_written(&mut self, id: CrateId, dir: &Path) -> Result<()> {
+        if self.as_written.contains_key(&id) {
+            return Ok(());
+        }
+        for dependency in self.libraries[&id].dependencies.clone().into_values() {
+            self.compile_as_written(dependency, dir)?;
+        }
+        let text = &self.libraries[&id].printed.text;
+        let arguments = self.rustc_arguments(id, self.graph[id].edition, dir);
+        let compilation = self.compile(id, text, &arguments, dir)?;
+        self.as_written.insert(id, compilation);
         Ok(())
     }
 
-    fn dependencies(&self, id: CrateId) -> impl Iterator<Item = (&'a String, CrateId)> {
-        let all = self.graph[id].dependencies.iter().map(|(name, &id)| (name, id));
-        all.filter(|(_, id)| self.libraries.contains_key(id))
+    /// Takes the library across one edition at a time. On each, it applies rustc's fixes until none
+    /// is left, and then notes what the lints still report.
+    fn fix_and_report(&self, id: CrateId, dir: &Path) -> Result<LintReport> {
+        let crossing = Crossing::of(self.graph, id);
+        let file = source_file_name(id);
+        let original_text = &self.libraries[&id].printed.text;
+        let mut text = original_text.clone();
+        let mut findings = Vec::new();
+        for edition in editions_to_lint_on(crossing) {
+            for round in 0..=MOST_FIX_ROUNDS {
+                let recompiled;
+                let compilation = if round == 0 && edition == crossing.from {
+                    &self.as_written[&id]
+                } else {
+                    // The metadata in `dir` must stay as it is, because dependents may still need it.
+                    let arguments = self.rustc_arguments(id, edition, dir);
+                    recompiled = self.compile(id, &text, &arguments, &dir.join("fixed"))?;
+                    &recompiled
+                };
+                if let Some(error) = compilation.errors().next() {
+                    return Ok(LintReport::DoesNotCompile { first_error: error.message.clone() });
+                }
+                if round < MOST_FIX_ROUNDS
+                    && let Some(fixed) = fixes::apply(&text, &file, compilation, crossing)
+                {
+                    text = fixed;
+                    continue;
+                }
+                for diagnostic in &compilation.diagnostics {
+                    findings.extend(Finding::read(diagnostic, &file, crossing));
+                }
+                break;
+            }
+        }
+        let fixed_text = if text == *original_text { None } else { Some(text) };
+        Ok(LintReport::Linted { fixed_text, findings })
     }
 
-    fn file_name(&self, id: CrateId) -> String {
-        format!("{FILE_PREFIX}{}.rs", id.0)
-    }
-
-    fn metadata_file(&self, id: CrateId, dir: &Path) -> PathBuf {
-        dir.join(format!("lib{}-{}.rmeta", self.graph[id].name(), id.0))
-    }
-
-    /// Reports only what the edition after `edition` changes.
     fn compile(
         &self,
         id: CrateId,
         text: &str,
-        edition: Edition,
-        metadata_dir: &Path,
+        arguments: &[OsString],
         out_dir: &Path,
     ) -> Result<Compilation> {
-        let next = EDITIONS.into_iter().find(|&next| next > edition);
-        let flags = [
-            format!("--edition={edition}"),
-            format!("--crate-name={}", self.graph[id].name()),
-            format!("-Cmetadata={}", id.0),
-            format!("-Cextra-filename=-{}", id.0),
-        ];
-        let mut args = Vec::from(flags.map(OsString::from));
-        let fixed = ["--crate-type=lib", "--emit=metadata", "--cap-lints=allow"];
-        args.extend(fixed.into_iter().chain(["-Cdebug-assertions=off", "-L"]).map(Into::into));
-        args.push(metadata_dir.into());
-        args.extend(next.map(|next| format!("--force-warn=rust-{next}-compatibility").into()));
-        for (name, below) in self.dependencies(id) {
-            let mut spec = OsString::from(format!("--extern={name}="));
-            spec.push(self.metadata_file(below, metadata_dir));
-            args.push(spec);
-        }
-        let source = out_dir.join(self.file_name(id));
+        let source = out_dir.join(source_file_name(id));
         files::create_dir(out_dir)?;
         files::write_scratch(&source, text)?;
-        self.rustc.compile(&source, &args)
+        self.compiler.rustc.compile(&source, arguments)
     }
+
+    /// With these arguments, rustc reports only what the edition after `edition` changes.
+    fn rustc_arguments(&self, id: CrateId, edition: Edition, metadata_dir: &Path) -> Vec<OsString> {
+        let CrateId(number) = id;
+        let mut arguments: Vec<OsString> = vec![
+            format!("--edition={edition}").into(),
+            format!("--crate-name={}", self.graph[id].name()).into(),
+            // The number keeps two releases of one crate apart.
+            format!("-Cmetadata={number}").into(),
+            format!("-Cextra-filename=-{number}").into(),
+            "--crate-type=lib".into(),
+            "--emit=metadata".into(),
+            "--cap-lints=allow".into(),
+            "-Cdebug-assertions=off".into(),
+            "-L".into(),
+            metadata_dir.into(),
+        ];
+        if let Some(next) = EDITIONS.into_iter().find(|&next| next > edition) {
+            arguments.push(format!("--force-warn=rust-{next}-compatibility").into());
+        }
+        for (name, &dependency) in &self.libraries[&id].dependencies {
+            let mut argument = OsString::from(format!("--extern={name}="));
+            argument.push(metadata_dir.join(self.metadata_file_name(dependency)));
+            arguments.push(argument);
+        }
+        arguments
+    }
+
+    fn metadata_file_name(&self, id: CrateId) -> String {
+        format!("lib{}-{}.rmeta", self.graph[id].name(), id.0)
+    }
+}
+
+fn source_file_name(CrateId(number): CrateId) -> String {
+    format!("{FILE_PREFIX}{number}.rs")
+}
+
+/// The lints for an edition run on the edition before it. So for 2018 and 2024, in either
+/// direction, this returns 2018 and 2021.
+fn editions_to_lint_on(crossing: Crossing) -> Vec<Edition> {
+    let older = crossing.from.min(crossing.to);
+    let newer = crossing.from.max(crossing.to);
+    EDITIONS.into_iter().filter(|edition| (older..newer).contains(edition)).collect()
 }

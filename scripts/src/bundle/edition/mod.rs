@@ -1,16 +1,25 @@
 //! Gives each library the program's edition without changing what it means.
 //!
-//! What tokens alone decide is respelt so that it means the same in every edition: [`if_let`],
-//! [`tails`], [`captures`] and [`templates`]. What depends on types is left to rustc's migration
-//! [`lints`] and their [`fixes`]. The rest, [`findings`] and what is [`unseen`], becomes a [`Caveat`].
+//! | Difference | Older library | Newer library |
+//! |---|---|---|
+//! | The temporaries of an [`if_let`] | It becomes a `match` | It becomes a labelled block |
+//! | The temporaries of a block's last expression ([`tails`]) | A caveat | It gets a `match` arm |
+//! | The lifetimes that an `impl Trait` [`captures`] | rustc's fix | A marker trait |
+//! | `expr`, `pat` and `panic!` in [`macro_rules`] | They are rewritten | A caveat at the call |
+//! | What depends on types, such as `.into_iter()` | rustc's fix | rustc's fix |
+//!
+//! For the last row, rustc's migration [`lints`] run on each library, and their [`fixes`] are
+//! applied. What they cannot fix ([`findings`]) or cannot see ([`unseen`]) becomes a [`Caveat`].
 
 mod captures;
+mod crossing;
 mod findings;
 mod fixes;
 mod if_let;
 mod lints;
+mod loops;
+mod macro_rules;
 mod tails;
-mod templates;
 mod unseen;
 mod witnesses;
 
@@ -21,134 +30,153 @@ use super::syntax::print::SourceMap;
 use super::syntax::{Token, mentions};
 use crate::toolchain::compile::Compiler;
 use anyhow::{Result, ensure};
-use if_let::Written;
-use lints::{Linter, Outcome};
-use witnesses::{Drops, Witnesses};
+use crossing::Crossing;
+use if_let::WrittenFor;
+use lints::{LintReport, Linter};
+use witnesses::Witnesses;
 
-/// From a library's edition to the program's.
-#[derive(Clone, Copy)]
-struct Crossing {
-    from: Edition,
-    to: Edition,
-}
+/// Edition 2024 and its migration lints came with Rust 1.85.
+const FIRST_RUST_WITH_2024: u32 = 85;
 
-impl Crossing {
-    fn of(graph: &Graph, library: CrateId) -> Self {
-        Crossing { from: graph[library].edition, to: graph[CrateId::PROGRAM].edition }
-    }
-
-    fn rises_to(self, edition: Edition) -> bool {
-        self.from < edition && edition <= self.to
-    }
-
-    fn falls_from(self, edition: Edition) -> bool {
-        self.to < edition && edition <= self.from
-    }
-
-    fn passes(self, edition: Edition) -> bool {
-        self.rises_to(edition) || self.falls_from(edition)
-    }
-}
-
-/// A library that does not compile is left as it is, for the bundle's own compilation to explain.
+/// Rewrites the libraries for the program's edition. Returns the places that may still differ.
 pub fn unify(crates: &mut Crates, graph: &Graph, compiler: Compiler) -> Result<Vec<Caveat>> {
-    let target = graph[CrateId::PROGRAM].edition;
-    // There, `use a::b` and `::a` start at the crate's root, which would no longer be the library's.
-    ensure!(
-        target > Edition::E2015 || crates.libraries.is_empty(),
-        "libraries cannot be inlined on edition 2015; set `edition = \"2021\"` in the solution's Cargo.toml"
-    );
-    let foreign: Vec<_> = crates.ids().filter(|&id| graph[id].edition != target).collect();
-    if foreign.is_empty() {
+    ensure_editions_can_mix(crates, graph, compiler)?;
+    let program_edition = graph[CrateId::PROGRAM].edition;
+    let libraries: Vec<CrateId> =
+        crates.ids().filter(|&id| graph[id].edition != program_edition).collect();
+    if libraries.is_empty() {
         return Ok(Vec::new());
     }
-    // An older compiler would not know the lints, and so would find nothing.
-    let needs_2024 = foreign.iter().any(|&id| Crossing::of(graph, id).passes(Edition::E2024));
-    ensure!(!needs_2024 || compiler.rustc.minor_version()? >= 85, "edition 2024 needs Rust 1.85");
 
-    let (macros, witnesses) = (MacroGraph::of(crates), Witnesses::of(crates, graph));
+    let macros = MacroGraph::of(crates);
+    let witnesses = Witnesses::of(crates, graph);
     let mut caveats = Vec::new();
-    let mut note = |id: CrateId, found: Vec<Caveat>| {
-        let (library, edition) = (graph[id].label(), graph[id].edition);
-        let cause = format!(", as {library} is on edition {edition} and the solution on {target}");
-        caveats.extend(found.into_iter().map(|it| Caveat { text: it.text + &cause, ..it }));
-    };
-    let calls = templates::calls_with_new_expressions(crates);
-    for &id in &foreign {
+    for &id in &libraries {
         let body = &crates.libraries[&id].inner;
-        note(id, unseen::caveats(id, body, graph, &macros, witnesses));
-        if Crossing::of(graph, id).falls_from(Edition::E2024) {
-            note(id, templates::caveats(&calls, body, &macros));
+        let mut by_tokens = unseen::caveats(id, body, graph, &macros, witnesses);
+        if Crossing::of(graph, id).loses(Edition::E2024) {
+            by_tokens.extend(macro_rules::new_expression_caveats(body, crates, &macros));
+        }
+        caveats.extend(with_cause(by_tokens, id, graph));
+    }
+
+    let mut to_lint = Vec::new();
+    for (&id, body) in &mut crates.libraries {
+        if !libraries.contains(&id) {
+            continue;
+        }
+        let crossing = Crossing::of(graph, id);
+        let not_rewritten = rewrite_by_tokens(&mut body.inner, crossing);
+        caveats.extend(with_cause(not_rewritten, id, graph));
+        if needs_lints(body, crossing, witnesses) {
+            to_lint.push(id);
         }
     }
-    let mut linted = Vec::new();
-    for (&id, body) in crates.libraries.iter_mut().filter(|(id, _)| foreign.contains(id)) {
-        let crossing = Crossing::of(graph, id);
-        note(id, respell(&mut body.inner, crossing));
-        // From 2024 to 2021, that one method is all that depends on types.
-        let is_settled = (crossing.from, crossing.to) == (Edition::E2024, Edition::E2021)
-            && !(witnesses.boxed_slice && mentions(&body.inner, &["into_iter"]));
-        linted.extend((!is_settled).then_some(id));
-    }
-    let mut linter = Linter::new(graph, compiler.rustc, compiler.cache_dir);
-    linted.iter().for_each(|&id| linter.add(id, crates));
-    for id in linted {
-        let outcome = linter.lint(id, Crossing::of(graph, id))?;
-        note(id, follow(outcome, id, crates, &linter.printed(id).map, witnesses)?);
+
+    let mut linter = Linter::new(&to_lint, crates, graph, compiler);
+    for id in to_lint {
+        let report = linter.lint(id)?;
+        let not_fixed = apply_report(report, id, crates, linter.source_map(id), witnesses)?;
+        caveats.extend(with_cause(not_fixed, id, graph));
     }
     Ok(caveats)
 }
 
-fn respell(tokens: &mut Vec<Token>, crossing: Crossing) -> Vec<Caveat> {
-    templates::respell(tokens, crossing);
-    if crossing.falls_from(Edition::E2024) {
-        captures::capture_all_lifetimes(tokens);
-        tails::pin(tokens);
-        if_let::pin(tokens, Written::For2024)
-    } else if crossing.rises_to(Edition::E2024) {
-        if_let::pin(tokens, Written::Before2024)
+fn ensure_editions_can_mix(crates: &Crates, graph: &Graph, compiler: Compiler) -> Result<()> {
+    // On 2015, `use a::b` and `::a` start at the crate's root. In a bundle that is not the library's.
+    ensure!(
+        graph[CrateId::PROGRAM].edition > Edition::E2015 || crates.libraries.is_empty(),
+        "libraries cannot be inlined on edition 2015; \
+         set `edition = \"2021\"` in the solution's Cargo.toml"
+    );
+    // An older compiler does not know the lints, so it would find nothing.
+    if crates.ids().any(|id| Crossing::of(graph, id).crosses(Edition::E2024)) {
+        ensure!(
+            compiler.rustc.minor_version()? >= FIRST_RUST_WITH_2024,
+            "edition 2024 needs Rust 1.{FIRST_RUST_WITH_2024}"
+        );
+    }
+    Ok(())
+}
+
+/// Ends the text of each caveat with the two editions.
+fn with_cause(mut caveats: Vec<Caveat>, library: CrateId, graph: &Graph) -> Vec<Caveat> {
+    let label = graph[library].label();
+    let Crossing { from, to } = Crossing::of(graph, library);
+    for caveat in &mut caveats {
+        caveat.text += &format!(", as {label} is on edition {from} and the solution on {to}");
+    }
+    caveats
+}
+
+/// Makes the changes that need no types. Returns the places that it could not rewrite.
+fn rewrite_by_tokens(library: &mut Vec<Token>, crossing: Crossing) -> Vec<Caveat> {
+    macro_rules::keep_old_meaning(library, crossing);
+    if crossing.loses(Edition::E2024) {
+        captures::capture_all_lifetimes(library);
+        tails::preserve_drop_order(library);
+        if_let::preserve_drop_order(library, WrittenFor::Edition2024)
+    } else if crossing.gains(Edition::E2024) {
+        if_let::preserve_drop_order(library, WrittenFor::OlderEdition)
     } else {
         Vec::new()
     }
 }
 
-/// Takes over what the lints have fixed in a library, and returns what they have not.
-fn follow(
-    outcome: Outcome,
+/// From 2024 to 2021, only `into_iter` on a `Box<[T]>` needs rustc's lints. That spares most
+/// new libraries a run of rustc.
+fn needs_lints(library: &Token, crossing: Crossing, witnesses: Witnesses) -> bool {
+    if crossing.from == Edition::E2024 && crossing.to == Edition::E2021 {
+        return witnesses.boxed_slice && mentions(&library.inner, &["into_iter"]);
+    }
+    true
+}
+
+/// Puts the fixed text in the library's place, and returns what the lints could not fix. A library
+/// that does not compile stays as it is, so that the errors of the bundle can explain why.
+fn apply_report(
+    report: LintReport,
     library: CrateId,
     crates: &mut Crates,
     map: &SourceMap,
     witnesses: Witnesses,
 ) -> Result<Vec<Caveat>> {
-    match outcome {
-        Outcome::Linted { fixed, unfixed } => {
-            if let Some((text, body)) = fixed.zip(crates.libraries.get_mut(&library)) {
-                fixes::adopt(&text, body, map)?;
+    let mut caveats = Vec::new();
+    match report {
+        LintReport::Linted { fixed_text, findings } => {
+            if let Some(text) = fixed_text
+                && let Some(body) = crates.libraries.get_mut(&library)
+            {
+                *body = fixes::read_back(&text, body, map)?;
             }
-            Ok(unfixed.iter().filter_map(|found| found.caveat(map, witnesses)).collect())
+            for finding in findings {
+                caveats.extend(finding.caveat(map, witnesses));
+            }
         }
-        Outcome::DoesNotCompile(error) => {
-            let text = format!("rustc cannot check that a library keeps its meaning ({error})");
-            // The solution's first line is one that no pruning takes away.
-            let first = crates.program.inner.first();
-            Ok(Vec::from_iter(first.and_then(|token| Caveat::at(token, text))))
+        LintReport::DoesNotCompile { first_error } => {
+            // A caveat shows only if its line is in the bundle. The solution's first line always is.
+            if let Some(first_token) = crates.program.inner.first() {
+                let text =
+                    format!("rustc cannot check that a library keeps its meaning ({first_error})");
+                caveats.extend(Caveat::at(first_token, text));
+            }
         }
     }
+    Ok(caveats)
 }
 
-/// What to tell the user when a library cannot take the program's edition.
+/// Returns the advice for a user whose library does not compile on the program's edition.
 pub fn remedy(graph: &Graph, library: CrateId) -> String {
-    let (library, program) = (&graph[library], &graph[CrateId::PROGRAM]);
+    let label = graph[library].label();
+    let Crossing { from, to } = Crossing::of(graph, library);
     // What 2024 changes often has no fix, while what 2021 changes nearly always has one.
-    let advice = match program.edition >= Edition::E2024 {
-        true => "set `edition = \"2021\"` in the solution's Cargo.toml",
-        false => "give both the same `edition` in Cargo.toml",
+    let advice = if to >= Edition::E2024 {
+        "set `edition = \"2021\"` in the solution's Cargo.toml"
+    } else {
+        "give both the same `edition` in Cargo.toml"
     };
     format!(
-        "{} is on edition {} and the solution on {}, but a bundle has one edition; {advice}, or use \
-         another release of the library",
-        library.label(),
-        library.edition,
-        program.edition
+        "{label} is on edition {from} and the solution on {to}, but a bundle has one edition; \
+         {advice}, or use another release of the library"
     )
 }

@@ -3,7 +3,8 @@
 //! They see neither what a macro becomes in another crate, nor code for another platform. And they
 //! compare a temporary's drop only with other drops, not with what its statement goes on to do.
 
-use super::{Crossing, Drops, Witnesses};
+use super::crossing::Crossing;
+use super::witnesses::{Drops, Witnesses};
 use crate::bundle::cfg;
 use crate::bundle::crates::Caveat;
 use crate::bundle::graph::{Crate, CrateId, Edition, Graph};
@@ -78,7 +79,7 @@ impl Search<'_> {
 
     fn difference(&self, cursor: Cursor, in_block: bool, is_unseen: bool) -> Option<&'static str> {
         let may_show = self.witnesses.drops > Drops::Hidden;
-        let passes_2021 = self.crossing.passes(Edition::E2021);
+        let passes_2021 = self.crossing.crosses(Edition::E2021);
         match cursor.token().text.as_str() {
             "into_iter" if is_unseen && cursor.follows(&["."]) => {
                 (passes_2021 || self.witnesses.boxed_slice).then_some(ITERATES)
@@ -86,7 +87,7 @@ impl Search<'_> {
             "|" if is_unseen && may_show && passes_2021 => {
                 captures_a_field(cursor).then_some(CAPTURES)
             }
-            "{" if may_show && self.crossing.rises_to(Edition::E2024) => {
+            "{" if may_show && self.crossing.gains(Edition::E2024) => {
                 let has_variable = cursor.token().inner.iter().any(|token| token.is("let"));
                 let has_more_to_do = (is_unseen && has_variable) || self.goes_on(cursor, in_block);
                 (has_more_to_do && self.borrows_in_tail(cursor)).then_some(DROPS_TAIL)
