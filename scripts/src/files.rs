@@ -1,12 +1,18 @@
-//! Reading and writing files so that errors name the file and nothing is left half written.
+//! Reads and writes files so that an error names the file, and nothing is left half written.
 
 use anyhow::{Context, Result};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use std::hash::Hash;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 use std::{fmt, fs};
-use tempfile::{NamedTempFile, TempDir};
+use tempfile::{TempDir, TempPath};
+
+/// A locked file is tried again for this long.
+const LOCK_PATIENCE: Duration = Duration::from_secs(3);
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).with_context(|| format!("cannot read {}", display_from_cwd(path)))
@@ -17,11 +23,13 @@ pub fn read_utf8(path: &Path) -> Result<String> {
         .with_context(|| format!("{} is not UTF-8", display_from_cwd(path)))
 }
 
-/// The folder's entries, sorted.
+/// Returns the folder's entries, sorted.
 pub fn list(dir: &Path) -> Result<Vec<PathBuf>> {
-    let entries = fs::read_dir(dir).and_then(|list| list.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<_> =
-        entries.with_context(|| format!("cannot list {}", display_from_cwd(dir)))?;
+    let context = || format!("cannot list {}", display_from_cwd(dir));
+    let mut paths = Vec::new();
+    for entry in fs::read_dir(dir).with_context(context)? {
+        paths.push(entry.with_context(context)?.path());
+    }
     paths.sort();
     Ok(paths)
 }
@@ -30,135 +38,143 @@ pub fn create_dir(dir: &Path) -> Result<()> {
     fs::create_dir_all(dir).with_context(|| format!("cannot create {}", display_from_cwd(dir)))
 }
 
-/// A new folder inside `parent`, removed on drop.
+/// Makes a new folder inside `parent`. It is removed when the result is dropped.
 pub fn scratch_dir(parent: &Path) -> Result<TempDir> {
     create_dir(parent)?;
     tempfile::tempdir_in(parent)
         .with_context(|| format!("cannot write in {}", display_from_cwd(parent)))
 }
 
-/// Writes a file that only this process knows about, so not atomically.
+/// Writes a file that only this process uses. The write is not atomic.
 pub fn write_scratch(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     fs::write(path, content).with_context(|| format!("cannot write {}", display_from_cwd(path)))
 }
 
-/// Atomically creates or replaces `path`.
+/// Atomically creates or replaces `path`. A symbolic link stays, and its target is replaced.
 pub fn replace(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    // Through a symbolic link, not over it.
-    let real = &fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let write = || -> Result<()> {
-        let staged = stage(real, content.as_ref())?;
-        if let Ok(old) = fs::metadata(real) {
-            staged.as_file().set_permissions(old.permissions())?;
-        }
-        // Closed first, as an open file would block the next writer on Windows.
-        Ok(rename(&staged.into_temp_path(), real)?)
-    };
-    write().with_context(|| format!("cannot write {}", display_from_cwd(path)))
+    let context = || format!("cannot write {}", display_from_cwd(path));
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let staged = stage(&target, content.as_ref()).with_context(context)?;
+    if let Ok(old) = fs::metadata(&target) {
+        fs::set_permissions(&staged, old.permissions()).with_context(context)?;
+    }
+    rename(&staged, &target).with_context(context)
 }
 
 /// Atomically creates `path`, and fails if it exists.
 pub fn create(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    let write = || -> Result<()> {
-        let mut staged = Some(stage(path, content.as_ref())?.into_temp_path());
-        Ok(retry_if_locked(|| {
-            staged.take().map_or(Ok(()), |file| file.persist_noclobber(path)).map_err(|failure| {
-                staged = Some(failure.path);
-                failure.error
-            })
-        })?)
-    };
-    write().with_context(|| format!("cannot create {}", display_from_cwd(path)))
+    let context = || format!("cannot create {}", display_from_cwd(path));
+    let mut staged = stage(path, content.as_ref()).with_context(context)?;
+    let started = Instant::now();
+    while let Err(failure) = staged.persist_noclobber(path) {
+        if !wait_if_locked(&failure.error, started) {
+            return Err(failure.error).with_context(context);
+        }
+        staged = failure.path;
+    }
+    Ok(())
 }
 
-/// Like [`fs::rename`], but waits for a scanner or an editor that holds either file.
+/// Writes a temporary file beside `path`. It is closed, because Windows does not share an open file.
+fn stage(path: &Path, content: &[u8]) -> io::Result<TempPath> {
+    let dir = match path.parent() {
+        Some(dir) if !dir.as_os_str().is_empty() => dir,
+        _ => Path::new("."),
+    };
+    fs::create_dir_all(dir)?;
+    // `create_new` gives ordinary permissions, while a temporary file would get private ones.
+    let mut staged = tempfile::Builder::new().make_in(dir, |path| fs::File::create_new(path))?;
+    staged.write_all(content)?;
+    Ok(staged.into_temp_path())
+}
+
+/// Works like [`fs::rename`], but waits for a virus scanner or an editor that holds either file.
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     retry_if_locked(|| fs::rename(from, to))
 }
 
-/// Windows refuses to move or replace what anyone has open, which seldom lasts long. Starting a
-/// program can fail for a moment too.
+/// Repeats `attempt` for a few seconds while it fails on a locked file. Windows refuses to move or
+/// replace a file that anyone has open, and starting a program can fail for a moment too.
 pub fn retry_if_locked<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    let started = Instant::now();
+    loop {
+        match attempt() {
+            Err(error) if wait_if_locked(&error, started) => {}
+            result => return result,
+        }
+    }
+}
+
+/// Pauses and returns true if the attempt that gave `error` should be made again.
+fn wait_if_locked(error: &io::Error, started: Instant) -> bool {
     const ACCESS_DENIED: i32 = 5;
     const SHARING_VIOLATION: i32 = 32;
     const INTERNAL_ERROR: i32 = 1359;
-    let deadline = Instant::now() + Duration::from_secs(3);
-    loop {
-        let result = attempt();
-        let code = result.as_ref().err().and_then(io::Error::raw_os_error);
-        let is_blocked = cfg!(windows)
-            && matches!(code, Some(ACCESS_DENIED | SHARING_VIOLATION | INTERNAL_ERROR));
-        if !is_blocked || Instant::now() > deadline {
-            return result;
-        }
-        std::thread::sleep(Duration::from_millis(20));
+    let is_locked = cfg!(windows)
+        && matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION | INTERNAL_ERROR));
+    if !is_locked || started.elapsed() > LOCK_PATIENCE {
+        return false;
     }
+    std::thread::sleep(Duration::from_millis(20));
+    true
 }
 
-fn stage(path: &Path, content: &[u8]) -> Result<NamedTempFile> {
-    let dir = path.parent().filter(|dir| !dir.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    fs::create_dir_all(dir)?;
-    // Opened by hand to get ordinary permissions instead of a temporary file's private ones.
-    let mut staged = tempfile::Builder::new().make_in(dir, |path| fs::File::create_new(path))?;
-    staged.write_all(content)?;
-    Ok(staged)
-}
-
-/// `path` relative to `base` with forward slashes, or whole if it lies elsewhere.
+/// Shows `path` relative to `base` with forward slashes, or whole if it lies elsewhere.
 pub fn display_relative(path: &Path, base: &Path) -> String {
-    match path.strip_prefix(base) {
-        Ok(inside) => {
-            inside.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
-        }
-        // Collecting gives one kind of separator.
-        Err(_) => path.components().collect::<PathBuf>().display().to_string(),
+    let Ok(inside) = path.strip_prefix(base) else {
+        // Joining the components again gives them all the same separator.
+        return PathBuf::from_iter(path.components()).display().to_string();
+    };
+    let parts: Vec<_> = inside.iter().map(|part| part.to_string_lossy()).collect();
+    parts.join("/")
+}
+
+/// Shows `path` as the user would type it in the current folder.
+pub fn display_from_cwd(path: &Path) -> String {
+    let cwd = std::env::current_dir().unwrap_or_default();
+    let text = display_relative(&cwd.join(path), &cwd);
+    if text.is_empty() { ".".to_owned() } else { text }
+}
+
+/// Returns `path` as an absolute path without `..`. A link to a file is not followed, because the
+/// link's own place decides its package and its cases.
+pub fn absolute(path: &Path) -> Result<PathBuf> {
+    let context = || format!("cannot find {}", display_from_cwd(path));
+    let whole = std::path::absolute(path).with_context(context)?;
+    // Windows' canonical form starts with `\\?\`, and the paths that Cargo prints do not.
+    if cfg!(windows) {
+        return Ok(whole);
+    }
+    if whole.is_file()
+        && let Some(dir) = whole.parent()
+        && let Some(name) = whole.file_name()
+    {
+        return Ok(dir.canonicalize().with_context(context)?.join(name));
+    }
+    whole.canonicalize().with_context(context)
+}
+
+/// Tells whether two paths are equal, or lead to one existing file or folder.
+pub fn same(first: &Path, second: &Path) -> bool {
+    if first == second {
+        return true;
+    }
+    match (fs::canonicalize(first), fs::canonicalize(second)) {
+        (Ok(first), Ok(second)) => first == second,
+        _ => false,
     }
 }
 
-/// `path` as the user would type it in the current folder.
-pub fn display_from_cwd(path: &Path) -> String {
-    let here = std::env::current_dir().unwrap_or_default();
-    Some(display_relative(&here.join(path), &here))
-        .filter(|text| !text.is_empty())
-        .unwrap_or(".".to_owned())
-}
-
-/// Absolute and without `..`. A link to a file stays, as its own place decides its package and cases.
-pub fn absolute(path: &Path) -> Result<PathBuf> {
-    let whole = std::path::absolute(path);
-    // Windows' canonical form starts with `\\?\`, which Cargo's does not.
-    let resolved = whole.and_then(|whole| match (whole.parent(), whole.file_name()) {
-        _ if cfg!(windows) => Ok(whole),
-        (Some(dir), Some(name)) if whole.is_file() => Ok(dir.canonicalize()?.join(name)),
-        _ => whole.canonicalize(),
-    });
-    resolved.with_context(|| format!("cannot find {}", display_from_cwd(path)))
-}
-
-/// Whether two paths lead to one existing file or folder.
-pub fn same(a: &Path, b: &Path) -> bool {
-    a == b || matches!((fs::canonicalize(a), fs::canonicalize(b)), (Ok(a), Ok(b)) if a == b)
-}
-
-/// A 128-bit hash that names a cache entry after everything it was made from.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+/// A 128-bit hash that names a cache entry after everything that it was made from.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Digest(u128);
 
 impl Digest {
-    pub fn of(parts: impl std::hash::Hash) -> Self {
+    pub fn of(parts: impl Hash) -> Self {
         let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
         parts.hash(&mut hasher);
         Digest(hasher.digest128())
     }
-}
-
-/// Differs between builds of this tool, so that a cache never hides a fix.
-pub fn tool_build() -> Digest {
-    static BUILD: LazyLock<Digest> = LazyLock::new(|| {
-        let file = std::env::current_exe().and_then(fs::metadata).ok();
-        Digest::of((env!("CARGO_PKG_VERSION"), file.map(|it| (it.len(), it.modified().ok()))))
-    });
-    *BUILD
 }
 
 impl fmt::Display for Digest {
@@ -167,11 +183,49 @@ impl fmt::Display for Digest {
     }
 }
 
-/// Removes the folders in `dir` that have not changed for `age`. Failing to is harmless.
+/// Returns a digest that differs between builds of this tool, so that a cache never hides a fix.
+pub fn tool_build() -> Digest {
+    static BUILD: LazyLock<Digest> = LazyLock::new(|| {
+        let executable = std::env::current_exe().and_then(fs::metadata).ok();
+        let stamp = executable.map(|metadata| (metadata.len(), metadata.modified().ok()));
+        Digest::of((env!("CARGO_PKG_VERSION"), stamp))
+    });
+    *BUILD
+}
+
+/// Reads a JSON file of the cache. A damaged file counts as a missing one.
+pub fn read_cached<T: DeserializeOwned>(file: &Path) -> Option<T> {
+    serde_json::from_slice(&fs::read(file).ok()?).ok()
+}
+
+/// Writes a JSON file of the cache. A failure is ignored, because the value can be made again.
+pub fn write_cached(file: &Path, value: &impl Serialize) {
+    if let Ok(json) = serde_json::to_vec(value) {
+        let _ = replace(file, json);
+    }
+}
+
+/// Moves a finished file or folder to its place in the cache. If another run has put its own there
+/// first, that one stays: it is as good, and on Windows it may be in use.
+pub fn move_into_cache(from: &Path, to: &Path) -> Result<()> {
+    if to.exists() {
+        return Ok(());
+    }
+    match rename(from, to) {
+        Err(_) if to.exists() => Ok(()),
+        result => result.with_context(|| format!("cannot write {}", display_from_cwd(to))),
+    }
+}
+
+/// Removes the folders in `dir` that have not changed for `age`. A failure is harmless, and ignored.
 pub fn sweep(dir: &Path, age: Duration) {
-    for entry in fs::read_dir(dir).into_iter().flatten().flatten() {
-        let modified = entry.metadata().and_then(|found| found.modified());
-        if modified.is_ok_and(|time| time.elapsed().is_ok_and(|elapsed| elapsed > age)) {
+    let Ok(entries) = fs::read_dir(dir) else {
+        return;
+    };
+    for entry in entries.flatten() {
+        if let Ok(modified) = entry.metadata().and_then(|metadata| metadata.modified())
+            && modified.elapsed().is_ok_and(|elapsed| elapsed > age)
+        {
             let _ = fs::remove_dir_all(entry.path());
         }
     }
@@ -185,7 +239,8 @@ mod tests {
     fn a_file_that_someone_holds_for_a_moment_is_replaced() {
         const SHARE_READ: u32 = 1;
         let dir = tempfile::tempdir().unwrap();
-        let (path, other) = (dir.path().join("held"), dir.path().join("other"));
+        let path = dir.path().join("held");
+        let other = dir.path().join("other");
         super::create(&path, "old").unwrap();
         super::create(&other, "").unwrap();
         let held = std::fs::File::options().read(true).share_mode(SHARE_READ).open(&path).unwrap();

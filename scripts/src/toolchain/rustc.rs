@@ -1,52 +1,55 @@
-//! Running the compiler that `RUSTC` names, and reading its diagnostics.
+//! Runs the compiler that `RUSTC` names, and reads its diagnostics.
 
+use crate::files;
 use anyhow::{Context, Result, anyhow, bail};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 use std::sync::OnceLock;
 
 pub struct Rustc {
-    program: OsString,
-    /// rustup picks the toolchain by folder, so every call runs in the same one.
+    program: PathBuf,
+    /// rustup picks the toolchain by folder, so every call runs in this one.
     dir: PathBuf,
-    /// Or why rustc could not tell it.
+    /// Holds what `rustc -vV` printed, or the reason why it failed.
     version: OnceLock<Result<String, String>>,
 }
 
-/// What one compilation said.
+/// The result of one run of rustc.
 pub struct Compilation {
     pub succeeded: bool,
     pub diagnostics: Vec<Diagnostic>,
 }
 
 impl Compilation {
-    fn read(output: &std::process::Output) -> Result<Self> {
+    fn read(output: &Output) -> Result<Self> {
         let stderr = String::from_utf8_lossy(&output.stderr);
         let diagnostics = stderr.lines().filter_map(|line| serde_json::from_str(line).ok());
-        let done =
+        let compilation =
             Compilation { succeeded: output.status.success(), diagnostics: diagnostics.collect() };
-        if !done.succeeded && done.errors().next().is_none() {
+        if !compilation.succeeded && compilation.errors().next().is_none() {
             bail!("rustc failed ({}): {:.2000}", output.status, stderr.trim());
         }
-        Ok(done)
+        Ok(compilation)
     }
 
+    /// Lists the diagnostics that have a place in the source, each with that place.
     pub fn with_primary_spans(&self) -> impl Iterator<Item = (&Diagnostic, &DiagnosticSpan)> {
-        self.diagnostics.iter().filter_map(|found| Some((found, primary_span(found)?)))
+        let diagnostics = self.diagnostics.iter();
+        diagnostics.filter_map(|diagnostic| Some((diagnostic, primary_span(diagnostic)?)))
     }
 
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.diagnostics.iter().filter(|found| found.level == DiagnosticLevel::Error)
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.level == DiagnosticLevel::Error)
     }
 
-    /// Whether an error is about the source. Those of the linker and the disk have no place or code.
+    /// Tells whether some error is about the source, and not about the linker or the disk.
     pub fn blames_source(&self) -> bool {
-        self.errors().any(|error| !error.spans.is_empty() || error.code.is_some())
+        self.errors().any(is_about_source)
     }
 
-    /// The first error and its notes, for a failure that has no place.
+    /// Returns the first error with its notes. This suits a failure that has no place in the source.
     pub fn summary(&self) -> String {
         let rendered = self.errors().find_map(|error| error.rendered.as_deref());
         // A linker's command line runs to thousands of characters.
@@ -55,42 +58,52 @@ impl Compilation {
     }
 }
 
+/// An error of the linker or the disk has neither a place nor a code.
+pub fn is_about_source(error: &Diagnostic) -> bool {
+    !error.spans.is_empty() || error.code.is_some()
+}
+
 pub fn primary_span(diagnostic: &Diagnostic) -> Option<&DiagnosticSpan> {
     diagnostic.spans.iter().find(|span| span.is_primary)
 }
 
-/// The error's number, or the lint's name.
+/// Returns the error's number or the lint's name. The text is empty if it has neither.
 pub fn code(diagnostic: &Diagnostic) -> &str {
     diagnostic.code.as_ref().map_or("", |code| &code.code)
 }
 
-/// `span`, and then each macro call that led to it, from the inside out.
+/// Lists `span`, and then each macro call that led to it, from the inside out.
 pub fn call_chain(span: &DiagnosticSpan) -> impl Iterator<Item = &DiagnosticSpan> {
     std::iter::successors(Some(span), |span| Some(&span.expansion.as_ref()?.span))
 }
 
-/// The `RUSTC` variable, if the user set it.
+/// Returns the macro call that `span` was expanded from, or `span` itself outside of macros.
+pub fn outermost_call(span: &DiagnosticSpan) -> &DiagnosticSpan {
+    call_chain(span).last().unwrap_or(span)
+}
+
+/// Returns the `RUSTC` variable, if the user has set it.
 pub fn chosen() -> Option<OsString> {
     std::env::var_os("RUSTC").filter(|program| !program.is_empty())
 }
 
 impl Rustc {
     pub fn new(dir: &Path) -> Self {
-        let program = match chosen().map(PathBuf::from) {
-            Some(path) if path.components().count() > 1 => {
-                std::path::absolute(&path).unwrap_or(path).into()
-            }
-            Some(name) => name.into(),
-            None => "rustc".into(),
-        };
+        let mut program = PathBuf::from(chosen().unwrap_or_else(|| "rustc".into()));
+        // A relative path starts in the current folder, but rustc runs in `dir`.
+        if program.components().count() > 1 {
+            program = std::path::absolute(&program).unwrap_or(program);
+        }
         Rustc { program, dir: dir.to_owned(), version: OnceLock::new() }
     }
 
-    /// All that `rustc -vV` prints. It runs once; other threads wait for that answer.
+    /// Returns all that `rustc -vV` prints. It runs once, and other threads wait for that answer.
     pub fn version(&self) -> Result<&str> {
-        let known =
-            self.version.get_or_init(|| self.ask_version().map_err(|error| format!("{error:#}")));
-        known.as_deref().map_err(|cause| anyhow!("{cause}"))
+        let ask = || self.ask_version().map_err(|error| format!("{error:#}"));
+        match self.version.get_or_init(ask) {
+            Ok(version) => Ok(version),
+            Err(cause) => Err(anyhow!("{cause}")),
+        }
     }
 
     fn ask_version(&self) -> Result<String> {
@@ -101,14 +114,14 @@ impl Rustc {
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     }
 
+    /// Returns this machine's platform, such as `x86_64-unknown-linux-gnu`.
     pub fn host(&self) -> Result<&str> {
         self.version_field("host: ")
     }
 
-    /// The 70 of 1.70.
+    /// Returns 70 for Rust 1.70.
     pub fn minor_version(&self) -> Result<u32> {
-        let minor = self.version_field("release: ")?.split('.').nth(1);
-        minor.and_then(|text| text.parse().ok()).context("`rustc -vV` names no version")
+        minor_version_in(self.version_field("release: ")?).context("`rustc -vV` names no version")
     }
 
     fn version_field(&self, label: &str) -> Result<&str> {
@@ -116,30 +129,31 @@ impl Rustc {
         value.with_context(|| format!("`rustc -vV` prints no line that starts with `{label}`"))
     }
 
-    /// Compiles `source` into its own folder, which diagnostics and panics do not mention.
-    pub fn compile(
-        &self,
-        source: &Path,
-        args: &[impl AsRef<std::ffi::OsStr>],
-    ) -> Result<Compilation> {
+    /// Compiles `source` into the folder that it is in. Diagnostics and panics do not name that folder.
+    pub fn compile(&self, source: &Path, args: &[impl AsRef<OsStr>]) -> Result<Compilation> {
         let dir = source.parent().context("a source file has a folder")?;
         let mut remap = dir.as_os_str().to_owned();
         remap.push("=");
         let mut command = self.command();
         command.arg(source).arg("--out-dir").arg(dir).arg("--remap-path-prefix").arg(remap);
-        let output = self.output(command.arg("--error-format=json").args(args))?;
-        Compilation::read(&output)
+        command.arg("--error-format=json").args(args);
+        Compilation::read(&self.output(&mut command)?)
     }
 
     fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
-        // The variable unlocks nightly features, which the judge does not have.
+        // `RUSTC_BOOTSTRAP` unlocks nightly features, which the judge does not have.
         command.current_dir(&self.dir).stdin(Stdio::null()).env_remove("RUSTC_BOOTSTRAP");
         command
     }
 
-    fn output(&self, command: &mut Command) -> Result<std::process::Output> {
-        let output = crate::files::retry_if_locked(|| command.output());
+    fn output(&self, command: &mut Command) -> Result<Output> {
+        let output = files::retry_if_locked(|| command.output());
         output.with_context(|| format!("cannot run {}", self.program.display()))
     }
+}
+
+/// Returns 70 for a text such as `1.70.0` or `cargo 1.70.0`.
+pub fn minor_version_in(version: &str) -> Option<u32> {
+    version.split('.').nth(1)?.parse().ok()
 }
