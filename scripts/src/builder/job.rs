@@ -1,127 +1,167 @@
-//! The steps from a program's loaded crates to a bundle that rustc accepts.
+//! Finds the smallest bundle of one program that rustc accepts.
+//!
+//! The bundle pruned by rustc is tried first, then the one pruned by names, and then the whole one.
+//! After the first failure Cargo is asked whether the fault is in the user's code.
 
-use super::messages;
-use crate::bundle::graph::Graph;
-use crate::bundle::{Bundle, Bundler, Options, Selection, edition};
-use crate::toolchain::cargo::CompileError;
+use super::blame::{self, CompiledBundle};
+use crate::bundle::graph::{CargoProject, CargoVerdict, Graph};
+use crate::bundle::{Bundle, Bundler, LibraryFormat, PruningLevel, RustcPruning, Selection};
+use crate::toolchain::BuildError;
 use crate::toolchain::compile::{BuildOptions, Compiler};
-use crate::toolchain::rustc::{self, Compilation};
-use anyhow::{Result, anyhow, bail};
+use crate::toolchain::rustc;
+use anyhow::{Result, bail};
+use std::cmp::Reverse;
 
-/// What is wanted of one program.
+/// `--check-cfg` came with Rust 1.80.
+const FIRST_RUST_WITH_CHECK_CFG: u32 = 80;
+
+/// Says whether a bundle is built, or only checked.
+#[derive(Clone, Copy, PartialEq)]
+pub enum JobProduct {
+    Text,
+    Binary,
+}
+
 pub struct Job<'a> {
+    pub project: &'a CargoProject<'a>,
     pub bundler: &'a Bundler,
     pub compiler: Compiler<'a>,
-    pub recipe: BuildOptions,
-    pub options: Options,
-    /// Without this the bundle is only checked, unless nothing but the linker can accept it.
-    pub wants_binary: bool,
-    /// Has rustc prune the bundle even if it is within the limit.
-    pub is_thorough: bool,
-    /// In bytes.
+    pub build_options: BuildOptions,
+    pub product: JobProduct,
+    /// This level is tried first. The levels that keep more code are its fallbacks.
+    pub pruning: PruningLevel,
+    /// A bundle over the limit is minified, whatever this says.
+    pub format: LibraryFormat,
+    /// This limit is in bytes.
     pub source_limit: usize,
 }
 
-/// A bundle, and what rustc made of it.
-pub struct Attempt {
-    pub bundle: Bundle,
-    pub said: Compilation,
+/// A bundle that rustc accepts.
+pub struct JobResult {
+    pub compiled: CompiledBundle,
+    pub build_options: BuildOptions,
+    /// If a smaller bundle has failed, this says why.
+    pub fallback_warning: Option<String>,
+}
+
+/// The first bundle that rustc rejected. If no other one compiles, its errors are the ones to show.
+struct Rejection {
+    compiled: CompiledBundle,
+    cargo_verdict: CargoVerdict,
+}
+
+/// The selections to try, and why rustc's pruning is not among them if it has failed.
+#[derive(Default)]
+struct PrunedSelections {
+    by_rustc: Option<Selection>,
+    by_names: Option<Selection>,
+    draft_error: Option<String>,
 }
 
 impl Job<'_> {
-    /// `ask_cargo` fails if the fault is in the sources themselves. `None` means that it cannot tell.
-    pub fn run(&self, ask_cargo: impl FnOnce() -> Option<Result<()>>) -> Result<Attempt> {
-        let selections = self.selections()?;
-        let mut attempt = self.attempt(&selections[0], &[])?;
-        if !attempt.said.succeeded {
-            messages::ensure_no_refusal(&attempt.bundle, &attempt.said, self.graph())?;
-            ensure_source_is_blamed(&attempt)?;
-            let is_worth_asking = !self.graph().is_slow_to_build()
-                || errors_in_program(&attempt).any(|is_there| !is_there);
-            let cargo_accepts = is_worth_asking.then(ask_cargo).flatten().transpose()?.is_some();
-            attempt = match self.retry(&selections, &attempt, cargo_accepts)? {
-                Some(accepted) => accepted,
-                None => return Err(self.blame(&attempt, cargo_accepts)),
+    pub fn run(&self) -> Result<JobResult, BuildError> {
+        let mut pruned = self.prune()?;
+        let mut rejection: Option<Rejection> = None;
+        for level in [PruningLevel::ByRustc, PruningLevel::ByNames, PruningLevel::Whole] {
+            let selection = match level {
+                PruningLevel::ByRustc => pruned.by_rustc.take(),
+                PruningLevel::ByNames => pruned.by_names.take(),
+                PruningLevel::Whole => Some(self.bundler.select_whole(self.compiler)?),
             };
+            let Some(selection) = selection else {
+                continue;
+            };
+            if let Some(compiled) = self.try_selection(&selection, &mut rejection)? {
+                self.ensure_within_limit(&compiled.bundle)?;
+                self.ensure_cfgs_were_seen(&compiled.bundle)?;
+                let fallback_warning = fallback_warning(level, &pruned, rejection.as_ref());
+                return Ok(JobResult {
+                    compiled,
+                    build_options: self.build_options,
+                    fallback_warning,
+                });
+            }
         }
-        self.ensure_within_limit(&attempt.bundle)?;
-        self.ensure_cfgs_were_seen(&attempt.bundle)?;
-        Ok(attempt)
+        let Rejection { compiled, cargo_verdict } = rejection.expect("the whole bundle was tried");
+        Err(compiled.blame(&cargo_verdict, self.graph(), self.compiler.cfgs))
     }
 
     fn graph(&self) -> &Graph {
         self.bundler.graph()
     }
 
-    /// The choices of library code, the smallest first.
-    fn selections(&self) -> Result<Vec<Selection>> {
-        if !self.options.prune {
-            return Ok(vec![self.bundler.everything(self.compiler)?]);
+    fn prune(&self) -> Result<PrunedSelections> {
+        let mut pruned = PrunedSelections::default();
+        if self.pruning == PruningLevel::Whole {
+            return Ok(pruned);
         }
-        let wide = self.bundler.reached_by_name(self.compiler)?;
-        let is_worth_it =
-            self.is_thorough || self.is_too_large(&self.bundler.write(&wide, false, &[])?);
-        let narrow = is_worth_it.then(|| self.bundler.narrow(&wide, self.compiler)).transpose()?;
-        Ok(narrow.flatten().into_iter().chain([wide]).collect())
-    }
-
-    fn attempt(&self, selection: &Selection, allowed_lints: &[String]) -> Result<Attempt> {
-        let mut bundle = self.bundler.write(selection, self.options.minify, allowed_lints)?;
-        if self.is_too_large(&bundle) {
-            bundle = self.bundler.write(selection, true, allowed_lints)?;
-        }
-        let said = match (self.wants_binary || bundle.needs_linker) && !self.is_too_large(&bundle) {
-            true => self.compiler.build(bundle.text(), self.recipe)?,
-            false => self.compiler.check(bundle.text(), bundle.edition)?,
-        };
-        Ok(Attempt { bundle, said })
-    }
-
-    /// Allows the lints that only libraries break, and then takes in more and more of the libraries.
-    fn retry(
-        &self,
-        selections: &[Selection],
-        failed: &Attempt,
-        cargo_accepts: bool,
-    ) -> Result<Option<Attempt>> {
-        let lints = messages::lints_in_libraries(&failed.bundle, &failed.said);
-        for selection in &selections[usize::from(lints.is_empty())..] {
-            let attempt = self.attempt(selection, &lints)?;
-            if attempt.said.succeeded {
-                return Ok(Some(attempt));
+        let by_names = self.bundler.select_by_names(self.compiler)?;
+        if self.pruning == PruningLevel::ByRustc {
+            match self.bundler.select_by_rustc(&by_names, self.compiler)? {
+                RustcPruning::Pruned(selection) => pruned.by_rustc = Some(selection),
+                RustcPruning::Failed(error) => pruned.draft_error = Some(error),
+                RustcPruning::NotApplicable => {}
             }
         }
-        if !self.options.prune {
-            return Ok(None);
-        }
-        let mut whole = self.attempt(&self.bundler.everything(self.compiler)?, &lints)?;
-        // Only the whole bundle has the procedural macros that a glob import offers.
-        if cargo_accepts && failed.said.errors().next().is_some_and(messages::may_lack_macro) {
-            messages::ensure_no_refusal(&whole.bundle, &whole.said, self.graph())?;
-        }
-        let cause = failed.said.errors().next().map_or("", |error| &error.message);
-        whole.bundle.warnings.push(format!(
-            "the pruned bundle does not compile ({cause}), so this one holds the libraries whole"
-        ));
-        Ok(whole.said.succeeded.then_some(whole))
+        pruned.by_names = Some(by_names);
+        Ok(pruned)
     }
 
-    fn blame(&self, attempt: &Attempt, cargo_accepts: bool) -> anyhow::Error {
-        let Attempt { bundle, said } = attempt;
-        let errors = messages::errors(bundle, said);
-        let is_in_program = errors_in_program(attempt).any(|is_there| is_there);
-        // Cargo has neither the judge's older compiler nor its `--cfg` flags.
-        let cargo_sees_less = rustc::chosen().is_some()
-            || self.compiler.cfgs.iter().any(|name| bundle.own_text().contains(name));
-        if is_in_program && (cargo_sees_less || !cargo_accepts) {
-            return CompileError(errors).into();
+    /// Returns the selection's bundle if rustc accepts it. The first failure goes into `rejection`.
+    fn try_selection(
+        &self,
+        selection: &Selection,
+        rejection: &mut Option<Rejection>,
+    ) -> Result<Option<CompiledBundle>, BuildError> {
+        let Some(first) = rejection else {
+            let compiled = self.compile(selection, &[])?;
+            if compiled.compilation.succeeded {
+                return Ok(Some(compiled));
+            }
+            let breaks_lints = !compiled.lints_in_libraries().is_empty();
+            *rejection = Some(self.examine(compiled)?);
+            // The same selection may compile once those lints are allowed.
+            return if breaks_lints { self.try_selection(selection, rejection) } else { Ok(None) };
+        };
+        let compiled = self.compile(selection, &first.compiled.lints_in_libraries())?;
+        if compiled.compilation.succeeded {
+            return Ok(Some(compiled));
         }
-        let hint = library_hint(bundle, said, self.graph()).unwrap_or_default();
-        match cargo_accepts {
-            true => anyhow!(
-                "Cargo accepts this program, but rustc rejects it as one file:\n{errors}{hint}"
-            ),
-            false => anyhow!("rustc rejects a library of this program:\n{errors}{hint}"),
+        // Only the whole bundle has the procedural macros that a glob import offers, and their refusals.
+        if compiled.bundle.pruning == PruningLevel::Whole
+            && first.cargo_verdict == CargoVerdict::Accepts
+            && first.compiled.may_lack_macro()
+        {
+            compiled.ensure_no_refusal(self.graph())?;
+        }
+        Ok(None)
+    }
+
+    fn compile(&self, selection: &Selection, allowed_lints: &[String]) -> Result<CompiledBundle> {
+        let mut bundle = self.bundler.write(selection, self.format, allowed_lints)?;
+        if self.is_too_large(&bundle) {
+            bundle = self.bundler.write(selection, LibraryFormat::Minified, allowed_lints)?;
+        }
+        let needs_binary = self.product == JobProduct::Binary || bundle.needs_linker;
+        let compilation = if needs_binary && !self.is_too_large(&bundle) {
+            self.compiler.build(bundle.text(), self.build_options)?
+        } else {
+            self.compiler.check(bundle.text(), bundle.edition)?
+        };
+        Ok(CompiledBundle { bundle, compilation })
+    }
+
+    /// Fails if no larger bundle can help, as with a refusal or a mistake in the user's code.
+    fn examine(&self, compiled: CompiledBundle) -> Result<Rejection, BuildError> {
+        compiled.ensure_no_refusal(self.graph())?;
+        compiled.ensure_no_link_error()?;
+        // An error in the program is nearly always the user's, and not worth a slow build by Cargo.
+        if self.graph().is_slow_to_build() && !compiled.has_error_in_library() {
+            return Ok(Rejection { compiled, cargo_verdict: CargoVerdict::NotAsked });
+        }
+        match self.project.ask_cargo(self.build_options.profile)? {
+            CargoVerdict::Rejects(messages) => Err(BuildError::Compile(messages)),
+            cargo_verdict => Ok(Rejection { compiled, cargo_verdict }),
         }
     }
 
@@ -134,67 +174,72 @@ impl Job<'_> {
             return Ok(());
         }
         let mut parts = Vec::from_iter(bundle.parts());
-        parts.sort_by_key(|part| std::cmp::Reverse(part.bytes));
-        let rows = parts
-            .iter()
-            .map(|it| format!("\n{:>9} bytes  {}", it.bytes, self.graph()[it.owner].package));
+        parts.sort_by_key(|part| Reverse(part.bytes));
+        let mut rows = String::new();
+        for part in parts {
+            rows += &format!("\n{:>9} bytes  {}", part.bytes, self.graph()[part.owner].package);
+        }
         bail!(
-            "even minified, the bundle has {} bytes, over the limit of {} KB (`source-limit-kb`):{}",
+            "even minified, the bundle has {} bytes, over the limit of {} KB (`source-limit-kb`):{rows}",
             bundle.text().len(),
             self.source_limit / 1024,
-            rows.collect::<String>()
         )
     }
 
-    /// A predicate that a macro puts together reaches rustc undecided, and there no feature is on.
+    /// Refuses a `cfg` that a macro puts together from pieces, if it tests something that Cargo sets.
+    /// The bundler cannot decide such a `cfg`, and in the bundle it would be false.
     fn ensure_cfgs_were_seen(&self, bundle: &Bundle) -> Result<()> {
-        // `--check-cfg` came with Rust 1.80.
-        if !bundle.builds_cfgs || self.compiler.rustc.minor_version()? < 80 {
+        if !bundle.builds_cfgs || self.compiler.rustc.minor_version()? < FIRST_RUST_WITH_CHECK_CFG {
             return Ok(());
         }
-        let edition = format!("--edition={}", bundle.edition);
-        let checks = ["--check-cfg=cfg(feature, values())", "--force-warn=unexpected_cfgs"];
-        let flags = [[&edition, "--emit=metadata"], checks].concat();
-        let said = self.compiler.lint(bundle.text(), &flags)?;
-        let set = self.graph().crates().iter().flat_map(|it| it.features.iter().chain(&it.cfgs));
-        let names: Vec<_> = set.filter_map(|option| option.split('=').next()).collect();
-        for (found, span) in said.with_primary_spans() {
-            // The span shows only the macro's parameter. The message quotes its value, last.
-            let name = found.message.rsplit('`').nth(1).filter(|name| names.contains(name));
-            if let Some(name) = name.filter(|_| rustc::code(found) == "unexpected_cfgs") {
+        let flags = [
+            &format!("--edition={}", bundle.edition),
+            "--emit=metadata",
+            "--check-cfg=cfg(feature, values())",
+            "--force-warn=unexpected_cfgs",
+        ];
+        let compilation = self.compiler.lint(bundle.text(), &flags)?;
+        for (diagnostic, span) in compilation.with_primary_spans() {
+            // The span shows only the macro's parameter. Its value is the last quote in the message.
+            if rustc::code(diagnostic) == "unexpected_cfgs"
+                && let Some(name) = diagnostic.message.rsplit('`').nth(1)
+                && is_set_by_cargo(name, self.graph())
+            {
                 let cause = format!(
                     "a macro builds a `cfg` for `{name}` out of pieces; if it is yours, write the predicate out"
                 );
-                return Err(messages::refusal(bundle, span, &cause, self.graph()));
+                return Err(blame::refusal(bundle, span, &cause, self.graph()));
             }
         }
         Ok(())
     }
 }
 
-/// A linker that works has a program to blame only if that declares or defines symbols.
-fn ensure_source_is_blamed(Attempt { bundle, said }: &Attempt) -> Result<()> {
-    match (said.blames_source(), bundle.needs_linker) {
-        (true, _) => Ok(()),
-        (false, true) => Err(CompileError(said.summary()).into()),
-        (false, false) => bail!("rustc could not write the binary:\n{}", said.summary()),
-    }
+/// Tells whether some crate has a feature of this name, or a `cfg` that its build script set.
+fn is_set_by_cargo(name: &str, graph: &Graph) -> bool {
+    graph.crates().iter().any(|krate| {
+        krate.features.contains(name)
+            || krate.cfgs.iter().any(|cfg| cfg.split('=').next() == Some(name))
+    })
 }
 
-/// For each error, whether it is in the program's own code. One in a macro counts at the call.
-fn errors_in_program(Attempt { bundle, said }: &Attempt) -> impl Iterator<Item = bool> {
-    let calls = said.errors().filter_map(|it| rustc::call_chain(rustc::primary_span(it)?).last());
-    calls.map(|span| !bundle.is_library_line(span.line_start))
-}
-
-/// If the first error is in a library: what leads to it, and the likely remedy for another edition.
-fn library_hint(bundle: &Bundle, said: &Compilation, graph: &Graph) -> Option<String> {
-    let span = rustc::primary_span(said.errors().next()?)?;
-    let library = bundle.library_at(span.line_start)?;
-    let mut hint =
-        format!("\nthis is in {}{}", graph[library].label(), messages::chain(bundle, span, graph));
-    if graph[library].edition != bundle.edition {
-        hint += &format!("\n{}", edition::remedy(graph, library));
-    }
-    Some(hint)
+/// Says why the bundle at level `used` is larger than the one that was tried first, if it is.
+fn fallback_warning(
+    used: PruningLevel,
+    pruned: &PrunedSelections,
+    rejection: Option<&Rejection>,
+) -> Option<String> {
+    let cause = match rejection {
+        Some(first) if first.compiled.bundle.pruning != used => first.compiled.first_error(),
+        _ => pruned.draft_error.as_deref()?,
+    };
+    Some(if used == PruningLevel::Whole {
+        format!(
+            "the pruned bundle does not compile ({cause}), so this one holds the libraries whole"
+        )
+    } else {
+        format!(
+            "rustc could not prune the libraries ({cause}), so this bundle is larger than usual"
+        )
+    })
 }

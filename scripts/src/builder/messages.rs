@@ -1,102 +1,60 @@
-//! Reads what rustc said of a bundle, and puts it in terms of the files that the bundle came from.
+//! Reads rustc's diagnostics about a bundle, and puts them in terms of the user's own files.
 
-use crate::bundle::graph::Graph;
-use crate::bundle::{Bundle, REFUSAL_PREFIX};
+use crate::bundle::Bundle;
 use crate::toolchain::compile::SOURCE_NAME;
 use crate::toolchain::rustc::{self, Compilation};
-use anyhow::{Error, Result, anyhow};
-use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan, DiagnosticSpanLine};
-use std::collections::BTreeSet;
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 
 const ERRORS_SHOWN: usize = 5;
 
-/// For a message about `span`: the crates that lead to it, if it is in a library.
-pub fn chain(bundle: &Bundle, span: &DiagnosticSpan, graph: &Graph) -> String {
-    let library = bundle.library_at(span.line_start);
-    library.map_or(String::new(), |id| {
-        format!(" (needed through {})", graph.chain_to(id).join(" -> "))
+/// Renders the first few errors.
+pub fn errors(bundle: &Bundle, compilation: &Compilation) -> String {
+    let errors = compilation.errors().take(ERRORS_SHOWN);
+    let rendered: Vec<String> = errors.map(|error| render(bundle, error)).collect();
+    rendered.join("\n\n")
+}
+
+/// Renders the warnings that the program's own files would get under Cargo too, without their label.
+/// Under Cargo a library's macro belongs to another crate, and rustc does not warn about its code.
+pub fn own_warnings(bundle: &Bundle, compilation: &Compilation) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for (diagnostic, _) in compilation.with_primary_spans() {
+        let is_own = diagnostic.spans.iter().all(|span| is_users_code(bundle, span));
+        if diagnostic.level == DiagnosticLevel::Warning && is_own {
+            let rendered = render(bundle, diagnostic);
+            warnings.push(rendered.trim_start_matches("warning: ").to_owned());
+        }
+    }
+    warnings
+}
+
+/// Tells whether neither a library nor the bundler wrote `span`, or a macro call that led to it.
+fn is_users_code(bundle: &Bundle, span: &DiagnosticSpan) -> bool {
+    let mut in_bundle = rustc::call_chain(span).filter(|step| step.file_name == SOURCE_NAME);
+    in_bundle.all(|step| {
+        !bundle.is_library_line(step.line_start)
+            && !bundle.is_generated(step.line_start as u32, step.column_start as u32)
     })
 }
 
-pub fn refusal(bundle: &Bundle, span: &DiagnosticSpan, cause: &str, graph: &Graph) -> Error {
-    let call = rustc::call_chain(span).last().unwrap_or(span);
-    let place = bundle.locate(call.line_start as u32, call.column_start as u32);
-    let place = place.map_or(String::new(), |place| format!("{place}: "));
-    anyhow!("{place}{cause}{}", chain(bundle, span, graph))
-}
-
-/// Fails if the compiler reached a refusal that the bundler had planted.
-pub fn ensure_no_refusal(bundle: &Bundle, said: &Compilation, graph: &Graph) -> Result<()> {
-    for (found, span) in said.with_primary_spans() {
-        if let Some(cause) = found.message.strip_prefix(REFUSAL_PREFIX) {
-            return Err(refusal(bundle, span, cause, graph));
-        }
-    }
-    Ok(())
-}
-
-/// An unknown macro, attribute or derive has no error code, and an import of one has this one.
-pub fn may_lack_macro(error: &Diagnostic) -> bool {
-    let is_name = |line: &DiagnosticSpanLine| {
-        let mut marked =
-            line.text.chars().zip(1..line.highlight_end).filter(|it| it.1 >= line.highlight_start);
-        marked.all(|(letter, _)| letter.is_alphanumeric() || "_:".contains(letter))
-    };
-    ["", "E0432"].contains(&rustc::code(error))
-        && rustc::primary_span(error).is_some_and(|span| span.text.iter().all(is_name))
-}
-
-/// The lints that are errors by default and that library code breaks.
-pub fn lints_in_libraries(bundle: &Bundle, said: &Compilation) -> Vec<String> {
-    let in_library = |error: &&Diagnostic| {
-        rustc::primary_span(error).is_some_and(|span| bundle.is_library_line(span.line_start))
-    };
-    // A lint's code is its name, with this one exception. Other codes are an `E` and a number.
-    let named = |code| if code == "E0170" { "bindings_with_variant_name" } else { code };
-    let codes = said.errors().filter(in_library).map(rustc::code).map(named);
-    let lints: BTreeSet<_> = codes.filter(|code| code.starts_with(char::is_lowercase)).collect();
-    lints.into_iter().map(str::to_owned).collect()
-}
-
-/// The first few errors.
-pub fn errors(bundle: &Bundle, said: &Compilation) -> String {
-    let shown: Vec<_> = said.errors().take(ERRORS_SHOWN).map(|it| render(bundle, it)).collect();
-    shown.join("\n\n")
-}
-
-/// The warnings that the program's own files would get under Cargo too. There a library's macro is
-/// foreign, and rustc keeps quiet about what it expands to.
-pub fn own_warnings(bundle: &Bundle, said: &Compilation) -> Vec<String> {
-    let is_own = |span: &DiagnosticSpan| {
-        rustc::call_chain(span).all(|it| it.file_name != SOURCE_NAME || is_written(bundle, it))
-    };
-    let warnings = said.with_primary_spans().filter(|(found, span)| {
-        found.level == DiagnosticLevel::Warning && is_own(span) && found.spans.iter().all(is_own)
-    });
-    warnings.map(|(found, _)| render(bundle, found)).collect()
-}
-
-/// Whether the user wrote the token that `span` starts with, and not a library or the bundler.
-fn is_written(bundle: &Bundle, span: &DiagnosticSpan) -> bool {
-    !bundle.is_library_line(span.line_start)
-        && !bundle.is_generated(span.line_start as u32, span.column_start as u32)
-}
-
-/// rustc's own rendering, with the sources' names and line numbers.
+/// Returns rustc's own rendering, with the names and line numbers of the source files.
 fn render(bundle: &Bundle, diagnostic: &Diagnostic) -> String {
     let rendered = diagnostic.rendered.as_deref().unwrap_or(&diagnostic.message);
-    let lines = rendered
-        .trim_end()
-        .lines()
-        .map(|line| renumbered(bundle, line).unwrap_or_else(|| bundle.relocate(line, SOURCE_NAME)));
-    lines.collect::<Vec<_>>().join("\n")
+    let mut lines = Vec::new();
+    for line in rendered.trim_end().lines() {
+        lines.push(renumbered(bundle, line).unwrap_or_else(|| bundle.relocate(line, SOURCE_NAME)));
+    }
+    lines.join("\n")
 }
 
-/// A quoted line, such as `12 | let x = 1;`, under its number in its own file.
+/// Gives a quoted line, such as `12 | let x = 1;`, the number that it has in its own file.
 fn renumbered(bundle: &Bundle, line: &str) -> Option<String> {
-    let rest = line.trim_start().trim_start_matches(|letter: char| letter.is_ascii_digit());
-    let margin = &line[..line.len() - rest.len()];
-    let is_quote = [" |", " +", " -", " ~"].iter().any(|bar| rest.starts_with(bar));
-    let number = margin.trim_start().parse().ok().filter(|_| is_quote)?;
-    Some(format!("{:>1$}{rest}", bundle.locate(number, 1)?.line, margin.len()))
+    let quote = line.trim_start().trim_start_matches(|letter: char| letter.is_ascii_digit());
+    // In a suggestion, rustc puts `+`, `-` or `~` in place of the bar.
+    if ![" |", " +", " -", " ~"].iter().any(|bar| quote.starts_with(bar)) {
+        return None;
+    }
+    let margin = line.strip_suffix(quote)?;
+    let number = bundle.locate(margin.trim_start().parse().ok()?, 1)?.line;
+    Some(format!("{number:>width$}{quote}", width = margin.len()))
 }

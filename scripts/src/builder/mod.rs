@@ -1,16 +1,23 @@
-//! From a problem to a bundle that rustc has accepted, or to the true reason why there is none.
+//! Turns a problem into a bundle that rustc has accepted, or finds the true reason why there is none.
+//!
+//! Every command gets its bundle here, so `test`, `run`, `stress`, `bundle` and `submit` all see the
+//! same text.
 
+mod blame;
 mod job;
 mod messages;
+pub mod output_file;
+mod request;
 
-use crate::bundle::graph::{self, CrateId, Environment, Graph, Request, Resolver};
-use crate::bundle::{Bundle, Bundler, Options, Sources, Uncompilable};
+pub use crate::toolchain::BuildError;
+
+use crate::bundle::graph::{self, CargoProject, CargoVerdict, Environment, Graph, Resolver};
+use crate::bundle::{Bundle, Bundler, LibraryFormat, LoadError, PruningLevel, Sources};
 use crate::problem::{Problem, Workspace};
-use crate::toolchain::cargo::CompileError;
 use crate::toolchain::compile::{BuildOptions, Compiler, Profile, Variant};
 use crate::toolchain::rustc::Rustc;
 use anyhow::{Result, anyhow, ensure};
-use job::{Attempt, Job};
+use job::{Job, JobProduct, JobResult};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -20,75 +27,119 @@ pub struct Builder<'a> {
     rustc: Rustc,
     resolver: Resolver,
     environment: Environment,
-    is_thorough: bool,
+    is_for_submission: bool,
     files_read: Mutex<BTreeSet<PathBuf>>,
 }
 
+/// The choices that the `bundle` command offers. The other commands use the default.
+#[derive(Clone, Copy)]
+pub struct BundleOptions {
+    pub pruning: PruningLevel,
+    pub format: LibraryFormat,
+}
+
+impl Default for BundleOptions {
+    fn default() -> Self {
+        BundleOptions { pruning: PruningLevel::ByRustc, format: LibraryFormat::Readable }
+    }
+}
+
+/// A bundle that rustc has checked, but not built.
+pub struct CheckedBundle {
+    pub bundle: Bundle,
+    pub warnings: Vec<String>,
+}
+
+/// A bundle and its binary.
 pub struct Program {
     pub bundle: Bundle,
     pub executable: PathBuf,
-    /// What rustc warns of in the user's own files, each as it would print it.
-    pub compiler_warnings: Vec<String>,
-    recipe: BuildOptions,
-    cfgs: &'static [&'static str],
+    /// rustc's warnings about the user's own files come first, and then those about the bundle.
+    pub warnings: Vec<String>,
+    build_options: BuildOptions,
+    judge_cfgs: &'static [&'static str],
 }
 
+/// Says which of a problem's programs is wanted, and in what form.
 #[derive(Clone, Copy)]
-struct Goal<'a> {
-    /// A checker, a generator or a reference, to build instead of the solution.
+struct BuildGoal<'a> {
+    /// This checker, generator or reference is built in place of the solution.
     helper: Option<&'a Path>,
-    /// `None` if only the text is wanted.
-    profile: Option<Profile>,
-    options: Options,
+    product: JobProduct,
+    profile: Profile,
+    options: BundleOptions,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(workspace: &'a Workspace) -> Result<Self> {
-        let environment = Environment::read(&workspace.root);
         Ok(Builder {
             workspace,
             rustc: Rustc::new(&workspace.root),
             resolver: Resolver::default(),
-            environment,
-            is_thorough: false,
+            environment: Environment::read(&workspace.root),
+            is_for_submission: false,
             files_read: Mutex::default(),
         })
     }
 
-    /// Takes the time to make each solution's bundle as small as [`bundle`](Self::bundle) does.
+    /// Makes the builder use the judge's exact command, and warn about licences.
     pub fn thorough(self) -> Self {
-        Builder { is_thorough: true, ..self }
+        Builder { is_for_submission: true, ..self }
     }
 
-    /// The solution's bundle, checked but not built.
-    pub fn bundle(&self, problem: &Problem, options: Options) -> Result<Bundle> {
-        let goal = Goal { helper: None, profile: None, options };
-        Ok(self.accept(problem, goal)?.0.bundle)
+    /// Makes the solution's bundle, and checks it without building it.
+    pub fn bundle(
+        &self,
+        problem: &Problem,
+        options: BundleOptions,
+    ) -> Result<CheckedBundle, BuildError> {
+        let goal =
+            BuildGoal { helper: None, product: JobProduct::Text, profile: Profile::Judge, options };
+        let result = self.run_job(problem, goal)?;
+        let warnings = self.bundle_warnings(&result, problem, goal);
+        Ok(CheckedBundle { bundle: result.compiled.bundle, warnings })
     }
 
-    /// Fails with a [`CompileError`] if the fault is in the user's code.
-    pub fn solution(&self, problem: &Problem, profile: Profile) -> Result<Program> {
-        self.build(problem, None, profile)
+    pub fn solution(&self, problem: &Problem, profile: Profile) -> Result<Program, BuildError> {
+        let options = BundleOptions::default();
+        self.build(
+            problem,
+            BuildGoal { helper: None, product: JobProduct::Binary, profile, options },
+        )
     }
 
-    /// `file` is relative to the problem. A helper's fault is never the solution's [`CompileError`].
+    /// Builds a checker, a generator or the like. A relative `file` starts at the problem's folder.
+    /// A compile error in a helper is not the solution's, so it is an ordinary error.
     pub fn helper(&self, problem: &Problem, title: &str, file: &Path) -> Result<Program> {
         let path = problem.dir.join(file);
         let shown = self.workspace.display_relative(&path);
         ensure!(path.is_file(), "the {title} {shown} is missing");
-        let built = self.build(problem, Some(&path), Profile::Checked);
-        built.map_err(|error| anyhow!("cannot build the {title} {shown}:\n{error:#}"))
+        let goal = BuildGoal {
+            helper: Some(&path),
+            product: JobProduct::Binary,
+            profile: Profile::Checked,
+            // A helper is never submitted, so its size does not matter.
+            options: BundleOptions { pruning: PruningLevel::ByNames, ..BundleOptions::default() },
+        };
+        self.build(problem, goal).map_err(|error| {
+            anyhow!("cannot build the {title} {shown}:\n{:#}", error.into_tool_error())
+        })
     }
 
-    /// Another binary of the very text that `program` was built from.
+    /// Builds another binary from the very text that `program` was built from.
     pub fn variant(&self, program: &Program, variant: Variant) -> Result<PathBuf> {
-        let (compiler, recipe) = (self.compiler(program.cfgs), program.recipe.varied(variant));
-        let said = compiler.build(program.bundle.text(), recipe)?;
-        ensure!(said.succeeded, "cannot build the program a second time:\n{}", said.summary());
-        compiler.executable(program.bundle.text(), recipe)
+        let compiler = self.compiler(program.judge_cfgs);
+        let options = program.build_options.varied(variant);
+        let compilation = compiler.build(program.bundle.text(), options)?;
+        ensure!(
+            compilation.succeeded,
+            "cannot build the program a second time:\n{}",
+            compilation.summary()
+        );
+        compiler.executable(program.bundle.text(), options)
     }
 
-    /// Every source that a build has read or looked for so far, whether or not it succeeded.
+    /// Lists every file that a build has read or looked for so far, whether or not it succeeded.
     pub fn files_read(&self) -> BTreeSet<PathBuf> {
         self.files_read.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
@@ -97,70 +148,114 @@ impl<'a> Builder<'a> {
         Compiler { rustc: &self.rustc, cache_dir: &self.workspace.cache_dir, cfgs }
     }
 
-    fn build(&self, problem: &Problem, helper: Option<&Path>, profile: Profile) -> Result<Program> {
-        let options = Options { minify: false, prune: true };
-        let goal = Goal { helper, profile: Some(profile), options };
-        let (Attempt { bundle, said }, recipe) = self.accept(problem, goal)?;
-        let cfgs = problem.site().cfgs;
-        let executable = self.compiler(cfgs).executable(bundle.text(), recipe)?;
-        let compiler_warnings = messages::own_warnings(&bundle, &said);
-        Ok(Program { bundle, executable, compiler_warnings, recipe, cfgs })
+    fn build(&self, problem: &Problem, goal: BuildGoal) -> Result<Program, BuildError> {
+        let result = self.run_job(problem, goal)?;
+        let compiled = &result.compiled;
+        let mut warnings = messages::own_warnings(&compiled.bundle, &compiled.compilation);
+        warnings.extend(self.bundle_warnings(&result, problem, goal));
+
+        let build_options = result.build_options;
+        let bundle = result.compiled.bundle;
+        let judge_cfgs = problem.site().cfgs;
+        let executable = self.compiler(judge_cfgs).executable(bundle.text(), build_options)?;
+        Ok(Program { bundle, executable, warnings, build_options, judge_cfgs })
     }
 
-    fn accept(&self, problem: &Problem, goal: Goal) -> Result<(Attempt, BuildOptions)> {
-        let Goal { helper, profile, options } = goal;
-        let (wants_binary, profile) = (profile.is_some(), profile.unwrap_or(Profile::Judge));
-        let (workspace, site) = (self.workspace, problem.site());
-        let request = Request { workspace, rustc: &self.rustc, source: &problem.source, helper };
-        let ask_cargo = || request.ask_cargo(profile == Profile::Judge);
-        let mut is_slow_to_build = false;
-        let loaded = self.resolver.with_graph(request, |graph| {
-            is_slow_to_build = graph.is_slow_to_build();
-            self.load(graph)
-        });
-        let bundler = match loaded {
-            Err(error) if error.is::<Uncompilable>() => {
-                let verdict = (!is_slow_to_build).then(ask_cargo).flatten();
-                return Err(explain(error, verdict));
-            }
-            loaded => loaded?,
+    fn run_job(&self, problem: &Problem, goal: BuildGoal) -> Result<JobResult, BuildError> {
+        let site = problem.site();
+        let request = match goal.helper {
+            Some(file) => request::for_helper(self.workspace, &problem.source, file),
+            None => request::for_solution(self.workspace, &problem.source),
         };
-        let edition = bundler.graph()[CrateId::PROGRAM].edition;
-        let stack = problem.settings.limits.memory;
-        let source_limit = site.source_limit_under(workspace.settings.source_limit);
+        let source_limit = match goal.helper {
+            Some(_) => usize::MAX,
+            None => site.source_limit_under(self.workspace.settings.source_limit),
+        };
+        let project = CargoProject::open(request, &self.rustc)?;
+        let bundler = self.load(&project, goal.profile)?;
+        let build_options = BuildOptions {
+            edition: bundler.edition(),
+            profile: goal.profile,
+            stack: problem.settings.limits.memory,
+            has_debug_info: false,
+        };
         let job = Job {
+            project: &project,
             bundler: &bundler,
             compiler: self.compiler(site.cfgs),
-            recipe: BuildOptions { edition, profile, stack, has_debug_info: false },
-            options,
-            wants_binary,
-            // A helper is never submitted.
-            is_thorough: helper.is_none() && (self.is_thorough || !wants_binary),
-            source_limit: if helper.is_none() { source_limit } else { usize::MAX },
+            build_options,
+            product: goal.product,
+            pruning: goal.options.pruning,
+            format: goal.options.format,
+            source_limit,
         };
-        let mut accepted = job.run(ask_cargo)?;
-        let settings = self.environment.warnings(&workspace.manifest.document, site.cfgs);
-        accepted.bundle.warnings.extend(settings);
-        if job.is_thorough {
-            accepted.bundle.warnings.append(&mut accepted.bundle.licence_warnings);
+        job.run()
+    }
+
+    /// Loads the program's crates. When loading reaches a crate whose build script has not run, the
+    /// script is run and loading starts again. So a dependency that no code names costs nothing.
+    fn load(&self, project: &CargoProject, profile: Profile) -> Result<Bundler, BuildError> {
+        let mut graph = self.resolver.resolve(project)?;
+        loop {
+            let mut sources = Sources::new(&self.workspace.root);
+            let loaded = Bundler::load(&graph, &self.environment, &mut sources);
+            self.note_files_read(&graph, &sources);
+            match loaded {
+                Ok(bundler) => return Ok(bundler),
+                Err(LoadError::ScriptsNeeded(crates)) => {
+                    graph::run_build_scripts(project, &mut graph, &crates)?;
+                }
+                Err(LoadError::Unlexable(message)) => {
+                    let verdict = if graph.is_slow_to_build() {
+                        CargoVerdict::NotAsked
+                    } else {
+                        project.ask_cargo(profile)?
+                    };
+                    return Err(blame::unlexable(message, verdict));
+                }
+                Err(LoadError::Tool(error)) => return Err(BuildError::Tool(error)),
+            }
         }
-        Ok((accepted, job.recipe))
     }
 
-    fn load(&self, graph: Graph) -> Result<Bundler> {
-        let of_graph = graph::input_files(&graph, self.workspace);
-        let mut sources = Sources::new(&self.workspace.root);
-        let loaded = Bundler::load(graph, &self.environment, &mut sources);
+    fn note_files_read(&self, graph: &Graph, sources: &Sources) {
+        let graph_inputs = graph::input_files(graph, request::workspace_root(self.workspace));
         let mut files_read = self.files_read.lock().unwrap_or_else(PoisonError::into_inner);
-        files_read.extend(sources.paths().cloned().chain(of_graph));
-        loaded
+        files_read.extend(sources.paths().cloned());
+        files_read.extend(graph_inputs);
     }
-}
 
-/// Cargo has better words than the bundler for a source that cannot even be read as tokens.
-fn explain(error: anyhow::Error, verdict: Option<Result<()>>) -> anyhow::Error {
-    match verdict {
-        Some(verdict) => verdict.err().unwrap_or(error),
-        None => CompileError(format!("error: {error:#}")).into(),
+    /// Lists what the user should know about a bundle, apart from rustc's own warnings.
+    fn bundle_warnings(
+        &self,
+        result: &JobResult,
+        problem: &Problem,
+        goal: BuildGoal,
+    ) -> Vec<String> {
+        let bundle = &result.compiled.bundle;
+        let mut warnings = bundle.warnings().to_vec();
+        warnings.extend(result.fallback_warning.clone());
+        if goal.helper.is_some() {
+            return warnings;
+        }
+        let site = problem.site();
+        if site.bans_obfuscation && bundle.format != goal.options.format {
+            warnings.push(format!(
+                "the libraries had to be minified to fit the size limit, and the rules of {} ban \
+                 obfuscated code; to be safe, use less library code",
+                site.name
+            ));
+        }
+        if self.environment.checks_overflow_in_release(&self.workspace.manifest.document) {
+            warnings.push(
+                "your release builds have `overflow-checks` on, but the judge and the bundle do not; \
+                 `test --checked` has the checks"
+                    .to_owned(),
+            );
+        }
+        if self.is_for_submission || goal.product == JobProduct::Text {
+            warnings.extend_from_slice(bundle.licence_warnings());
+        }
+        warnings
     }
 }

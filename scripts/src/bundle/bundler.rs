@@ -1,127 +1,209 @@
 //! Runs the passes in their order.
 
 use super::crates::{Caveat, Crates};
-use super::graph::{CrateId, Environment, Form, Graph};
+use super::graph::{CrateId, Edition, Environment, Form, Graph};
 use super::layout::{self, Layout};
 use super::prune::{self, Draft};
 use super::syntax::{Token, mentions};
-use super::{Bundle, Sources, edition, exotic, licence, link, load};
+use super::{Bundle, LoadError, Sources, edition, exotic, licence, link, load};
 use crate::toolchain::compile::Compiler;
 use anyhow::{Context, Result, anyhow};
 use std::collections::HashSet;
 
-/// A program's crates as they were written.
+/// The passes recurse, and so does syn. Stack that is never touched costs no memory.
+const STACK_BYTES: usize = 256 << 20;
+
+/// Holds a program's crates as they were written, and makes bundles of them.
 pub struct Bundler {
     graph: Graph,
     crates: Crates,
     sources: Sources,
 }
 
-/// The code that is to go into a bundle, on one edition.
+/// Says how much of the libraries' unused code is dropped.
+#[derive(Clone, Copy, PartialEq)]
+pub enum PruningLevel {
+    /// rustc has said what each name refers to. This gives the smallest bundle.
+    ByRustc,
+    /// Everything stays that a name in the kept code could refer to.
+    ByNames,
+    Whole,
+}
+
+/// Says how the libraries are printed. The program is always printed as it was written.
+#[derive(Clone, Copy, PartialEq)]
+pub enum LibraryFormat {
+    Readable,
+    Minified,
+}
+
+/// The code that is to go into a bundle, all on the program's edition.
 pub struct Selection {
     crates: Crates,
     caveats: Vec<Caveat>,
+    pruning: PruningLevel,
 }
 
-/// The passes recurse, and so does syn. Memory that is not touched costs nothing.
-fn on_big_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    std::thread::scope(|scope| {
-        let worker = std::thread::Builder::new().stack_size(256 << 20).spawn_scoped(scope, work);
-        worker
-            .context("cannot start a thread")?
-            .join()
-            .map_err(|_| anyhow!("the bundler crashed"))?
-    })
-}
-
-/// A glob import keeps a library's modules, even with nothing in them.
-fn has_code(body: &Token) -> bool {
-    mentions(&body.inner, &["fn", "const", "static", "struct", "enum", "trait", "type", "!"])
+/// What came of asking rustc which library code is used.
+pub enum RustcPruning {
+    Pruned(Selection),
+    /// There is no library, or the libraries have code that only another platform compiles.
+    NotApplicable,
+    /// The draft does not compile. The text is rustc's first error.
+    Failed(String),
 }
 
 impl Bundler {
-    /// `sources` learns of every file that is read, even if this fails.
-    pub fn load(graph: Graph, environment: &Environment, sources: &mut Sources) -> Result<Self> {
-        let crates = on_big_stack(|| load::load(&graph, environment, sources))?;
-        Ok(Bundler { graph, crates, sources: sources.clone() })
+    /// Reads the crates that the program names. Each file goes into `sources`, even if this fails.
+    pub fn load(
+        graph: &Graph,
+        environment: &Environment,
+        sources: &mut Sources,
+    ) -> Result<Self, LoadError> {
+        let crates = on_big_stack(|| load::load(graph, environment, sources));
+        let crates = crates.map_err(|error| error.downcast().unwrap_or_else(LoadError::Tool))?;
+        Ok(Bundler { graph: graph.clone(), crates, sources: sources.clone() })
     }
 
     pub fn graph(&self) -> &Graph {
         &self.graph
     }
 
-    /// Every library that the program names, whole.
-    pub fn everything(&self, compiler: Compiler) -> Result<Selection> {
-        on_big_stack(|| self.on_one_edition(self.crates.clone(), compiler))
+    /// Returns the edition of the program, which is also that of its bundle.
+    pub fn edition(&self) -> Edition {
+        self.graph[CrateId::PROGRAM].edition
     }
 
-    /// What the program may reach, to judge by names alone. This is quick.
-    pub fn reached_by_name(&self, compiler: Compiler) -> Result<Selection> {
-        on_big_stack(|| self.on_one_edition(prune::by_names(&self.crates, &self.graph), compiler))
+    /// Selects every library that the program names, whole.
+    pub fn select_whole(&self, compiler: Compiler) -> Result<Selection> {
+        on_big_stack(|| self.unify_editions(self.crates.clone(), PruningLevel::Whole, compiler))
     }
 
-    fn on_one_edition(&self, mut crates: Crates, compiler: Compiler) -> Result<Selection> {
-        let caveats = edition::unify(&mut crates, &self.graph, compiler)?;
-        Ok(Selection { crates, caveats })
-    }
-
-    /// What rustc says that the program reaches of `wide`. `None` if it cannot say.
-    pub fn narrow(&self, wide: &Selection, compiler: Compiler) -> Result<Option<Selection>> {
+    /// Selects what the program may reach, as far as names alone can tell.
+    pub fn select_by_names(&self, compiler: Compiler) -> Result<Selection> {
         on_big_stack(|| {
-            let Some(draft) = Draft::new(&wide.crates, &self.graph) else { return Ok(None) };
-            let linked = link::link(draft.marked(), &self.graph);
-            let Layout { text, map, .. } =
-                layout::lay_out(linked, &self.graph, &self.sources, false, "");
-            // The draft is tried both with and without each of the judge's `--cfg` flags.
-            let (compiler, mut said) = (Compiler { cfgs: &[], ..compiler }, Vec::new());
-            for mut flags in draft.runs() {
-                flags.push(format!("--edition={}", self.graph[CrateId::PROGRAM].edition));
-                let run = compiler.lint(&text, &flags)?;
-                if !run.succeeded {
-                    return Ok(None);
-                }
-                said.push(run);
-            }
-            Ok(Some(Selection { crates: draft.prune(&said, &map), caveats: wide.caveats.clone() }))
+            let crates = prune::by_names(&self.crates, &self.graph);
+            self.unify_editions(crates, PruningLevel::ByNames, compiler)
         })
     }
 
-    /// `lints` are errors by default, and are to be allowed: Cargo never applies them to a dependency.
-    pub fn write(&self, selection: &Selection, minify: bool, lints: &[String]) -> Result<Bundle> {
+    fn unify_editions(
+        &self,
+        mut crates: Crates,
+        pruning: PruningLevel,
+        compiler: Compiler,
+    ) -> Result<Selection> {
+        let caveats = edition::unify(&mut crates, &self.graph, compiler)?;
+        Ok(Selection { crates, caveats, pruning })
+    }
+
+    /// Compiles a draft of `by_names`, and selects the part of it that rustc sees in use.
+    pub fn select_by_rustc(
+        &self,
+        by_names: &Selection,
+        compiler: Compiler,
+    ) -> Result<RustcPruning> {
         on_big_stack(|| {
-            let (graph, mut crates) = (&self.graph, selection.crates.clone());
-            let with_code = (crates.libraries.iter())
-                .filter(|&(&id, body)| graph[id].form == Form::Source && has_code(body));
-            let licences = licence::Notice::of(with_code.map(|(&id, _)| &graph[id]));
-            let mut caveats = exotic::self_descriptions(&crates, graph);
+            let Some(draft) = Draft::new(&by_names.crates, &self.graph) else {
+                return Ok(RustcPruning::NotApplicable);
+            };
+            let linked = link::link(draft.marked(), &self.graph);
+            let layout = layout::lay_out(linked, &self.graph, &self.sources, false, "");
+            // The draft's own runs try each of the judge's `--cfg` flags both on and off.
+            let compiler = Compiler { cfgs: &[], ..compiler };
+            let mut compilations = Vec::new();
+            for mut flags in draft.runs() {
+                flags.push(format!("--edition={}", self.edition()));
+                let compilation = compiler.lint(&layout.text, &flags)?;
+                if let Some(error) = compilation.errors().next() {
+                    return Ok(RustcPruning::Failed(error.message.clone()));
+                }
+                compilations.push(compilation);
+            }
+            Ok(RustcPruning::Pruned(Selection {
+                crates: draft.prune(&compilations, &layout.map),
+                caveats: by_names.caveats.clone(),
+                pruning: PruningLevel::ByRustc,
+            }))
+        })
+    }
+
+    /// Links and prints a selection. `allowed_lints` are lints that are errors by default. They are
+    /// allowed in the libraries, because Cargo never applies them to a dependency.
+    pub fn write(
+        &self,
+        selection: &Selection,
+        format: LibraryFormat,
+        allowed_lints: &[String],
+    ) -> Result<Bundle> {
+        on_big_stack(|| {
+            let mut crates = selection.crates.clone();
+            let notice = self.licence_notice(&crates);
+            let mut caveats = exotic::self_descriptions(&crates, &self.graph);
             caveats.extend_from_slice(&selection.caveats);
-            exotic::refuse_native_libraries(&mut crates, graph);
+            exotic::refuse_native_libraries(&mut crates, &self.graph);
             let needs_linker = exotic::needs_linker(&crates);
             let builds_cfgs = exotic::builds_cfgs(&crates);
-            let mut linked = link::link(crates, graph);
-            linked.allowed_lints.extend_from_slice(lints);
-            let layout = layout::lay_out(linked, graph, &self.sources, minify, &licences.text);
-            let (warnings, licence_warnings) =
-                (self.warnings(&caveats, &layout), licences.warnings);
-            let (sources, edition) = (self.sources.clone(), graph[CrateId::PROGRAM].edition);
+
+            let mut linked = link::link(crates, &self.graph);
+            linked.allowed_lints.extend_from_slice(allowed_lints);
+            let minify = format == LibraryFormat::Minified;
+            let layout = layout::lay_out(linked, &self.graph, &self.sources, minify, &notice.text);
             Ok(Bundle {
+                warnings: self.warnings(&caveats, &layout),
+                licence_warnings: notice.warnings,
                 layout,
-                sources,
-                edition,
-                warnings,
-                licence_warnings,
+                sources: self.sources.clone(),
+                edition: self.edition(),
+                pruning: selection.pruning,
+                format,
                 needs_linker,
                 builds_cfgs,
             })
         })
     }
 
-    /// For each text among the caveats, the first line that is in the bundle.
-    fn warnings(&self, caveats: &[Caveat], layout: &Layout) -> Vec<String> {
-        let lines: HashSet<_> = layout.map.origins().map(|kept| (kept.file, kept.line)).collect();
-        let kept = caveats.iter().filter(|it| lines.contains(&(it.origin.file, it.origin.line)));
-        let mut texts = HashSet::new();
-        let first = kept.filter(|it| texts.insert(&it.text));
-        first.map(|it| format!("{}: {}", self.sources.describe(Some(it.origin)), it.text)).collect()
+    fn licence_notice(&self, crates: &Crates) -> licence::Notice {
+        let mut used = Vec::new();
+        for (&id, body) in &crates.libraries {
+            if self.graph[id].form == Form::Source && has_code(body) {
+                used.push(&self.graph[id]);
+            }
+        }
+        licence::Notice::of(used.into_iter())
     }
+
+    /// Turns the caveats whose lines are in the bundle into warnings. Each text is given only once.
+    fn warnings(&self, caveats: &[Caveat], layout: &Layout) -> Vec<String> {
+        if caveats.is_empty() {
+            return Vec::new();
+        }
+        let kept_lines: HashSet<_> =
+            layout.map.origins().map(|origin| (origin.file, origin.line)).collect();
+        let mut seen = HashSet::new();
+        let mut warnings = Vec::new();
+        for Caveat { origin, text } in caveats {
+            if kept_lines.contains(&(origin.file, origin.line)) && seen.insert(text) {
+                warnings.push(format!("{}: {text}", self.sources.describe(Some(*origin))));
+            }
+        }
+        warnings
+    }
+}
+
+/// A glob import keeps a library's modules in the bundle, even when nothing is left in them.
+fn has_code(body: &Token) -> bool {
+    mentions(&body.inner, &["fn", "const", "static", "struct", "enum", "trait", "type", "!"])
+}
+
+fn on_big_stack<T, E>(work: impl FnOnce() -> Result<T, E> + Send) -> Result<T, E>
+where
+    T: Send,
+    E: Send + From<anyhow::Error>,
+{
+    std::thread::scope(|scope| {
+        let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        let worker = worker.context("cannot start a thread")?;
+        worker.join().map_err(|_| anyhow!("the bundler crashed"))?
+    })
 }

@@ -77,7 +77,7 @@ impl Sources {
         self.files.push(SourceFile { path: path.to_owned(), shown: shown.clone() });
         match lex(&text, Some(id)) {
             Ok(group) => Ok(group),
-            Err(LexError::Invalid { line }) => bail!(super::Uncompilable(format!(
+            Err(LexError::Invalid { line }) => bail!(super::LoadError::Unlexable(format!(
                 "{shown}:{line}: unbalanced bracket or invalid token"
             ))),
             Err(LexError::TooDeep { line }) => {

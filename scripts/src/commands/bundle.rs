@@ -1,13 +1,13 @@
+//! Prints a problem's bundle, or writes it to a file.
+
 use super::Outcome;
 use super::choice::ProblemArgs;
-use crate::builder::Builder;
-use crate::bundle::{Bundle, Options};
-use crate::files::{self, Digest};
-use crate::problem::{Problem, Source, Workspace};
+use crate::builder::{Builder, BundleOptions, CheckedBundle, output_file};
+use crate::bundle::{LibraryFormat, PruningLevel};
 use crate::report;
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use std::io::IsTerminal;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,15 +22,33 @@ pub struct Args {
     /// Keep the library code that the program cannot reach
     #[arg(long)]
     no_prune: bool,
+    /// Say how large the bundle is, and how it was pruned
+    #[arg(short, long)]
+    verbose: bool,
 }
 
 pub fn run(args: &Args) -> Result<Outcome> {
     let (workspace, problem) = args.choice.open()?;
-    let bundle = Builder::new(&workspace)?
-        .bundle(&problem, Options { minify: args.minify, prune: !args.no_prune })?;
-    bundle.warnings.iter().for_each(|warning| report::warn(warning));
+    let mut options = BundleOptions::default();
+    if args.minify {
+        options.format = LibraryFormat::Minified;
+    }
+    if args.no_prune {
+        options.pruning = PruningLevel::Whole;
+    }
+    let builder = Builder::new(&workspace)?;
+    let CheckedBundle { bundle, warnings } = match builder.bundle(&problem, options) {
+        Ok(checked) => checked,
+        Err(error) => return Outcome::of_failed_build(error),
+    };
+    for warning in &warnings {
+        report::warn(warning);
+    }
+    if args.verbose {
+        report::prompt(&format!("note: {}", bundle.summary()));
+    }
     match &args.output {
-        Some(output) => write(&bundle, output, &workspace)?,
+        Some(output) => output_file::write(&bundle, output, &workspace.cache_dir)?,
         None => print(bundle.text())?,
     }
     Ok(Outcome::Success)
@@ -44,38 +62,4 @@ fn print(text: &str) -> Result<()> {
         );
     }
     report::emit(text.as_bytes())
-}
-
-fn write(bundle: &Bundle, output: &Path, workspace: &Workspace) -> Result<()> {
-    // A device or a pipe, such as /dev/null, must be written to and not replaced.
-    if output.exists() && !output.is_file() {
-        return files::write_scratch(output, bundle.text());
-    }
-    let shown = files::display_from_cwd(output);
-    let is_source =
-        bundle.source_files().any(|source| source.exists() && files::same(source, output));
-    ensure!(!is_source, "{shown} is one of the bundle's own sources; choose another file");
-    // A bundle without libraries looks like any solution, so the cache remembers what went where.
-    let record = workspace
-        .cache_dir
-        .join("written")
-        .join(Digest::of(std::path::absolute(output)?).to_string());
-    let mark = |content: &[u8]| Digest::of(content).to_string();
-    if output.is_file() {
-        let old = files::read(output)?;
-        let is_earlier_bundle = files::read_utf8(&record).is_ok_and(|known| known == mark(&old))
-            || (String::from_utf8_lossy(&old).contains("\nmod __libs") && !is_solution(output));
-        ensure!(
-            old.is_empty() || old == bundle.text().as_bytes() || is_earlier_bundle,
-            "{shown} exists, and is not an earlier bundle; choose another file, or delete it first"
-        );
-    }
-    files::replace(output, bundle.text())?;
-    files::replace(&record, mark(bundle.text().as_bytes()))
-}
-
-/// A solution may well have started as a copy of a bundle.
-fn is_solution(file: &Path) -> bool {
-    let problem = files::absolute(file).and_then(|file| Problem::load(Source::of_file(&file)?));
-    problem.is_ok_and(|problem| problem.owns_cases())
 }

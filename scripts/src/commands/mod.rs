@@ -12,8 +12,9 @@ pub mod submit;
 pub mod test;
 pub mod watch;
 
+use crate::builder::BuildError;
 use crate::report;
-use crate::toolchain::cargo::CompileError;
+use anyhow::Result;
 
 /// The exit code. When there are several, the highest counts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,10 +25,21 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    /// Prints the error, and says whose fault it is.
+    /// Prints an error that kept the tool from doing its job.
     pub fn reported(error: &anyhow::Error) -> Self {
         report::error(error);
-        if error.is::<CompileError>() { Outcome::SolutionFailed } else { Outcome::ToolFailed }
+        Outcome::ToolFailed
+    }
+
+    /// Prints a compile error, which is a failure of the solution. Any other error is passed on.
+    pub fn of_failed_build(error: BuildError) -> Result<Self> {
+        match error {
+            BuildError::Compile(messages) => {
+                report::error(&anyhow::Error::msg(messages));
+                Ok(Outcome::SolutionFailed)
+            }
+            BuildError::Tool(error) => Err(error),
+        }
     }
 }
 

@@ -36,7 +36,10 @@ pub fn run(args: &Args) -> Result<Outcome> {
     let input = args.input.as_deref().map(text::read).transpose()?;
     let profile = if args.checked { Profile::Checked } else { Profile::Judge };
     let compiling = Step::start("compiling");
-    let solution = Builder::new(&workspace)?.solution(&problem, profile)?;
+    let solution = match Builder::new(&workspace)?.solution(&problem, profile) {
+        Ok(solution) => solution,
+        Err(error) => return Outcome::of_failed_build(error),
+    };
     drop(compiling);
     report::warn_about(&solution);
 

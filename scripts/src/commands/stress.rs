@@ -29,7 +29,10 @@ pub fn run(args: &Args) -> Result<Outcome> {
     let seed = args.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
     report::print(&verdicts::heading(&problem));
     let compiling = Step::start("compiling");
-    let programs = Programs::build(&Builder::new(&workspace)?, &problem)?;
+    let programs = match Programs::build(&Builder::new(&workspace)?, &problem) {
+        Ok(programs) => programs,
+        Err(error) => return Outcome::of_failed_build(error),
+    };
     drop(compiling);
     report::warn_about(&programs.contestant.solution);
 

@@ -2,6 +2,7 @@
 
 use super::binaries;
 use crate::files;
+pub use crate::toolchain::cargo::Features;
 use crate::toolchain::manifest::Manifest;
 use anyhow::{Result, bail};
 use std::path::{Path, PathBuf};
@@ -32,20 +33,6 @@ pub struct Binary {
     pub is_default: bool,
     pub edition: Option<String>,
     pub required_features: Vec<String>,
-}
-
-/// The features that the user chose, as in Cargo.
-#[derive(Clone, Default, Hash)]
-pub struct Features {
-    pub named: Vec<String>,
-    pub no_default_features: bool,
-}
-
-impl Features {
-    pub fn flags(&self) -> impl Iterator<Item = String> {
-        let named = self.named.iter().map(|names| format!("--features={names}"));
-        named.chain(self.no_default_features.then(|| "--no-default-features".to_owned()))
-    }
 }
 
 /// A source, and what to tell a user who may have meant another.

@@ -53,10 +53,7 @@ pub fn warn_all(messages: &[String]) {
 
 /// Prints the compiler's and the bundler's warnings about a program.
 pub fn warn_about(program: &Program) {
-    for warning in &program.compiler_warnings {
-        warn(warning.strip_prefix("warning: ").unwrap_or(warning).trim_end());
-    }
-    warn_all(&program.bundle.warnings);
+    warn_all(&program.warnings);
 }
 
 pub fn error(error: &anyhow::Error) {

@@ -1,6 +1,6 @@
 //! Everything that `stress` builds.
 
-use crate::builder::{Builder, Program};
+use crate::builder::{BuildError, Builder, Program};
 use crate::files;
 use crate::judge::protocol::Run;
 use crate::problem::Problem;
@@ -34,7 +34,7 @@ impl Helper {
 }
 
 impl Programs {
-    pub fn build(builder: &Builder, problem: &Problem) -> Result<Self> {
+    pub fn build(builder: &Builder, problem: &Problem) -> Result<Self, BuildError> {
         let find = |title: &'static str, name: &str| {
             let file = problem.stress_dir().join(name);
             ensure!(
@@ -43,7 +43,7 @@ impl Programs {
                 files::display_from_cwd(&file),
                 problem.selector()
             );
-            Ok((title, file))
+            anyhow::Ok((title, file))
         };
         let generator = find("generator", "generate.rs")?;
         let needs_reference = problem.settings.interactor.is_none();

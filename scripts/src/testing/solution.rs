@@ -1,6 +1,6 @@
 //! A problem's solution, built and ready to be judged by that problem's rules.
 
-use crate::builder::{Builder, Program};
+use crate::builder::{BuildError, Builder, Program};
 use crate::judge::compare::Leniency;
 use crate::judge::protocol::Launch;
 use crate::judge::runner::Runner;
@@ -18,7 +18,11 @@ pub struct BuiltSolution {
 }
 
 impl BuiltSolution {
-    pub fn build(builder: &Builder, problem: &Problem, profile: Profile) -> Result<Self> {
+    pub fn build(
+        builder: &Builder,
+        problem: &Problem,
+        profile: Profile,
+    ) -> Result<Self, BuildError> {
         let settings = &problem.settings;
         let solution = builder.solution(problem, profile)?;
         let referees =

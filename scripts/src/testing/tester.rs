@@ -1,6 +1,6 @@
 //! Builds one problem, and judges and shows it case by case.
 
-use crate::builder::Builder;
+use crate::builder::{BuildError, Builder};
 use crate::judge::protocol::{Launch, Probe, Run};
 use crate::judge::runner::Runner;
 use crate::judge::{INPUT, Judgement, OUTPUT, Verdict};
@@ -9,7 +9,6 @@ use crate::problem::cases::{Case, CaseFiles};
 use crate::report::{self, Text, streams, verdicts};
 use crate::terminal::Step;
 use crate::testing::solution::BuiltSolution;
-use crate::toolchain::cargo::CompileError;
 use crate::toolchain::compile::{Profile, Variant};
 use anyhow::{Context, Result};
 use std::sync::{PoisonError, RwLock};
@@ -77,8 +76,9 @@ impl Tester<'_> {
         let runner = Runner::start(&self.builder.workspace.cache_dir)?;
         let contestant = match BuiltSolution::build(self.builder, problem, self.profile) {
             Ok(contestant) => contestant,
-            Err(error) => {
-                print(verdicts::compile_error(&error.downcast::<CompileError>()?.0));
+            Err(BuildError::Tool(error)) => return Err(error),
+            Err(BuildError::Compile(messages)) => {
+                print(verdicts::compile_error(&messages));
                 return Ok(None);
             }
         };

@@ -1,142 +1,212 @@
-//! Running Cargo. Each call costs tens of milliseconds, so the path from edit to verdict makes none.
+//! Runs Cargo, and reads its configuration files.
+//!
+//! Each call of Cargo costs tens of milliseconds, so the path from an edit to the verdict makes none.
 
+use super::BuildError;
+use crate::files;
 use crate::terminal::Step;
-use anyhow::{Context, Result, anyhow, ensure};
-use cargo_metadata::diagnostic::DiagnosticLevel;
+use anyhow::{Context, Result, anyhow, bail};
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use cargo_metadata::{Artifact, BuildScript, Message, Metadata};
 use std::ffi::OsStr;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use toml_edit::{DocumentMut, Item};
 
-/// The user's own code does not compile. Holds the compiler's messages.
+/// The features that the user has asked for, as with Cargo's flags of the same names.
+#[derive(Clone, Default, Hash)]
+pub struct Features {
+    /// Each entry may hold several names, separated by commas or spaces.
+    pub named: Vec<String>,
+    pub no_default_features: bool,
+}
+
+impl Features {
+    pub fn flags(&self) -> Vec<String> {
+        let mut flags = Vec::new();
+        for names in &self.named {
+            flags.push(format!("--features={names}"));
+        }
+        if self.no_default_features {
+            flags.push("--no-default-features".to_owned());
+        }
+        flags
+    }
+}
+
+/// The user's own code does not compile. The text holds the messages.
 #[derive(Debug)]
 pub struct CompileError(pub String);
 
 impl std::fmt::Display for CompileError {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        out.write_str(self.0.trim_end())
+        out.write_str(&self.0)
     }
 }
 
 impl std::error::Error for CompileError {}
 
-/// Cargo, for one workspace.
+/// Runs Cargo for one workspace.
 #[derive(Clone, Copy)]
 pub struct Cargo<'a> {
-    /// Where it runs, which decides its configuration and toolchain.
+    /// Cargo runs in this folder, which decides its configuration and its toolchain.
     pub dir: &'a Path,
     pub manifest: &'a Path,
 }
 
 /// What `cargo check` or `cargo build` did.
-pub struct Built {
+#[derive(Default)]
+pub struct CargoBuild {
     pub scripts: Vec<BuildScript>,
     pub artifacts: Vec<Artifact>,
-    /// A [`CompileError`] if some source is at fault.
-    pub outcome: Result<()>,
+    /// A build that has failed may still have run scripts and made artifacts.
+    pub failure: Option<BuildError>,
 }
 
 impl Cargo<'_> {
-    fn run(self, args: &[impl AsRef<OsStr>]) -> Result<Output> {
-        let _step = Step::start(format!("waiting for `cargo {}`", args[0].as_ref().display()));
-        let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-        // `RUSTC` stands for the judge's compiler, which may be too old for this Cargo.
-        command.current_dir(self.dir).stdin(Stdio::null()).env_remove("RUSTC");
-        command.args(args).arg("--color=never").arg("--manifest-path").arg(self.manifest);
-        crate::files::retry_if_locked(|| command.output()).context("cannot run cargo")
-    }
-
+    /// Runs the command that `args` starts with, and returns what it prints.
     pub fn stdout(self, args: &[impl AsRef<OsStr>]) -> Result<String> {
         let output = self.run(args)?;
-        ensure!(output.status.success(), failure(args[0].as_ref(), &output));
+        if !output.status.success() {
+            bail!(describe_failure(args[0].as_ref(), &output));
+        }
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     }
 
     pub fn metadata(self, options: &[&str]) -> Result<Metadata> {
-        let json = self.stdout(&[&["metadata", "--format-version=1"], options].concat())?;
-        serde_json::from_str(&json).context("cannot understand `cargo metadata`")
+        let mut args = vec!["metadata", "--format-version=1"];
+        args.extend(options);
+        serde_json::from_str(&self.stdout(&args)?).context("cannot understand `cargo metadata`")
     }
 
-    /// Builds in a folder of the tool's own, as an editor may hold the lock on Cargo's.
-    pub fn compile(self, args: &[String], cache_dir: &Path) -> Result<Built> {
+    /// Builds in a folder of the tool's own, because an editor may hold the lock on Cargo's folder.
+    pub fn compile(self, args: &[String], cache_dir: &Path) -> Result<CargoBuild> {
         let target_dir = cache_dir.join("cargo");
-        let mut args: Vec<&OsStr> = args.iter().map(AsRef::as_ref).collect();
-        args.extend([
-            "--message-format=json".as_ref(),
-            "--target-dir".as_ref(),
-            target_dir.as_os_str(),
-        ]);
+        let mut args: Vec<&OsStr> = args.iter().map(OsStr::new).collect();
+        args.extend(["--message-format=json", "--target-dir"].map(OsStr::new));
+        args.push(target_dir.as_os_str());
         let output = self.run(&args)?;
-        let (mut scripts, mut artifacts) = (Vec::new(), Vec::new());
-        let (mut errors, mut is_in_code) = (String::new(), false);
-        for message in Message::parse_stream(&output.stdout[..]).flatten() {
+
+        let mut build = CargoBuild::default();
+        let mut errors = Vec::new();
+        for message in Message::parse_stream(output.stdout.as_slice()).flatten() {
             match message {
-                Message::BuildScriptExecuted(script) => scripts.push(script),
-                Message::CompilerArtifact(artifact) => artifacts.push(artifact),
-                Message::CompilerMessage(said) if said.message.level == DiagnosticLevel::Error => {
-                    // A failed link has neither a place nor a code, and is the machine's trouble.
-                    is_in_code |= !said.message.spans.is_empty() || said.message.code.is_some();
-                    errors += &said.message.rendered.unwrap_or(said.message.message);
+                Message::BuildScriptExecuted(script) => build.scripts.push(script),
+                Message::CompilerArtifact(artifact) => build.artifacts.push(artifact),
+                Message::CompilerMessage(note) if note.message.level == DiagnosticLevel::Error => {
+                    errors.push(note.message);
                 }
                 _ => {}
             }
         }
-        // A file outside the manifest's folder is named in full.
-        let errors = errors.replace(&format!("{}{MAIN_SEPARATOR}", self.dir.display()), "");
-        let outcome = match output.status.success() {
-            true => Ok(()),
-            false if is_in_code => Err(CompileError(errors).into()),
-            false => Err(anyhow!("{errors}{}", failure(args[0], &output))),
-        };
-        Ok(Built { scripts, artifacts, outcome })
+        if !output.status.success() {
+            build.failure = Some(self.build_error(args[0], &errors, &output));
+        }
+        Ok(build)
+    }
+
+    fn build_error(self, verb: &OsStr, errors: &[Diagnostic], output: &Output) -> BuildError {
+        let mut text = String::new();
+        for error in errors {
+            text += error.rendered.as_ref().unwrap_or(&error.message);
+        }
+        // Cargo names a file in full if it is outside the manifest's folder.
+        let text = text.replace(&format!("{}{MAIN_SEPARATOR}", self.dir.display()), "");
+        if errors.iter().any(super::rustc::is_about_source) {
+            BuildError::Compile(text.trim_end().to_owned())
+        } else {
+            BuildError::Tool(anyhow!("{text}{}", describe_failure(verb, output)))
+        }
+    }
+
+    fn run(self, args: &[impl AsRef<OsStr>]) -> Result<Output> {
+        let _step = Step::start(format!("waiting for `cargo {}`", args[0].as_ref().display()));
+        let mut command = self.command();
+        command.args(args).arg("--color=never").arg("--manifest-path").arg(self.manifest);
+        files::retry_if_locked(|| command.output()).context("cannot run cargo")
+    }
+
+    fn command(self) -> Command {
+        let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+        // `RUSTC` stands for the judge's compiler, which may be too old for this Cargo.
+        command.current_dir(self.dir).stdin(Stdio::null()).env_remove("RUSTC");
+        command
     }
 }
 
-fn failure(verb: &OsStr, output: &Output) -> String {
-    format!(
-        "`cargo {}` failed:\n{}",
-        verb.display(),
-        String::from_utf8_lossy(&output.stderr).trim()
-    )
+fn describe_failure(verb: &OsStr, output: &Output) -> String {
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    format!("`cargo {}` failed:\n{}", verb.display(), stderr.trim())
 }
 
-/// Every place where Cargo looks for a configuration file, the most specific first.
+/// One of Cargo's configuration files.
+pub struct CargoConfig {
+    /// Relative paths in the file start here, in the folder that holds `.cargo`.
+    pub base: PathBuf,
+    pub document: DocumentMut,
+}
+
+impl CargoConfig {
+    fn read(file: &Path) -> Option<Self> {
+        let document = std::fs::read_to_string(file).ok()?.parse().ok()?;
+        let base = file.parent()?.parent()?.to_owned();
+        Some(CargoConfig { base, document })
+    }
+}
+
+/// Lists every place where Cargo looks for a configuration file, the most specific first.
 pub fn config_files(root: &Path) -> Vec<PathBuf> {
-    let home = std::env::var_os("CARGO_HOME").map(PathBuf::from);
-    let home = home.or_else(|| Some(std::env::home_dir()?.join(".cargo")));
-    let dirs = root.ancestors().map(|dir| dir.join(".cargo")).chain(home);
-    dirs.flat_map(|dir| [dir.join("config"), dir.join("config.toml")]).collect()
+    let mut dirs: Vec<PathBuf> = root.ancestors().map(|dir| dir.join(".cargo")).collect();
+    if let Some(cargo_home) = std::env::var_os("CARGO_HOME") {
+        dirs.push(cargo_home.into());
+    } else if let Some(home) = std::env::home_dir() {
+        dirs.push(home.join(".cargo"));
+    }
+    dirs.iter().flat_map(|dir| [dir.join("config"), dir.join("config.toml")]).collect()
 }
 
-/// Where Cargo builds the workspace at `root`.
+/// Reads the configuration files that exist. Broken ones are skipped, as Cargo itself reports them.
+pub fn configs(root: &Path) -> Vec<CargoConfig> {
+    config_files(root).iter().filter_map(|file| CargoConfig::read(file)).collect()
+}
+
+/// Returns the folder in which Cargo builds the workspace at `root`.
 pub fn target_dir(root: &Path) -> Result<PathBuf> {
-    let variables = ["CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR"].map(std::env::var_os);
-    let configured = |file: PathBuf| {
-        let config = read_config(&file)?;
-        // A path in `.cargo/config.toml` starts beside `.cargo`.
-        Some(file.ancestors().nth(2)?.join(lookup(&config, "build.target-dir")?.as_str()?))
-    };
-    let dir = (variables.into_iter().flatten().find(|dir| !dir.is_empty()).map(PathBuf::from))
-        .or_else(|| config_files(root).into_iter().find_map(configured));
-    Ok(std::path::absolute(dir.unwrap_or_else(|| root.join("target")))?)
+    let dir = configured_target_dir(root).unwrap_or_else(|| root.join("target"));
+    Ok(std::path::absolute(dir)?)
 }
 
-pub fn read_config(file: &Path) -> Option<toml_edit::DocumentMut> {
-    std::fs::read_to_string(file).ok()?.parse().ok()
+fn configured_target_dir(root: &Path) -> Option<PathBuf> {
+    for variable in ["CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR"] {
+        if let Some(dir) = std::env::var_os(variable)
+            && !dir.is_empty()
+        {
+            return Some(dir.into());
+        }
+    }
+    for config in configs(root) {
+        if let Some(dir) = lookup(&config.document, "build.target-dir").and_then(Item::as_str) {
+            return Some(config.base.join(dir));
+        }
+    }
+    None
 }
 
-/// The configuration files that exist. Cargo itself reports the broken ones.
-pub fn configs(root: &Path) -> Vec<toml_edit::DocumentMut> {
-    config_files(root).iter().filter_map(|file| read_config(file)).collect()
+/// Returns the value at a dotted path, such as `package.name`, of a manifest or a configuration file.
+pub fn lookup<'a>(document: &'a DocumentMut, path: &str) -> Option<&'a Item> {
+    let mut item = document.as_item();
+    for key in path.split_terminator('.') {
+        item = item.get(key)?;
+    }
+    Some(item)
 }
 
-/// The value at a dotted path of a manifest or a configuration file.
-pub fn lookup<'a>(document: &'a toml_edit::DocumentMut, path: &str) -> Option<&'a toml_edit::Item> {
-    path.split_terminator('.').try_fold(document.as_item(), |item, key| item.get(key))
+/// Lists the keys and values of a table. Anything that is not a table has none.
+pub fn named_entries(table: Option<&Item>) -> impl Iterator<Item = (&str, &Item)> {
+    table.and_then(Item::as_table_like).into_iter().flat_map(|table| table.iter())
 }
 
-/// The values of a table, if it is one.
-pub fn entries(table: Option<&toml_edit::Item>) -> impl Iterator<Item = &toml_edit::Item> {
-    let table = table.and_then(toml_edit::Item::as_table_like);
-    table.into_iter().flat_map(|it| it.iter().map(|(_, item)| item))
+/// Lists the values of a table. Anything that is not a table has none.
+pub fn entries(table: Option<&Item>) -> impl Iterator<Item = &Item> {
+    named_entries(table).map(|(_, value)| value)
 }

@@ -2,5 +2,8 @@
 
 pub mod cargo;
 pub mod compile;
+mod error;
 pub mod manifest;
 pub mod rustc;
+
+pub use error::BuildError;

@@ -1,94 +1,118 @@
-//! Runs the build scripts of the crates that a program names. Only Cargo knows when one must run
-//! again, so their results are never kept.
+//! Runs the build scripts of the crates that a program names.
+//!
+//! Only Cargo knows when a script must run again, so the results are never kept.
 
-use super::request::Located;
-use super::{Crate, CrateId, Form, Graph};
-use crate::toolchain::cargo::Built;
-use anyhow::{Result, bail};
-use cargo_metadata::BuildScript;
-
-/// Loading cannot go on until these crates' build scripts have run.
-#[derive(Debug)]
-pub(super) struct ScriptsNeeded(pub Vec<CrateId>);
-
-impl std::fmt::Display for ScriptsNeeded {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        out.write_str("a build script has not run")
-    }
-}
-
-impl std::error::Error for ScriptsNeeded {}
+use super::{CargoProject, Crate, CrateId, Form, Graph};
+use crate::bundle::LoadError;
+use crate::toolchain::BuildError;
+use crate::toolchain::cargo::CargoBuild;
+use anyhow::{Result, anyhow};
+use cargo_metadata::{BuildScript, PackageId};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 impl Graph {
-    /// To be called before a crate's source is read. Its error is for [`super::Resolver::with_graph`].
-    pub fn require(&self, id: CrateId) -> Result<()> {
+    /// Fails if some build scripts must run before the source of `id` is read.
+    pub fn require(&self, id: CrateId) -> Result<(), LoadError> {
         // A published crate names all that it depends on, and one call of Cargo is quicker than five.
         let mut crates =
             if self[id].is_local { vec![id] } else { Vec::from_iter(self.closure(id)) };
         crates.retain(|&id| self[id].pending_script.is_some());
-        if crates.is_empty() { Ok(()) } else { Err(ScriptsNeeded(crates).into()) }
+        if crates.is_empty() { Ok(()) } else { Err(LoadError::ScriptsNeeded(crates)) }
     }
 }
 
-pub(super) fn run(located: &Located, graph: &mut Graph, crates: &[CrateId]) -> Result<()> {
-    let host = located.request.rustc.host()?;
-    let check = |selection: Vec<String>| {
-        let command = ["check", "--release", "--keep-going", "--target", host].map(str::to_owned);
-        located
-            .cargo()
-            .compile(&[&command[..], &selection].concat(), &located.request.workspace.cache_dir)
-    };
+/// Runs the build scripts of `crates`, and writes what they set into the graph.
+pub fn run(
+    project: &CargoProject,
+    graph: &mut Graph,
+    crates: &[CrateId],
+) -> Result<(), BuildError> {
     let wanted: Vec<&Crate> = crates.iter().map(|&id| &graph[id]).collect();
-    // Asked for by itself, a crate gets the features that the whole workspace gives it.
-    let packages =
-        wanted.iter().flat_map(|it| &it.pending_script).map(|id| format!("--package={id}"));
-    let is_own = |it: &&Crate| it.dir == located.package_dir;
-    let alone = (!wanted.iter().any(is_own)).then(|| check(packages.collect())).transpose()?;
-    let mut built = match alone {
-        Some(built) if wanted.iter().all(|it| has_same_features(it, &built)) => built,
-        _ => {
-            let examples = located.request.with_dev().then(|| "--examples".to_owned());
-            check(located.program_flags().into_iter().chain(examples).collect())?
-        }
-    };
-    // A package that a build script also uses is built twice; the target's copy comes first.
-    built.scripts.sort_by_key(|script| !script.out_dir.iter().any(|part| part == host));
-    let script_of =
-        |package: &String| built.scripts.iter().find(|it| it.package_id.repr == *package);
+    let mut build = check_crates(project, &wanted)?;
+    // A package that a build script also uses is built twice. The copy for the target comes first.
+    let host = project.rustc.host()?;
+    build.scripts.sort_by_key(|script| !script.out_dir.iter().any(|part| part == host));
+
     for &id in crates {
-        // A library and a binary of one package share their script.
-        let Some(package) = graph[id].pending_script.clone() else { continue };
-        // A fault in other code, such as a half-written sibling, does not matter here.
-        let Some(script) = script_of(&package) else {
-            built.outcome?;
-            bail!("Cargo did not run the build script of {}", graph[id].label());
+        // A library and a binary of one package share their script, so it may be applied already.
+        if graph[id].pending_script.is_none() {
+            continue;
+        }
+        // An error in other code, such as a half-written binary, does not matter if the script ran.
+        let Some(script) = script_of(&graph[id], &build) else {
+            let error = anyhow!("Cargo did not run the build script of {}", graph[id].label());
+            return Err(build.failure.unwrap_or(BuildError::Tool(error)));
         };
-        let users = graph.0.iter_mut().filter(|it| it.pending_script.as_ref() == Some(&package));
-        users.for_each(|user| apply(script, user));
+        for krate in &mut graph.0 {
+            if awaits_script_of(krate, &script.package_id) {
+                apply(script, krate);
+            }
+        }
     }
     Ok(())
 }
 
-fn has_same_features(wanted: &Crate, built: &Built) -> bool {
-    let is_its = |id: &cargo_metadata::PackageId| wanted.pending_script.as_ref() == Some(&id.repr);
-    let mut builds = built.artifacts.iter().filter(|artifact| is_its(&artifact.package_id));
-    built.scripts.iter().any(|script| is_its(&script.package_id))
-        && builds.all(|artifact| wanted.features == artifact.features.iter().cloned().collect())
+/// Has Cargo check as little as it can to run the scripts of `wanted` with the program's features.
+fn check_crates(project: &CargoProject, wanted: &[&Crate]) -> Result<CargoBuild> {
+    let command = ["check", "--release", "--keep-going", "--target", project.rustc.host()?];
+    if wanted.iter().all(|krate| krate.dir != project.package_dir) {
+        let packages = wanted.iter().flat_map(|krate| &krate.pending_script);
+        let build =
+            project.compile(&command, packages.map(|id| format!("--package={id}")).collect())?;
+        // When it is asked for by itself, a crate gets the features that the whole workspace gives it.
+        if wanted.iter().all(|krate| ran_with_same_features(krate, &build)) {
+            return Ok(build);
+        }
+    }
+    let mut selection = project.program_flags();
+    if project.request.uses_dev_dependencies {
+        selection.push("--examples".to_owned());
+    }
+    project.compile(&command, selection)
 }
 
-fn apply(script: &BuildScript, owner: &mut Crate) {
-    owner.pending_script = None;
-    // Cargo's messages leave these out. A script that names none depends on its whole package.
-    let printed =
-        std::fs::read_to_string(script.out_dir.with_file_name("output")).unwrap_or_default();
-    let named: Vec<_> =
-        printed.lines().filter_map(|line| line.split_once(":rerun-if-changed=")).collect();
-    owner.script_inputs.extend(named.iter().map(|(_, path)| owner.dir.join(path)));
-    owner.script_inputs.extend(named.is_empty().then(|| owner.dir.clone()));
-    owner.cfgs.extend(script.cfgs.iter().cloned());
-    owner.env.insert("OUT_DIR".to_owned(), script.out_dir.to_string());
-    owner.env.extend(script.env.iter().cloned());
-    if !script.linked_libs.is_empty() {
-        owner.form = Form::Native(script.linked_libs.iter().map(ToString::to_string).collect());
+fn awaits_script_of(krate: &Crate, package: &PackageId) -> bool {
+    krate.pending_script.as_ref() == Some(&package.repr)
+}
+
+fn script_of<'a>(krate: &Crate, build: &'a CargoBuild) -> Option<&'a BuildScript> {
+    build.scripts.iter().find(|script| awaits_script_of(krate, &script.package_id))
+}
+
+fn ran_with_same_features(krate: &Crate, build: &CargoBuild) -> bool {
+    for artifact in &build.artifacts {
+        let features = BTreeSet::from_iter(artifact.features.iter().cloned());
+        if awaits_script_of(krate, &artifact.package_id) && features != krate.features {
+            return false;
+        }
     }
+    script_of(krate, build).is_some()
+}
+
+fn apply(script: &BuildScript, krate: &mut Crate) {
+    krate.pending_script = None;
+    krate.script_inputs.extend(inputs_of(script, krate));
+    krate.cfgs.extend(script.cfgs.iter().cloned());
+    krate.env.insert("OUT_DIR".to_owned(), script.out_dir.to_string());
+    krate.env.extend(script.env.iter().cloned());
+    if !script.linked_libs.is_empty() {
+        krate.form = Form::Native(script.linked_libs.iter().map(ToString::to_string).collect());
+    }
+}
+
+/// Cargo's messages leave out the `rerun-if-changed` lines, so they are read from the script's output.
+fn inputs_of(script: &BuildScript, krate: &Crate) -> Vec<PathBuf> {
+    let printed = std::fs::read_to_string(script.out_dir.with_file_name("output"));
+    let mut inputs = Vec::new();
+    for line in printed.unwrap_or_default().lines() {
+        if let Some((_, path)) = line.split_once(":rerun-if-changed=") {
+            inputs.push(krate.dir.join(path));
+        }
+    }
+    // A script that names no input depends on its whole package.
+    if inputs.is_empty() {
+        inputs.push(krate.dir.clone());
+    }
+    inputs
 }

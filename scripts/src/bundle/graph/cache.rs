@@ -1,9 +1,9 @@
 //! Keeps a graph for as long as every file that Cargo made it from is unchanged.
 
-use super::Graph;
+use super::{CargoProject, Graph, WorkspaceRoot};
 use crate::files::{self, Digest};
-use crate::problem::Workspace;
 use crate::toolchain::cargo;
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::fs;
@@ -11,72 +11,107 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use toml_edit::{DocumentMut, Item};
 
-pub struct Cache<'a> {
-    pub file: PathBuf,
-    pub workspace: &'a Workspace,
-    pub compiler: &'a str,
+/// Cargo finds these files of a package without being told.
+const DISCOVERED_TARGETS: [&str; 2] = ["build.rs", "src/lib.rs"];
+
+/// The place of one package's graph in the cache.
+pub struct GraphCache<'a> {
+    file: PathBuf,
+    workspace: WorkspaceRoot<'a>,
+    rustc_version: &'a str,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Entry {
+struct CachedGraph {
     graph: Graph,
+    /// This is the digest of everything that the graph was made from.
     inputs: Digest,
 }
 
-impl Cache<'_> {
-    pub fn load(&self) -> Option<Graph> {
-        let Entry { graph, inputs } = serde_json::from_slice(&fs::read(&self.file).ok()?).ok()?;
-        let sources_exist = graph.crates()[1..].iter().all(|found| found.root_file.exists());
-        (sources_exist && inputs == self.digest(&graph, &input_files(&graph, self.workspace)))
-            .then_some(graph)
+impl<'a> GraphCache<'a> {
+    pub fn of(project: &CargoProject<'a>) -> Result<Self> {
+        let request = &project.request;
+        let key =
+            Digest::of((&project.package_dir, request.uses_dev_dependencies, &request.features));
+        Ok(GraphCache {
+            file: request.workspace.cache_dir.join(format!("graphs/{key}.json")),
+            workspace: request.workspace,
+            rustc_version: project.rustc.version()?,
+        })
     }
 
-    /// `asked` is when Cargo was started: a manifest saved since then may not be in the graph.
+    /// Returns the stored graph, unless it is missing or out of date.
+    pub fn load(&self) -> Option<Graph> {
+        let CachedGraph { graph, inputs } = files::read_cached(&self.file)?;
+        // The user may have cleared Cargo's downloads.
+        let mut libraries = graph.crates().iter().skip(1);
+        if !libraries.all(|library| library.root_file.exists()) {
+            return None;
+        }
+        if inputs != self.digest(&graph, &input_files(&graph, self.workspace)) {
+            return None;
+        }
+        Some(graph)
+    }
+
+    /// `asked` is when Cargo was started. If a manifest was saved since then, the graph may be out of
+    /// date already, and so it is not stored.
     pub fn store(&self, graph: &Graph, asked: SystemTime) {
-        let files = input_files(graph, self.workspace);
-        let entry = Entry { inputs: self.digest(graph, &files), graph: graph.clone() };
-        let edited = |path: &PathBuf| {
-            let time = fs::metadata(path).and_then(|file| file.modified());
-            time.is_ok_and(|time| time >= asked && time <= SystemTime::now())
-        };
-        if !files.iter().any(edited) {
-            // Another run may hold the entry. Without it, Cargo is only asked again.
-            let _ = serde_json::to_vec(&entry).map(|json| files::replace(&self.file, json));
+        let input_files = input_files(graph, self.workspace);
+        let inputs = self.digest(graph, &input_files);
+        if !input_files.iter().any(|file| was_edited_since(file, asked)) {
+            files::write_cached(&self.file, &CachedGraph { graph: graph.clone(), inputs });
         }
     }
 
-    fn digest(&self, graph: &Graph, files: &BTreeSet<PathBuf>) -> Digest {
-        let lock = self.workspace.root.join("Cargo.lock");
-        let contents: Vec<_> =
-            files.iter().chain([&lock]).map(|path| fs::read(path).ok()).collect();
-        // Cargo finds these targets without being told.
-        let discovered: Vec<_> = graph
-            .local_dirs()
-            .map(|dir| ["build.rs", "src/lib.rs"].map(|file| dir.join(file).exists()))
-            .collect();
-        let tools = (files::tool_build(), self.compiler, std::env::var_os("CARGO_HOME"));
-        Digest::of((tools, contents, discovered))
+    fn digest(&self, graph: &Graph, input_files: &BTreeSet<PathBuf>) -> Digest {
+        let contents: Vec<_> = input_files.iter().map(|file| fs::read(file).ok()).collect();
+        let lock = fs::read(self.workspace.dir.join("Cargo.lock")).ok();
+        let mut discovered = Vec::new();
+        for dir in graph.local_dirs() {
+            discovered.push(DISCOVERED_TARGETS.map(|file| dir.join(file).exists()));
+        }
+        let tools = (files::tool_build(), self.rustc_version, std::env::var_os("CARGO_HOME"));
+        Digest::of((tools, contents, lock, discovered))
     }
 }
 
-/// The files that decide a graph. Enclosing folders count, as a package may inherit from them.
-pub fn input_files(graph: &Graph, workspace: &Workspace) -> BTreeSet<PathBuf> {
-    let configs = cargo::config_files(&workspace.root);
-    let mut patches = patch_dirs(&workspace.manifest.document, &workspace.root);
-    for file in &configs {
-        let (config, base) = (cargo::read_config(file), file.ancestors().nth(2));
-        patches.extend(config.zip(base).into_iter().flat_map(|(it, base)| patch_dirs(&it, base)));
-    }
-    let dirs = graph.local_dirs().chain(patches.iter().map(PathBuf::as_path));
-    let dirs = dirs.chain([&*workspace.root]).flat_map(Path::ancestors);
-    let local = graph.crates().iter().filter(|found| found.is_local);
-    let of_scripts = local.flat_map(|found| found.script_inputs.clone());
-    dirs.map(|dir| dir.join("Cargo.toml")).chain(configs).chain(of_scripts).collect()
+fn was_edited_since(file: &Path, time: SystemTime) -> bool {
+    let modified = fs::metadata(file).and_then(|metadata| metadata.modified());
+    // A date in the future is no edit. It comes from a wrong clock.
+    modified.is_ok_and(|modified| (time..=SystemTime::now()).contains(&modified))
 }
 
-/// A patch that is not in the graph may start to apply when its version changes.
-fn patch_dirs(file: &DocumentMut, base: &Path) -> Vec<PathBuf> {
-    let patches =
-        cargo::entries(file.get("patch")).flat_map(|registry| cargo::entries(Some(registry)));
-    patches.filter_map(|patch| Some(base.join(patch.get("path").and_then(Item::as_str)?))).collect()
+/// Lists the files that decide a graph, whether they exist or not.
+pub fn input_files(graph: &Graph, workspace: WorkspaceRoot) -> BTreeSet<PathBuf> {
+    let mut package_dirs = vec![workspace.dir.to_owned()];
+    package_dirs.extend(graph.local_dirs().map(Path::to_owned));
+    // A patch that is not in the graph may start to apply when its version changes.
+    package_dirs.extend(patch_dirs(&workspace.manifest.document, workspace.dir));
+    for config in cargo::configs(workspace.dir) {
+        package_dirs.extend(patch_dirs(&config.document, &config.base));
+    }
+
+    let mut inputs = BTreeSet::from_iter(cargo::config_files(workspace.dir));
+    for dir in &package_dirs {
+        // A package may inherit from a manifest in any folder above it.
+        inputs.extend(dir.ancestors().map(|ancestor| ancestor.join("Cargo.toml")));
+    }
+    for krate in graph.local_crates() {
+        inputs.extend(krate.script_inputs.iter().cloned());
+    }
+    inputs
+}
+
+/// Lists the folders that the `[patch]` tables of a manifest or a configuration file point to.
+fn patch_dirs(document: &DocumentMut, base: &Path) -> Vec<PathBuf> {
+    let mut dirs = Vec::new();
+    for registry in cargo::entries(document.get("patch")) {
+        for patch in cargo::entries(Some(registry)) {
+            if let Some(path) = patch.get("path").and_then(Item::as_str) {
+                dirs.push(base.join(path));
+            }
+        }
+    }
+    dirs
 }

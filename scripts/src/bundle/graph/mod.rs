@@ -1,24 +1,34 @@
-//! The crates of one program, as `cargo build -p` would see them.
+//! Finds the crates of one program, as `cargo build -p` would see them.
+//!
+//! A [`GraphRequest`] names the program. The [`Resolver`] asks Cargo, or its cache, for the [`Graph`].
+//! Build scripts run later, and only for the crates that the program's code names.
 
 mod build_scripts;
 mod cache;
 mod environment;
+mod project;
 mod request;
 mod resolve;
 mod stand_in;
 mod tree;
 mod units;
 
+pub use build_scripts::run as run_build_scripts;
 pub use cache::input_files;
 pub use cargo_metadata::Edition;
 pub use environment::Environment;
-pub use request::Request;
+pub use project::{CargoProject, CargoVerdict};
+pub use request::{BinaryTarget, GraphRequest, ProgramOwner, WorkspaceRoot};
 pub use resolve::Resolver;
 
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 
+/// With more published crates than this, a build by Cargo keeps the user waiting.
+const MOST_CRATES_OF_QUICK_BUILD: usize = 16;
+
+/// The position of a crate in its [`Graph`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct CrateId(pub usize);
 
@@ -39,24 +49,25 @@ pub struct Crate {
     pub dir: PathBuf,
     pub root_file: PathBuf,
     pub features: BTreeSet<String>,
-    /// Set by the build script: `name` or `name="value"`.
+    /// The build script sets these. Each is `name` or `name="value"`.
     pub cfgs: BTreeSet<String>,
-    /// What Cargo and the build script set for `env!`.
+    /// Cargo and the build script set these variables for `env!`.
     pub env: BTreeMap<String, String>,
-    /// By the name that this crate knows each under.
+    /// The key is the name that this crate's code uses for the dependency.
     pub dependencies: BTreeMap<String, CrateId>,
     pub form: Form,
-    /// From a path, not from a registry or Git.
+    /// A local crate comes from a path, and not from a registry or Git.
     pub is_local: bool,
     pub is_member: bool,
     pub licence: Option<String>,
     pub authors: Vec<String>,
-    /// Cargo's name for the package, while its build script has yet to run.
+    /// This holds Cargo's id of the package until its build script has run.
     pub pending_script: Option<String>,
-    /// The files and folders that its build script depends on.
+    /// The build script depends on these files and folders.
     pub script_inputs: Vec<PathBuf>,
 }
 
+/// Says whether a crate's source can go into a bundle.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub enum Form {
     Source,
@@ -68,16 +79,18 @@ pub enum Form {
 }
 
 impl Crate {
+    /// Returns the target's name as Rust code spells it.
     pub fn name(&self) -> String {
         self.target.replace('-', "_")
     }
 
-    /// For messages.
+    /// Returns the package's name and version, for a message.
     pub fn label(&self) -> String {
         format!("`{}` {}", self.package, self.version)
     }
 }
 
+/// A program and every crate that it depends on.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Graph(Vec<Crate>);
 
@@ -86,30 +99,51 @@ impl Graph {
         &self.0
     }
 
+    pub fn local_crates(&self) -> impl Iterator<Item = &Crate> {
+        self.0.iter().filter(|krate| krate.is_local)
+    }
+
     pub fn local_dirs(&self) -> impl Iterator<Item = &Path> {
-        self.0.iter().filter(|found| found.is_local).map(|found| found.dir.as_path())
+        self.local_crates().map(|krate| krate.dir.as_path())
     }
 
-    /// Whether Cargo would keep the user waiting, as with AtCoder's list of dependencies.
+    /// Tells whether Cargo would keep the user waiting, as it does with AtCoder's list of dependencies.
     pub fn is_slow_to_build(&self) -> bool {
-        self.0.iter().filter(|found| !found.is_local).count() > 16
+        let published = self.0.iter().filter(|krate| !krate.is_local);
+        published.count() > MOST_CRATES_OF_QUICK_BUILD
     }
 
-    /// The packages on a shortest way from the program to `id`.
-    pub fn chain_to(&self, id: CrateId) -> Vec<&str> {
-        let (mut chains, mut seen) = (VecDeque::from([vec![CrateId::PROGRAM]]), BTreeSet::new());
-        while let Some(chain) = chains.pop_front() {
-            let last = chain[chain.len() - 1];
-            if last == id {
-                return chain.iter().map(|&id| self[id].package.as_str()).collect();
+    /// Lists the packages on a shortest path from the program to `target`.
+    pub fn chain_to(&self, target: CrateId) -> Vec<&str> {
+        let mut queue = VecDeque::from([(CrateId::PROGRAM, Vec::new())]);
+        let mut seen = BTreeSet::new();
+        while let Some((id, mut chain)) = queue.pop_front() {
+            chain.push(self[id].package.as_str());
+            if id == target {
+                return chain;
             }
-            let unseen = self[last].dependencies.values().filter(|&&next| seen.insert(next));
-            chains.extend(unseen.map(|&next| [&chain[..], &[next]].concat()));
+            for &dependency in self[id].dependencies.values() {
+                if seen.insert(dependency) {
+                    queue.push_back((dependency, chain.clone()));
+                }
+            }
         }
         Vec::new()
     }
 
-    /// A program on edition 2021 with one dependency, `lib`.
+    /// Returns `id` and everything that it depends on, directly or not.
+    pub fn closure(&self, id: CrateId) -> BTreeSet<CrateId> {
+        let mut reached = BTreeSet::new();
+        let mut pending = vec![id];
+        while let Some(id) = pending.pop() {
+            if reached.insert(id) {
+                pending.extend(self[id].dependencies.values());
+            }
+        }
+        reached
+    }
+
+    /// Makes a program on edition 2021 with one dependency, `lib`.
     #[cfg(test)]
     pub fn example() -> Self {
         use serde_json::{from_value, json};
@@ -123,17 +157,6 @@ impl Graph {
         };
         from_value(json!([package("app", json!({ "lib": 1 })), package("lib", json!({}))])).unwrap()
     }
-
-    /// `id` and everything that it depends on.
-    pub fn closure(&self, id: CrateId) -> BTreeSet<CrateId> {
-        let (mut found, mut pending) = (BTreeSet::new(), vec![id]);
-        while let Some(id) = pending.pop() {
-            if found.insert(id) {
-                pending.extend(self[id].dependencies.values());
-            }
-        }
-        found
-    }
 }
 
 impl std::ops::Index<CrateId> for Graph {
@@ -141,5 +164,18 @@ impl std::ops::Index<CrateId> for Graph {
 
     fn index(&self, id: CrateId) -> &Crate {
         &self.0[id.0]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_chain_leads_from_the_program_to_the_library() {
+        let graph = Graph::example();
+        assert_eq!(graph.chain_to(CrateId::LIBRARY), ["app", "lib"]);
+        assert_eq!(graph.chain_to(CrateId::PROGRAM), ["app"]);
+        assert_eq!(graph.closure(CrateId::LIBRARY), [CrateId::LIBRARY].into());
     }
 }

@@ -1,98 +1,104 @@
-//! Which program a graph is for, and how Cargo is told about it.
+//! Says which program is to be bundled, as plain data.
 
-use super::{CrateId, Graph, stand_in};
+use super::{CrateId, Graph};
 use crate::files;
-use crate::problem::source::Binary;
-use crate::problem::{Source, Workspace};
-use crate::toolchain::cargo::Cargo;
-use crate::toolchain::rustc::Rustc;
+use crate::toolchain::cargo::Features;
+use crate::toolchain::manifest::Manifest;
 use anyhow::{Context, Result, bail};
 use std::path::{Path, PathBuf};
 
+/// The workspace that a program is built in.
 #[derive(Clone, Copy)]
-pub struct Request<'a> {
-    pub workspace: &'a Workspace,
-    pub rustc: &'a Rustc,
-    pub source: &'a Source,
-    /// A checker or the like, to build instead. It may use the dev-dependencies too, as an example may.
-    pub helper: Option<&'a Path>,
+pub struct WorkspaceRoot<'a> {
+    pub dir: &'a Path,
+    /// Outside a Cargo project this manifest is empty.
+    pub manifest: &'a Manifest,
+    pub cache_dir: &'a Path,
 }
 
-/// A request with the package that answers it. For a loose file, that is its stand-in.
-pub(super) struct Located<'a> {
-    pub request: Request<'a>,
-    pub package_dir: PathBuf,
-    pub root_manifest: PathBuf,
+pub struct GraphRequest<'a> {
+    pub workspace: WorkspaceRoot<'a>,
+    pub owner: ProgramOwner,
+    /// This file holds the program's `main`.
+    pub root_file: PathBuf,
+    /// `env!("CARGO_BIN_NAME")` gives this name.
+    pub name: String,
+    pub binary: Option<BinaryTarget>,
+    pub features: Features,
+    pub uses_dev_dependencies: bool,
 }
 
-impl<'a> Request<'a> {
-    /// Has Cargo build the program, to learn whose fault an error is. `None` if it is no target of Cargo's.
-    pub fn ask_cargo(self, is_release: bool) -> Option<Result<()>> {
-        let is_target = self.source.binary.is_some() || self.source.package.is_none();
-        (is_target && self.helper.is_none()).then(|| {
-            let located = self.locate()?;
-            let profile = if is_release { "--profile=release" } else { "--profile=dev" };
-            let mut args = vec!["build".to_owned(), profile.to_owned()];
-            args.extend(located.program_flags());
-            located.cargo().compile(&args, &self.workspace.cache_dir)?.outcome
-        })
+/// Says whose dependencies a program may use.
+pub enum ProgramOwner {
+    Package {
+        name: String,
+        dir: PathBuf,
+    },
+    /// This solution belongs to no package. It and its helpers may use `[workspace.dependencies]`.
+    LooseFile(PathBuf),
+}
+
+/// The package's binary that is the solution. A helper takes its settings from it too.
+pub struct BinaryTarget {
+    pub root_file: PathBuf,
+    pub edition: Option<String>,
+    pub required_features: Vec<String>,
+}
+
+impl GraphRequest<'_> {
+    /// Tells whether the program is a target that Cargo can be asked to build.
+    pub(super) fn is_cargo_target(&self) -> bool {
+        match (&self.owner, &self.binary) {
+            (ProgramOwner::LooseFile(file), _) => *file == self.root_file,
+            (ProgramOwner::Package { .. }, Some(binary)) => binary.root_file == self.root_file,
+            (ProgramOwner::Package { .. }, None) => false,
+        }
     }
 
-    pub(super) fn locate(self) -> Result<Located<'a>> {
-        let (package_dir, root_manifest) = match &self.source.package {
-            Some(package) => (package.dir.clone(), self.workspace.manifest.path.clone()),
-            None => {
-                let dir = stand_in::package_for(&self.source.file, self.workspace)?;
-                (dir.clone(), dir.join("Cargo.toml"))
+    /// Fills in the program's name, root file and edition. The rest of a graph is the same for every
+    /// program of a package.
+    pub(super) fn fill_in_program(&self, graph: &mut Graph) -> Result<()> {
+        let home = match &self.owner {
+            ProgramOwner::Package { dir, .. } => dir,
+            ProgramOwner::LooseFile(file) => {
+                let folder = file.parent().unwrap_or(file);
+                self.mark_members(graph);
+                graph.0[CrateId::PROGRAM.0].dir = folder.to_owned();
+                folder
             }
         };
-        Ok(Located { request: self, package_dir, root_manifest })
-    }
-
-    pub(super) fn with_dev(self) -> bool {
-        self.helper.is_some()
-            && self.source.package.as_ref().is_some_and(|it| it.has_dev_dependencies)
-    }
-
-    /// A package's graph is the same for all of its programs, but for this.
-    pub(super) fn name_program(self, graph: &mut Graph) -> Result<()> {
-        let Request { source, workspace, .. } = self;
-        if source.package.is_none() {
-            // To the stand-in they are strangers, but they are the user's own.
-            let own =
-                graph.0.iter_mut().filter(|it| it.is_local && it.dir.starts_with(&workspace.root));
-            own.for_each(|found| found.is_member = true);
-            graph.0[CrateId::PROGRAM.0].dir = source.folder().to_owned();
-        }
         let program = &mut graph.0[CrateId::PROGRAM.0];
-        program.root_file = self.helper.unwrap_or(&source.file).to_owned();
-        program.target = source.binary.as_ref().map_or_else(|| source.stem(), |it| it.name.clone());
-        program.env.insert("CARGO_BIN_NAME".to_owned(), program.target.clone());
+        program.root_file = self.root_file.clone();
+        program.target = self.name.clone();
+        program.env.insert("CARGO_BIN_NAME".to_owned(), self.name.clone());
         program.env.insert("CARGO_CRATE_NAME".to_owned(), program.name());
-        program.env.insert("CARGO_MANIFEST_DIR".to_owned(), source.home().display().to_string());
-        let Some(Binary { edition, required_features, .. }) = &source.binary else { return Ok(()) };
-        if let Some(edition) = edition {
+        program.env.insert("CARGO_MANIFEST_DIR".to_owned(), home.display().to_string());
+
+        let Some(binary) = &self.binary else {
+            return Ok(());
+        };
+        if let Some(edition) = &binary.edition {
             program.edition =
                 serde_json::from_value(edition.as_str().into()).context("the binary's edition")?;
         }
-        let is_missing = |name: &&String| !name.contains('/') && !program.features.contains(*name);
-        if let Some(name) = required_features.iter().find(is_missing) {
-            bail!("{} requires `--features {name}`", files::display_from_cwd(&source.file));
+        for name in &binary.required_features {
+            // A name with a slash is a dependency's feature, which is not in this list.
+            if !name.contains('/') && !program.features.contains(name) {
+                bail!(
+                    "{} requires `--features {name}`",
+                    files::display_from_cwd(&binary.root_file)
+                );
+            }
         }
         Ok(())
     }
-}
 
-impl Located<'_> {
-    pub fn cargo(&self) -> Cargo<'_> {
-        Cargo { dir: &self.request.workspace.root, manifest: &self.root_manifest }
-    }
-
-    /// Makes Cargo build the program and none of its siblings, if it is a target.
-    pub fn program_flags(&self) -> Vec<String> {
-        let source = self.request.source;
-        let package = source.package.iter().map(|package| format!("--package={}", package.name));
-        let binary = source.binary.iter().map(|binary| format!("--bin={}", binary.name));
-        package.chain(binary).chain(source.features.flags()).collect()
+    /// Marks the workspace's crates as members. The package made for a loose file does not list them.
+    fn mark_members(&self, graph: &mut Graph) {
+        for krate in &mut graph.0 {
+            if krate.is_local && krate.dir.starts_with(self.workspace.dir) {
+                krate.is_member = true;
+            }
+        }
     }
 }

@@ -1,62 +1,74 @@
-//! A package for a file that belongs to none, so that Cargo can resolve and build it like any other.
+//! Makes a package for a file that belongs to none, so that Cargo can resolve and build it too.
 
+use super::WorkspaceRoot;
 use crate::files::{self, Digest};
-use crate::problem::Workspace;
+use crate::toolchain::cargo;
 use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
-use toml_edit::{DocumentMut, Item, value};
+use toml_edit::{DocumentMut, Item};
 
-/// Returns its folder, which is named after its content and so never changes.
-pub fn package_for(file: &Path, workspace: &Workspace) -> Result<PathBuf> {
-    let manifest = manifest(file, workspace)?.to_string();
-    // The workspace's own, so that the file gets the versions that the packages get.
-    let lock = std::fs::read(workspace.root.join("Cargo.lock")).ok();
-    let dir = workspace.cache_dir.join("loose").join(Digest::of((&manifest, &lock)).to_string());
+const MANIFEST: &str = r#"[package]
+name = "loose-file"
+edition = "2021"
+
+[[bin]]
+name = "loose-file"
+
+[workspace]
+resolver = "2"
+"#;
+
+/// Returns the package's folder. That is named after its content, and so it never changes.
+pub fn package_for(file: &Path, workspace: WorkspaceRoot) -> Result<PathBuf> {
+    let manifest = manifest_for(file, workspace)?.to_string();
+    // With the workspace's lock file, the loose file gets the versions that the packages get.
+    let lock = std::fs::read(workspace.dir.join("Cargo.lock")).ok();
+    let parent = workspace.cache_dir.join("loose");
+    let dir = parent.join(Digest::of((&manifest, &lock)).to_string());
     if dir.is_dir() {
         return Ok(dir);
     }
-    let stage = files::scratch_dir(&workspace.cache_dir.join("loose"))?;
-    files::write_scratch(&stage.path().join("Cargo.toml"), manifest)?;
-    lock.map_or(Ok(()), |lock| files::write_scratch(&stage.path().join("Cargo.lock"), lock))?;
-    // Nothing else tells Git about `target/` where there is no Cargo project.
+    let staged = files::scratch_dir(&parent)?;
+    files::write_scratch(&staged.path().join("Cargo.toml"), manifest)?;
+    if let Some(lock) = lock {
+        files::write_scratch(&staged.path().join("Cargo.lock"), lock)?;
+    }
+    // Outside a Cargo project, nothing else tells Git to ignore `target/`.
     let _ = files::create(&workspace.cache_dir.join(".gitignore"), "*\n");
-    // If another run got there first, its package is as good.
-    let moved =
-        files::rename(stage.path(), &dir).or_else(|it| if dir.is_dir() { Ok(()) } else { Err(it) });
-    moved.with_context(|| format!("cannot create {}", files::display_from_cwd(&dir)))?;
+    files::move_into_cache(staged.path(), &dir)?;
     Ok(dir)
 }
 
-fn manifest(file: &Path, workspace: &Workspace) -> Result<DocumentMut> {
-    let mut manifest: DocumentMut = "[package]\nname = \"loose-file\"\nedition = \"2021\"\n\n\
-         [[bin]]\nname = \"loose-file\"\n\n[workspace]\nresolver = \"2\"\n"
-        .parse()?;
-    let text = |path: &Path| {
-        path.to_str()
-            .map(value)
-            .with_context(|| format!("{} is not UTF-8", files::display_from_cwd(path)))
-    };
-    manifest["bin"][0]["path"] = text(file)?;
+fn manifest_for(file: &Path, workspace: WorkspaceRoot) -> Result<DocumentMut> {
+    let mut manifest: DocumentMut = MANIFEST.parse()?;
+    manifest["bin"][0]["path"] = path_item(file)?;
     if let Some(edition) = workspace.manifest.get("workspace.package.edition") {
         manifest["package"]["edition"] = edition.clone();
     }
-    let copy = |table: &Item| {
-        let mut copied = toml_edit::table();
-        for (name, entry) in table.as_table_like().into_iter().flat_map(|it| it.iter()) {
-            copied[name] = entry.clone().into_value().map_or(Item::None, Item::Value);
-            if let Some(path) = entry.get("path").and_then(Item::as_str) {
-                copied[name]["path"] = text(&workspace.root.join(path))?;
-            }
-        }
-        anyhow::Ok(copied)
-    };
     if let Some(dependencies) = workspace.manifest.get("workspace.dependencies") {
-        manifest["dependencies"] = copy(dependencies)?;
+        manifest["dependencies"] = with_absolute_paths(dependencies, workspace.dir)?;
     }
     manifest["patch"] = toml_edit::table();
-    let patches = workspace.manifest.get("patch").and_then(Item::as_table_like);
-    for (registry, entries) in patches.into_iter().flat_map(|it| it.iter()) {
-        manifest["patch"][registry] = copy(entries)?;
+    for (registry, patches) in cargo::named_entries(workspace.manifest.get("patch")) {
+        manifest["patch"][registry] = with_absolute_paths(patches, workspace.dir)?;
     }
     Ok(manifest)
+}
+
+/// Copies a table of dependencies whose paths start at `base`, for use in another folder.
+fn with_absolute_paths(dependencies: &Item, base: &Path) -> Result<Item> {
+    let mut copy = toml_edit::table();
+    for (name, dependency) in cargo::named_entries(Some(dependencies)) {
+        copy[name] = dependency.clone().into_value().map_or(Item::None, Item::Value);
+        if let Some(path) = dependency.get("path").and_then(Item::as_str) {
+            copy[name]["path"] = path_item(&base.join(path))?;
+        }
+    }
+    Ok(copy)
+}
+
+fn path_item(path: &Path) -> Result<Item> {
+    let text = path.to_str();
+    let text = text.with_context(|| format!("{} is not UTF-8", files::display_from_cwd(path)))?;
+    Ok(toml_edit::value(text))
 }

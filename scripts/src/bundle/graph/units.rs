@@ -2,93 +2,124 @@
 
 use super::{Crate, CrateId, Form, Graph};
 use anyhow::{Context, Result};
-use cargo_metadata::{DependencyKind, Package, Target};
+use cargo_metadata::{DependencyKind, Metadata, Package, Target};
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 /// A package with the features and dependencies that this one build gives it.
 pub struct Unit {
     pub package: Package,
     pub is_member: bool,
-    /// Whether this platform needs it too, and not only the judge's.
+    /// This is false for a package that only the judge's platform needs.
     pub is_needed_here: bool,
     pub features: BTreeSet<String>,
-    /// Indices of other units.
+    /// The values are the indices of other units.
     pub dependencies: BTreeMap<String, usize>,
 }
 
 impl Unit {
+    pub fn new(package: &Package, metadata: &Metadata) -> Self {
+        Unit {
+            package: package.clone(),
+            is_member: metadata.workspace_members.contains(&package.id),
+            is_needed_here: true,
+            features: BTreeSet::new(),
+            dependencies: BTreeMap::new(),
+        }
+    }
+
+    /// Tells whether the package has a dependency that only some platforms get.
     pub fn depends_on_platform(&self) -> bool {
-        let mut declared = self.package.dependencies.iter();
-        declared.any(|found| found.target.is_some() && found.kind == DependencyKind::Normal)
+        self.package.dependencies.iter().any(|dependency| {
+            dependency.target.is_some() && dependency.kind == DependencyKind::Normal
+        })
     }
 
     pub fn is_proc_macro(&self) -> bool {
         self.package.targets.iter().any(Target::is_proc_macro)
     }
 
-    fn has_build_script(&self) -> bool {
-        !self.is_proc_macro() && self.package.targets.iter().any(Target::is_custom_build)
+    fn build_script(&self) -> Option<&Target> {
+        self.package.targets.iter().find(|target| target.is_custom_build())
+    }
+
+    fn library(&self) -> Option<&Target> {
+        self.package.targets.iter().find(|target| {
+            target.is_lib() || target.is_rlib() || target.is_dylib() || target.is_proc_macro()
+        })
     }
 }
 
-/// Crate 0 is a program that has yet to be given its file. The units' libraries follow in order, the root package's first if it has one.
+/// Makes a graph whose first crate is a program of the first unit. The program has no file yet.
+/// The libraries of all units follow it in order. Only the first unit may be without one.
 pub fn assemble(units: &[Unit]) -> Result<Graph> {
-    let own_library = library(&units[0].package);
-    let offset = usize::from(own_library.is_some());
-    let any_target = units[0].package.targets.first().context("the package has no target")?;
-    let mut program = describe(&units[0], any_target, offset);
-    (program.edition, program.form) = (units[0].package.edition, Form::Source);
-    program.dependencies.extend(own_library.map(|own| (own.name.replace('-', "_"), CrateId(1))));
+    let (root, dependencies) = units.split_first().context("Cargo listed no package")?;
+    let id_offset = if root.library().is_some() { 1 } else { 0 };
+
+    let any_target = root.package.targets.first().context("the package has no target")?;
+    let mut program = to_crate(root, any_target, id_offset);
+    program.edition = root.package.edition;
+    program.form = Form::Source;
     let mut crates = vec![program];
-    for unit in &units[1 - offset..] {
-        let target = library(&unit.package);
+
+    if let Some(target) = root.library() {
+        let own_library = to_crate(root, target, id_offset);
+        crates[CrateId::PROGRAM.0].dependencies.insert(own_library.name(), CrateId(id_offset));
+        crates.push(own_library);
+    }
+    for unit in dependencies {
+        let target = unit.library();
         let target = target.with_context(|| format!("`{}` has no library", unit.package.name))?;
-        crates.push(describe(unit, target, offset));
+        crates.push(to_crate(unit, target, id_offset));
     }
     Ok(Graph(crates))
 }
 
-fn library(package: &Package) -> Option<&Target> {
-    let linkable =
-        |it: &&Target| it.is_lib() || it.is_rlib() || it.is_dylib() || it.is_proc_macro();
-    package.targets.iter().find(linkable)
-}
-
-fn describe(unit: &Unit, target: &Target, offset: usize) -> Crate {
+/// The library of the unit at index `i` has the id `i + id_offset`.
+fn to_crate(unit: &Unit, target: &Target, id_offset: usize) -> Crate {
     let package = &unit.package;
     let dir = package.manifest_path.parent().unwrap_or(&package.manifest_path);
     let mut env = package_variables(package);
     env.insert("CARGO_CRATE_NAME".to_owned(), target.name.replace('-', "_"));
     env.insert("CARGO_MANIFEST_DIR".to_owned(), dir.to_string());
-    let form = match unit.has_build_script() {
-        _ if target.is_proc_macro() => Form::ProcMacro,
-        true if !unit.is_needed_here => Form::Unbuilt,
-        _ => Form::Source,
-    };
-    let script_source = package.targets.iter().find(|target| target.is_custom_build());
-    let awaits_script = unit.has_build_script() && unit.is_needed_here;
-    let edges = unit.dependencies.iter();
+    let mut dependencies = BTreeMap::new();
+    for (name, index) in &unit.dependencies {
+        dependencies.insert(name.clone(), CrateId(index + id_offset));
+    }
+
+    let mut form = if target.is_proc_macro() { Form::ProcMacro } else { Form::Source };
+    let mut pending_script = None;
+    if unit.build_script().is_some() && !unit.is_proc_macro() {
+        if unit.is_needed_here {
+            pending_script = Some(package.id.repr.clone());
+        } else {
+            form = Form::Unbuilt;
+        }
+    }
+    let script_source = unit.build_script().map(|script| PathBuf::from(&script.src_path));
+
     Crate {
         target: target.name.clone(),
         package: package.name.to_string(),
         version: package.version.to_string(),
         edition: target.edition,
         dir: dir.into(),
-        root_file: target.src_path.clone().into(),
+        root_file: PathBuf::from(&target.src_path),
         features: unit.features.clone(),
         cfgs: BTreeSet::new(),
         env,
-        dependencies: edges.map(|(name, index)| (name.clone(), CrateId(index + offset))).collect(),
+        dependencies,
         form,
         is_local: package.source.is_none(),
         is_member: unit.is_member,
         licence: package.license.clone(),
         authors: package.authors.clone(),
-        pending_script: awaits_script.then(|| package.id.repr.clone()),
-        script_inputs: script_source.map(|it| it.src_path.clone().into()).into_iter().collect(),
+        pending_script,
+        script_inputs: Vec::from_iter(script_source),
     }
 }
 
+/// Returns the variables that Cargo sets for every crate of a package.
 fn package_variables(package: &Package) -> BTreeMap<String, String> {
     fn or_empty(value: &Option<impl ToString>) -> String {
         value.as_ref().map(ToString::to_string).unwrap_or_default()

@@ -59,9 +59,9 @@ fn checks_that_only_cargos_release_build_has_get_a_warning() {
     sandbox.problem("boj-1", "", "");
     for (config, is_on) in [
         ("[profile.release]\noverflow-checks = true", true),
-        ("[profile.release.package.boj-1]\ndebug-assertions = true", true),
+        ("[profile.release.package.boj-1]\noverflow-checks = true", true),
         ("[build]\nrustflags = [\"-C\", \"overflow-checks=on\"]", true),
-        ("[build]\nrustflags = \"-Cdebug-assertions\"", true),
+        ("[build]\nrustflags = \"-Coverflow-checks\"", true),
         ("[build]\nrustflags = [\"-Coverflow-checks=off\"]", false),
     ] {
         sandbox.write(".cargo/config.toml", config);

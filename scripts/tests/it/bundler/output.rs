@@ -227,9 +227,6 @@ fn cargo_settings_that_the_judge_lacks_are_not_ignored() {
     sandbox.write(".cargo/config.toml", "[env]\nGREETING = \"hello\"\n");
     sandbox.replace("Cargo.toml", "\"target\"", "\"target\", \".cargo\"");
     assert_eq!(output_of_app(&sandbox), "hello\n");
-    run(sandbox.command(PSKIT, &["bundle", "app"]).env("RUSTFLAGS", "--cfg local"), "")
-        .exits(0)
-        .says("rustflags pass a `--cfg`");
     sandbox.write(
         "Cargo.toml",
         sandbox.read("Cargo.toml") + "[profile.release]\noverflow-checks = true\n",

@@ -1,0 +1,32 @@
+//! Says why a program's crates could not be loaded.
+
+use super::graph::CrateId;
+use std::fmt;
+
+#[derive(Debug)]
+pub enum LoadError {
+    /// Loading must start again after the build scripts of these crates have run.
+    ScriptsNeeded(Vec<CrateId>),
+    /// A file cannot be split into tokens. If it is the user's, Cargo explains that better.
+    Unlexable(String),
+    /// The tool refuses the program, or could not do its job.
+    Tool(anyhow::Error),
+}
+
+impl std::error::Error for LoadError {}
+
+impl From<anyhow::Error> for LoadError {
+    fn from(error: anyhow::Error) -> Self {
+        LoadError::Tool(error)
+    }
+}
+
+impl fmt::Display for LoadError {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            LoadError::ScriptsNeeded(_) => out.write_str("a build script has not run"),
+            LoadError::Unlexable(message) => out.write_str(message),
+            LoadError::Tool(error) => write!(out, "{error:#}"),
+        }
+    }
+}

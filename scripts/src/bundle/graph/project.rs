@@ -1,0 +1,84 @@
+//! Tells Cargo which program is meant, and asks it whether that program compiles.
+
+use super::{GraphRequest, ProgramOwner, stand_in};
+use crate::toolchain::BuildError;
+use crate::toolchain::cargo::{Cargo, CargoBuild};
+use crate::toolchain::compile::Profile;
+use crate::toolchain::rustc::Rustc;
+use anyhow::Result;
+use std::path::PathBuf;
+
+/// A request, with the package that Cargo is asked about. For a loose file that is a stand-in.
+pub struct CargoProject<'a> {
+    pub(super) request: GraphRequest<'a>,
+    pub(super) rustc: &'a Rustc,
+    pub(super) package_dir: PathBuf,
+    pub(super) root_manifest: PathBuf,
+}
+
+/// What Cargo says about a program as it was written. This shows whose fault an error in a bundle is.
+#[derive(PartialEq)]
+pub enum CargoVerdict {
+    Accepts,
+    /// The text holds the compiler's messages.
+    Rejects(String),
+    NotAsked,
+}
+
+impl<'a> CargoProject<'a> {
+    pub fn open(request: GraphRequest<'a>, rustc: &'a Rustc) -> Result<Self> {
+        let package_dir;
+        let root_manifest;
+        match &request.owner {
+            ProgramOwner::Package { dir, .. } => {
+                package_dir = dir.clone();
+                root_manifest = request.workspace.manifest.path.clone();
+            }
+            ProgramOwner::LooseFile(file) => {
+                package_dir = stand_in::package_for(file, request.workspace)?;
+                root_manifest = package_dir.join("Cargo.toml");
+            }
+        }
+        Ok(CargoProject { request, rustc, package_dir, root_manifest })
+    }
+
+    /// Has Cargo build the program, if the program is one of its targets.
+    pub fn ask_cargo(&self, profile: Profile) -> Result<CargoVerdict> {
+        if !self.request.is_cargo_target() {
+            return Ok(CargoVerdict::NotAsked);
+        }
+        let profile_flag = match profile {
+            Profile::Judge => "--profile=release",
+            Profile::Checked => "--profile=dev",
+        };
+        match self.compile(&["build", profile_flag], self.program_flags())?.failure {
+            None => Ok(CargoVerdict::Accepts),
+            Some(BuildError::Compile(messages)) => Ok(CargoVerdict::Rejects(messages)),
+            Some(BuildError::Tool(error)) => Err(error),
+        }
+    }
+
+    pub(super) fn cargo(&self) -> Cargo<'_> {
+        Cargo { dir: self.request.workspace.dir, manifest: &self.root_manifest }
+    }
+
+    /// Runs `command` on the packages and targets that the flags in `selection` name.
+    pub(super) fn compile(&self, command: &[&str], selection: Vec<String>) -> Result<CargoBuild> {
+        let mut args: Vec<String> = command.iter().map(ToString::to_string).collect();
+        args.extend(selection);
+        self.cargo().compile(&args, self.request.workspace.cache_dir)
+    }
+
+    /// Returns the flags that make Cargo build the solution, and no other binary of its package.
+    pub(super) fn program_flags(&self) -> Vec<String> {
+        let mut flags = Vec::new();
+        if let ProgramOwner::Package { name, .. } = &self.request.owner {
+            flags.push(format!("--package={name}"));
+        }
+        if self.request.binary.is_some() {
+            flags.push(format!("--bin={}", self.request.name));
+        }
+        flags.extend(self.request.features.flags());
+        flags
+    }
+}
