@@ -71,6 +71,11 @@ pub enum Spacing {
 }
 
 impl Site {
+    /// Returns whether this is one of the [`KNOWN`] judges.
+    pub fn is_known(&self) -> bool {
+        !self.hosts.is_empty()
+    }
+
     /// Returns the entry to pick for code on `edition`. If the judge lacks that edition, this is the
     /// next newer one that it has.
     pub fn language(&self, edition: &str) -> Option<&Language> {
@@ -102,6 +107,7 @@ pub static BAEKJOON: Site = Site {
     hosts: &["acmicpc.net", "boj.kr"],
     routes: &[
         Route { page: "problem/{n}", submit_page: "submit/{n}", name: "boj-{n}" },
+        Route { page: "submit/{n}", submit_page: "submit/{n}", name: "boj-{n}" },
         Route { page: "{n}", submit_page: "submit/{n}", name: "boj-{n}" },
         Route {
             page: "contest/problem/{c}/{p}",
@@ -127,7 +133,7 @@ pub static BAEKJOON: Site = Site {
 
 static CODEFORCES: Site = Site {
     name: "Codeforces",
-    hosts: &["codeforces.com"],
+    hosts: &["codeforces.com", "codeforces.net", "codeforces.ml", "codeforc.es"],
     routes: &[
         codeforces("contest/{c}/problem/{p}", "contest/{c}/submit?submittedProblemIndex={p}"),
         codeforces("problemset/problem/{c}/{p}", "contest/{c}/submit?submittedProblemIndex={p}"),
@@ -136,6 +142,16 @@ static CODEFORCES: Site = Site {
             "group/{g}/contest/{c}/problem/{p}",
             "group/{g}/contest/{c}/submit?submittedProblemIndex={p}",
         ),
+        codeforces("problemset/gymProblem/{c}/{p}", "gym/{c}/submit?submittedProblemIndex={p}"),
+        codeforces(
+            "edu/course/{e}/lesson/{l}/{s}/practice/contest/{c}/problem/{p}",
+            "edu/course/{e}/lesson/{l}/{s}/practice/contest/{c}/submit?submittedProblemIndex={p}",
+        ),
+        Route {
+            page: "problemsets/acmsguru/problem/{c}/{p}",
+            submit_page: "problemsets/acmsguru/submit/{c}/{p}",
+            name: "cf-acmsguru-{p}",
+        },
     ],
     platform: Platform::Windows,
     languages: &[

@@ -41,6 +41,9 @@ impl ProblemArgs {
         let workspace = Workspace::find(self.problem.as_deref())?;
         let chosen = workspace.select(self.problem.as_deref(), self.cargo.bin.as_deref())?;
         let problem = Problem::load(self.cargo.with_features(announced(chosen)))?;
+        for warning in &problem.warnings {
+            report::warn(warning);
+        }
         Ok((workspace, problem))
     }
 }

@@ -13,6 +13,8 @@ pub struct Address {
     pub name: String,
     /// A text that is the same for every address of one problem.
     identity: String,
+    /// A word that is the same for every address on one judge, also on an unknown one.
+    judge: String,
     /// Whether the address has a form that is known to lead to exactly one problem.
     pub is_exact: bool,
     /// Whether the address comes from a file's or a package's name, and is written nowhere.
@@ -57,9 +59,38 @@ impl Address {
             submit_page: text.to_owned(),
             name: short_name::guess(&url.host, &parts),
             identity: format!("{}/{}", url.host, parts.join("/")),
+            judge: if site.is_known() { site.name } else { short_name::judge_name(&url.host) }
+                .into(),
             is_exact: false,
             is_implied: false,
         })
+    }
+
+    /// Reads an address as a person writes it. For a known judge, `https://` may be left out.
+    pub fn parse_typed(text: &str, title: &str) -> Option<Self> {
+        let text = text.trim();
+        if let Some(address) = Address::of_titled(text, title) {
+            return Some(address);
+        }
+        Address::of_titled(&format!("https://{text}"), title)
+            .filter(|address| address.site.is_known())
+    }
+
+    /// Works like [`Self::parse`], but the title completes an address that names only a contest.
+    ///
+    /// Codeforces shows all of a contest's problems at `/problems`, and its first one at
+    /// `/problem/0`. A title such as `B. Name` then says which problem it is.
+    pub fn of_titled(text: &str, title: &str) -> Option<Self> {
+        let page = text.split(['?', '#']).next()?.trim_end_matches('/');
+        if let Some(contest) = page.strip_suffix("/problems").or(page.strip_suffix("/problem/0"))
+            && let Some((index, _)) = title.split_once(". ")
+            && let Some(address) = Address::parse(&format!("{contest}/problem/{index}"))
+            && address.is_exact
+            && address.number().is_none()
+        {
+            return Some(address);
+        }
+        Address::parse(text)
     }
 
     fn by_route(site: &'static Site, route: &Route, holes: &[Hole], page: &str) -> Self {
@@ -70,6 +101,7 @@ impl Address {
             identity: submit_page.to_lowercase(),
             submit_page,
             name: short_name::of_text(&fill(route.name, holes)),
+            judge: site.name.to_owned(),
             is_exact: true,
             is_implied: false,
         }
@@ -87,8 +119,13 @@ impl Address {
     pub fn label(&self) -> String {
         match self.number() {
             Some(number) => number.to_string(),
-            None => self.name.clone(),
+            None if self.is_exact => self.name.clone(),
+            None => self.page.clone(),
         }
+    }
+
+    pub fn is_on_same_judge(&self, other: &Address) -> bool {
+        self.judge == other.judge
     }
 }
 
@@ -163,13 +200,14 @@ fn match_route<'a>(route: &Route, path: &'a str) -> Option<Vec<Hole<'a>>> {
     Some(holes)
 }
 
-/// The hole `{n}` takes only a problem's number. Any other takes a plain word.
+/// The hole `{n}` takes only a problem's number. Any other takes a plain word, but not `0`, which
+/// stands for whichever problem comes first.
 fn fits_hole(name: &str, segment: &str) -> bool {
     if name == "{n}" {
         return segment.parse::<Number>().is_ok();
     }
     let is_plain = |letter: char| letter.is_ascii_alphanumeric() || letter == '-' || letter == '_';
-    !segment.is_empty() && segment.chars().all(is_plain)
+    !segment.is_empty() && segment != "0" && segment.chars().all(is_plain)
 }
 
 fn fill(form: &str, holes: &[Hole]) -> String {
@@ -211,9 +249,44 @@ mod tests {
 
     #[test]
     fn two_addresses_of_one_problem_are_equal() {
-        assert!(parse("https://boj.kr/1000") == Address::from(Number::FIRST));
+        assert!(parse("https://boj.kr/1000") == Address::from("1000".parse::<Number>().unwrap()));
         assert!(parse("https://a.org/p?id=1&lang=en") == parse("http://www.a.org/p?id=1"));
         assert!(parse("https://a.org/p?id=1") != parse("https://a.org/p?id=2"));
+    }
+
+    #[test]
+    fn codeforces_has_other_hosts_and_paths() {
+        for host in ["codeforces.net", "codeforces.ml", "codeforc.es", "mirror.codeforces.com"] {
+            let address = parse(&format!("https://{host}/contest/4/problem/A"));
+            assert!(address == parse("https://codeforces.com/problemset/problem/4/A"), "{host}");
+        }
+        for (path, submit_path) in [
+            ("problemset/gymProblem/100001/A", "gym/100001/submit?submittedProblemIndex=A"),
+            ("problemsets/acmsguru/problem/99999/123", "problemsets/acmsguru/submit/99999/123"),
+            (
+                "edu/course/2/lesson/4/1/practice/contest/9/problem/A",
+                "edu/course/2/lesson/4/1/practice/contest/9/submit?submittedProblemIndex=A",
+            ),
+        ] {
+            let address = parse(&format!("https://codeforces.com/{path}"));
+            assert_eq!(address.submit_page, format!("https://codeforces.com/{submit_path}"));
+        }
+    }
+
+    #[test]
+    fn a_title_says_which_problem_of_a_contest_is_meant() {
+        for end in ["problem/0", "problems?locale=en"] {
+            let url = format!("https://codeforces.com/contest/2301/{end}");
+            assert_eq!(Address::of_titled(&url, "A1. Pebbles").unwrap().name, "cf-2301a1");
+            assert!(!Address::of_titled(&url, "Pebbles").unwrap().is_exact);
+        }
+    }
+
+    #[test]
+    fn the_scheme_may_be_left_out_for_a_known_judge() {
+        let address = Address::parse_typed(" codeforces.com/contest/4/problem/A", "").unwrap();
+        assert_eq!(address.page, "https://codeforces.com/contest/4/problem/A");
+        assert!(Address::parse_typed("notes.txt", "").is_none());
     }
 
     #[test]

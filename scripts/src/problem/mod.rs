@@ -10,13 +10,17 @@
 //! | `abc/src/bin/a.rs`, a contest's task | `abc/samples/a/` | `abc/stress/a/` | `abc/src/bin/a.ps.toml` |
 //! | `old/1000.rs`, a loose file | `old/samples/1000/` | `old/stress/1000/` | `old/1000.ps.toml` |
 
+#![allow(dead_code, unused_imports)]
+
 mod address;
 mod binaries;
 pub mod cases;
+mod hints;
 mod inventory;
 mod libraries;
 mod new_manifest;
 mod number;
+mod number_in_path;
 pub mod scaffold;
 mod select;
 pub mod settings;
@@ -26,6 +30,7 @@ pub mod starters;
 mod workspace;
 
 pub use address::Address;
+pub use hints::shell_word;
 pub use number::Number;
 pub use source::Source;
 pub use workspace::{Workspace, is_file_name};
@@ -43,6 +48,8 @@ pub struct Problem {
     /// The package's folder, or the folder of a loose file. Paths in the settings start here.
     pub dir: PathBuf,
     pub settings: Settings,
+    /// Doubts about the problem's address, for the user.
+    pub warnings: Vec<String>,
     owner: CaseOwner,
     /// The problem that the program's package is for, which may not be the program's own.
     package_address: Option<Address>,
@@ -71,18 +78,67 @@ impl Problem {
             settings.address = cargo_compete_address(&manifest, &source);
         }
         settings.override_with(&SettingsFile::beside(&source))?;
-        if settings.address.is_none() {
-            let by_name = address_in_name(&source, package_address.as_ref());
-            settings.address = by_name.or(package_address.clone());
-        }
-        Ok(Problem {
+        let mut problem = Problem {
             name: source.name(),
             dir: source.home().to_owned(),
             owner: case_owner(&source, package_address.as_ref()),
+            warnings: std::mem::take(&mut settings.warnings),
             source,
             settings,
             package_address,
-        })
+        };
+        if problem.settings.address.is_none() {
+            problem.infer_address();
+        }
+        problem.check_address_against_name();
+        Ok(problem)
+    }
+
+    /// Finds an address for a program that has no `url` of its own.
+    fn infer_address(&mut self) {
+        let stem = self.source.stem();
+        if self.package_address.is_some() {
+            // A second attempt is for the package's problem, unless its name starts with a number.
+            self.settings.address = match number_in_path::leading_number(&stem) {
+                Some(number) if number.is_plausible() && !self.source.is_default() => {
+                    Some(Address::implied_by(number))
+                }
+                _ => self.package_address.clone(),
+            };
+            return;
+        }
+        match number_in_path::candidates(&self.source.file, &stem)[..] {
+            [] => {}
+            [only] => self.settings.address = Some(Address::implied_by(only)),
+            [one, other, ..] => self.warnings.push(format!(
+                "{} could be problem {one} or {other}; import its page, or set `url` in {}",
+                files::display_from_cwd(&self.source.file),
+                files::display_from_cwd(&self.settings_file().path)
+            )),
+        }
+    }
+
+    /// Warns if the `url` is another problem's than the name says, as it is in a copied folder.
+    fn check_address_against_name(&mut self) {
+        let Some(address) = &self.settings.address else { return };
+        let Some(in_url) = address.number() else { return };
+        let mut in_name = number_in_path::candidates(&self.source.file, &self.source.stem());
+        if let Some(package) = &self.source.package
+            && let Some(number) = Number::of_package(&package.name)
+            && self.settings.address == self.package_address
+        {
+            in_name = vec![number];
+        }
+        if let [in_name] = in_name[..]
+            && in_name != in_url
+            && !address.is_implied
+        {
+            self.warnings.push(format!(
+                "the `url` of {} is problem {in_url}, but its name says {in_name}; \
+                 `submit` follows the `url`",
+                self.name
+            ));
+        }
     }
 
     /// Returns the problem's judge, which is Baekjoon unless the address says otherwise.
@@ -148,17 +204,6 @@ impl Problem {
             self.settings.address = None;
         }
     }
-
-    /// Returns what the user types to name this problem on the command line.
-    pub fn selector(&self) -> String {
-        if !self.source.is_default() {
-            return files::display_from_cwd(&self.source.file);
-        }
-        match Number::of_package(&self.name) {
-            Some(number) => number.to_string(),
-            None => self.name.clone(),
-        }
-    }
 }
 
 fn case_owner(source: &Source, package_address: Option<&Address>) -> CaseOwner {
@@ -179,26 +224,6 @@ fn case_owner(source: &Source, package_address: Option<&Address>) -> CaseOwner {
 fn holds_cases(dir: &Path) -> bool {
     let paths = files::list(dir).unwrap_or_default();
     paths.iter().any(|path| path.extension().unwrap_or_default().eq_ignore_ascii_case("in"))
-}
-
-/// Reads a problem's number from the program's name.
-///
-/// | Program | Its package has an address | A number counts |
-/// |---|---|---|
-/// | The package's default binary | Yes | Never |
-/// | Any other | No | Always |
-/// | Otherwise | | From 1000 up, so not in a second attempt `2.rs` or a package `p2` |
-fn address_in_name(source: &Source, package_address: Option<&Address>) -> Option<Address> {
-    let number = Number::in_name(&source.stem())?;
-    let counts = match (source.is_default(), package_address) {
-        (true, Some(_)) => false,
-        (false, None) => true,
-        _ => number >= Number::FIRST,
-    };
-    if !counts {
-        return None;
-    }
-    Some(Address::implied_by(number))
 }
 
 /// cargo-compete records each binary's problem in the manifest.

@@ -2,10 +2,14 @@
 
 use super::settings::one_line_string;
 use super::{Address, Workspace};
+use crate::site;
 use crate::toolchain::manifest::Manifest;
 use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
 use toml_edit::{Array, value};
+
+/// A new package is on this edition, unless its judge lacks it.
+const USUAL_EDITION: &str = "2021";
 
 /// Returns the manifest of a package that will be in `dir`.
 pub fn text(
@@ -14,11 +18,12 @@ pub fn text(
     address: Option<&Address>,
     dir: &Path,
 ) -> Result<String> {
+    let site = address.map_or(&site::BAEKJOON, |address| address.site);
     let mut lines = vec![
         "[package]".to_owned(),
         format!("name = \"{name}\""),
         "version = \"0.1.0\"".to_owned(),
-        "edition = \"2021\"".to_owned(),
+        format!("edition = \"{}\"", site.edition_for(USUAL_EDITION)),
         "publish = false".to_owned(),
         "\n[package.metadata.ps]".to_owned(),
     ];

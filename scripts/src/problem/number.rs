@@ -25,14 +25,13 @@ impl fmt::Display for Number {
 }
 
 impl Number {
-    /// The judge's first problem.
-    pub const FIRST: Number = Number(1000);
+    pub fn get(self) -> u32 {
+        self.0
+    }
 
-    /// Reads the number in `1000`, `boj-1000`, `p1000` or `1000_slow`.
-    pub fn in_name(name: &str) -> Option<Self> {
-        let name = name.to_ascii_lowercase();
-        let bare = name.strip_prefix("boj").or(name.strip_prefix('p')).unwrap_or(&name);
-        bare.trim_start_matches(['-', '_']).split(['-', '_']).next()?.parse().ok()
+    /// The judge's problems start at 1000, and have at most five digits.
+    pub fn is_plausible(&self) -> bool {
+        (1000..100_000).contains(&self.0)
     }
 
     /// Reads the number in a package name such as `boj-1000`.

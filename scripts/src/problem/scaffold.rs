@@ -1,7 +1,7 @@
 //! Creates a problem, as a package of its own or as one file.
 
 use super::libraries::Libraries;
-use super::{Address, Number, Source, Workspace, new_manifest, starters};
+use super::{Address, Number, Source, Workspace, new_manifest, number_in_path, starters};
 use crate::files;
 use anyhow::{Context, Result, bail, ensure};
 use std::io::ErrorKind;
@@ -18,7 +18,13 @@ impl New {
     pub fn number(&self) -> Option<Number> {
         match self {
             New::Package(PackageName(name)) => Number::of_package(name),
-            New::File(path) => Number::in_name(path.file_stem()?.to_str()?),
+            New::File(path) => {
+                let source = Source::of_file(&std::path::absolute(path).ok()?).ok()?;
+                match number_in_path::candidates(&source.file, &source.stem())[..] {
+                    [only] => Some(only),
+                    _ => None,
+                }
+            }
         }
     }
 }

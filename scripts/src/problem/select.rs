@@ -3,7 +3,7 @@
 use super::inventory::sources_with_own_cases;
 use super::source::Chosen;
 use super::workspace::{dir_of, is_file_name};
-use super::{Number, Source, Workspace};
+use super::{Number, Source, Workspace, number_in_path};
 use crate::files;
 use crate::toolchain::manifest::Manifest;
 use anyhow::{Result, anyhow, bail, ensure};
@@ -114,7 +114,7 @@ impl Workspace {
         let mut sources = Source::all_in(dir)?;
         sources.retain(|source| {
             let stem = source.stem();
-            let has_number = number.is_some() && Number::in_name(&stem) == number;
+            let has_number = number.is_some() && number_in_path::leading_number(&stem) == number;
             has_number || stem == name || source.name() == name
         });
         Ok(sources)

@@ -34,6 +34,8 @@ pub struct Settings {
     /// Whether the judge accepts several answers, so that a plain comparison may be wrong.
     pub special_judge: Option<bool>,
     pub judging: Judging,
+    /// What was wrong with a `url`. It is no error, as everything but `submit` works without one.
+    pub(super) warnings: Vec<String>,
     // These four repeat `judging` for the callers that do not read it yet.
     pub float_tolerance: Option<f64>,
     pub ignore_case: bool,
@@ -129,8 +131,8 @@ impl Settings {
         if keys.special_judge.is_some() {
             self.special_judge = keys.special_judge;
         }
-        if let Some(address) = keys.url.as_deref().and_then(Address::parse) {
-            self.address = Some(address);
+        if let Some(url) = &keys.url {
+            self.read_url(url, &manifest.path);
         }
         if let Some(WholeNumber(milliseconds)) = keys.time_limit_ms {
             self.limits.time = Duration::from_millis(milliseconds);
@@ -139,6 +141,24 @@ impl Settings {
             self.limits.memory = megabytes << 20;
         }
         Ok(())
+    }
+
+    fn read_url(&mut self, url: &str, file: &Path) {
+        let file = files::display_from_cwd(file);
+        let title = self.title.as_deref().unwrap_or_default();
+        let Some(address) = Address::parse_typed(url, title) else {
+            self.warnings.push(format!(
+                "{file}: `url` is not a web address that starts with https://, so it is ignored"
+            ));
+            return;
+        };
+        if address.site.is_known() && !address.is_exact {
+            self.warnings.push(format!(
+                "{file}: `url` does not look like a problem's page on {}, so `submit` opens it as it is",
+                address.site.name
+            ));
+        }
+        self.address = Some(address);
     }
 }
 
@@ -280,6 +300,11 @@ impl SettingsFile {
         }
     }
 
+    /// Returns whether the file sets this key.
+    pub fn has(&self, key: &str) -> Result<bool> {
+        Ok(self.open()?.get(self.table).is_some_and(|table| table.get(key).is_some()))
+    }
+
     /// Writes the keys, and returns a line for each change. The file keeps its comments and layout.
     pub fn set(&self, wanted: Vec<(&str, Value)>) -> Result<Vec<String>> {
         let mut manifest = self.open()?;
@@ -362,6 +387,14 @@ mod tests {
             judging(&["ignore-case = true", "float-tolerance = 0"]),
             Judging::Compare { float_tolerance: Some(0.0), ignore_case: false }
         );
+    }
+
+    #[test]
+    fn a_url_that_is_not_understood_gets_a_warning() {
+        let warnings = |url: &str| read(&[&format!("url = '{url}'")]).unwrap().warnings.concat();
+        assert!(warnings("ftp://a.org/1").contains("not a web address"));
+        assert!(warnings("https://acmicpc.net/problems/1000").contains("page on Baekjoon"));
+        assert_eq!(warnings("https://open.kattis.com/problems/hello"), "");
     }
 
     #[test]

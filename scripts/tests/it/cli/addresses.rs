@@ -1,0 +1,44 @@
+//! Which problem a program is for: its `url`, the number in its path, and what `import` accepts.
+
+use crate::support::Sandbox;
+
+fn write_message(sandbox: &Sandbox, url: &str, title: &str) {
+    let tests = [serde_json::json!({ "input": title, "output": "1" })];
+    let message = serde_json::json!({ "name": title, "url": url, "tests": tests });
+    sandbox.write("message.json", message.to_string());
+}
+
+#[test]
+fn a_doubtful_address_gets_a_warning() {
+    let sandbox = Sandbox::new();
+    sandbox.problem("boj-1001", "url = 'https://acmicpc.net/problem/1000'", "");
+    sandbox.pskit(&["bundle", "1001"]).exits(0).says("is problem 1000, but its name says 1001");
+    sandbox.replace("boj-1001/Cargo.toml", "https://acmicpc.net/problem/1000", "A+B");
+    sandbox.pskit(&["bundle", "1001"]).exits(0).says("Cargo.toml: `url` is not a web address");
+    sandbox.replace("boj-1001/Cargo.toml", "A+B", "acmicpc.net/problem/1001");
+    sandbox.pskit(&["bundle", "1001"]).exits(0).omits("warning");
+
+    sandbox.write("1753_1916.rs", "fn main() {}");
+    sandbox.pskit(&["bundle", "1753_1916.rs"]).exits(0).says("could be problem 1753 or 1916");
+    sandbox.write("1753_1916.ps.toml", "url = 'https://acmicpc.net/problem/1916'");
+    sandbox.pskit(&["bundle", "1753_1916.rs"]).exits(0).omits("warning");
+}
+
+#[test]
+fn the_number_in_a_folders_name_is_the_problems() {
+    let sandbox = Sandbox::new();
+    let file = "백준/Gold/12100.\u{2005}2048/2048.rs";
+    sandbox.write(file, "fn main() {}");
+    write_message(&sandbox, "https://acmicpc.net/problem/2048", "Hello");
+    sandbox.pskit(&["import", file, "message.json"]).exits(2).says("problem 2048, not 12100");
+}
+
+#[test]
+fn a_new_problem_starts_on_an_edition_that_its_judge_has() {
+    let sandbox = Sandbox::new();
+    write_message(&sandbox, "https://atcoder.jp/contests/abc400/tasks/abc400_a", "A - Party");
+    sandbox.pskit(&["new", "--from", "message.json"]).exits(0);
+    assert!(sandbox.read("at-abc400-a/Cargo.toml").contains("edition = \"2024\""));
+    sandbox.pskit(&["new", "1000"]).exits(0);
+    assert!(sandbox.read("boj-1000/Cargo.toml").contains("edition = \"2021\""));
+}
