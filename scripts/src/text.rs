@@ -36,6 +36,18 @@ pub fn with_plain_lines(mut text: String) -> String {
     text
 }
 
+/// Makes a title fit for one line, by replacing line breaks and control characters with spaces.
+pub fn single_line(text: &str) -> String {
+    // These characters change the direction of the text. rustc rejects them even in a comment.
+    let changes_direction =
+        |letter: char| matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let breaks_line = |letter: char| matches!(letter, '\u{2028}' | '\u{2029}');
+    text.replace(
+        |letter: char| letter.is_control() || breaks_line(letter) || changes_direction(letter),
+        " ",
+    )
+}
+
 #[cfg(test)]
 mod tests {
     use super::case_text;

@@ -27,6 +27,7 @@ pub mod settings;
 mod short_name;
 pub mod source;
 pub mod starters;
+mod template;
 mod workspace;
 
 pub use address::Address;

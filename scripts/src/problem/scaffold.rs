@@ -1,7 +1,9 @@
 //! Creates a problem, as a package of its own or as one file.
 
+pub use super::template::Heading;
+
 use super::libraries::Libraries;
-use super::{Address, Number, Source, Workspace, new_manifest, number_in_path, starters};
+use super::{Number, Source, Workspace, new_manifest, number_in_path, starters};
 use crate::files;
 use anyhow::{Context, Result, bail, ensure};
 use std::io::ErrorKind;
@@ -55,41 +57,6 @@ impl std::str::FromStr for PackageName {
     }
 }
 
-/// What the top of a new solution says.
-pub struct Heading {
-    pub address: Option<Address>,
-    pub title: Option<String>,
-}
-
-impl Heading {
-    fn comment(&self) -> String {
-        let mut title = Vec::new();
-        if let Some(number) = self.address.as_ref().and_then(Address::number) {
-            title.push(number.to_string());
-        }
-        title.extend(self.title.clone());
-        let mut paragraphs = Vec::new();
-        if !title.is_empty() {
-            paragraphs.push(comment_line(&format!("# {}", title.join(" "))));
-        }
-        if let Some(address) = &self.address {
-            paragraphs.push(comment_line(&format!("<{}>", address.page)));
-        }
-        if paragraphs.is_empty() {
-            return String::new();
-        }
-        paragraphs.join("//!\n") + "\n"
-    }
-}
-
-fn comment_line(text: &str) -> String {
-    // rustc rejects a comment with a character that changes the text's direction.
-    let is_unfit = |letter: char| {
-        letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    format!("//! {}\n", text.replace(is_unfit, " ").trim_end())
-}
-
 /// Writes the solution, lets `fill` add to the problem, and returns the solution's file. If anything
 /// fails, the solution is not left behind.
 pub fn create(
@@ -124,7 +91,8 @@ impl Scaffold<'_> {
             bail!("{} is not a file's name", path.display());
         };
         files::create_dir(dir)?;
-        let source = self.write_solution(&files::absolute(dir)?.join(name))?;
+        let file = files::absolute(dir)?.join(name);
+        let source = self.write_solution(&file, &Source::of_file(&file)?.stem())?;
         if let Err(error) = (self.fill)(&source) {
             let _ = std::fs::remove_file(&source.file);
             return Err(error);
@@ -146,7 +114,7 @@ impl Scaffold<'_> {
         for scratch_parent in [workspace.cache_dir.join("tmp"), workspace.root.clone()] {
             let scratch = files::scratch_dir(&scratch_parent)?;
             let draft = scratch.path().join(name);
-            self.write_package(&draft, &manifest)?;
+            self.write_package(&draft, name, &manifest)?;
             files::create_dir(dir.parent().unwrap_or(&dir))?;
             match files::rename(&draft, &dir) {
                 Err(error) if error.kind() == ErrorKind::CrossesDevices => continue,
@@ -164,16 +132,16 @@ impl Scaffold<'_> {
         bail!("cannot create {shown}, because it is on another disk than the workspace's root")
     }
 
-    fn write_package(&mut self, dir: &Path, manifest: &str) -> Result<()> {
+    fn write_package(&mut self, dir: &Path, name: &str, manifest: &str) -> Result<()> {
         files::create_dir(&dir.join("samples"))?;
         files::create(&dir.join("Cargo.toml"), manifest)?;
-        let source = self.write_solution(&dir.join("src/main.rs"))?;
+        let source = self.write_solution(&dir.join("src/main.rs"), name)?;
         (self.fill)(&source)
     }
 
-    fn write_solution(&self, file: &Path) -> Result<Source> {
+    fn write_solution(&self, file: &Path, name: &str) -> Result<Source> {
         if let Some(template) = &self.own_template {
-            files::create(file, template)?;
+            files::create(file, self.heading.fill_in(template, name))?;
         } else {
             let libraries = Libraries::of(self.workspace, &Source::of_file(file)?)?;
             files::create(file, self.heading.comment() + starters::solution(&libraries))?;

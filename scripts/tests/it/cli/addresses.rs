@@ -34,6 +34,20 @@ fn the_number_in_a_folders_name_is_the_problems() {
 }
 
 #[test]
+fn a_template_is_told_which_problem_it_is_for() {
+    let sandbox = Sandbox::new();
+    let setting = "[workspace.metadata.ps]\ntemplate = 'template.rs'\n";
+    sandbox.write("Cargo.toml", sandbox.read("Cargo.toml") + setting);
+    sandbox.write("template.rs", "// {{name}}|{{title}}|{{url}}");
+    write_message(&sandbox, "https://acmicpc.net/problem/1000", "A+B");
+    sandbox.pskit(&["new", "--from", "message.json"]).exits(0);
+    let solution = sandbox.read("boj-1000/src/main.rs");
+    assert_eq!(solution, "// boj-1000|A+B|https://acmicpc.net/problem/1000");
+    sandbox.pskit(&["new", "old/practice.rs"]).exits(0);
+    assert_eq!(sandbox.read("old/practice.rs"), "// practice||");
+}
+
+#[test]
 fn a_new_problem_starts_on_an_edition_that_its_judge_has() {
     let sandbox = Sandbox::new();
     write_message(&sandbox, "https://atcoder.jp/contests/abc400/tasks/abc400_a", "A - Party");
