@@ -1,6 +1,8 @@
 //! The verbs of the command line. Each one's arguments are in its own file.
 
-use crate::commands::{Outcome, bundle, import, listen, new, run, stress, submit, test, watch};
+use crate::commands::{
+    Outcome, bundle, import, list, listen, new, run, stress, submit, test, watch,
+};
 use crate::report;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -64,6 +66,11 @@ enum Command {
     /// Test, copy the tested bundle and open the submit page; you press the button
     #[command(after_help = "Examples:\n  pskit submit 1000\n  pskit submit 1000 --no-open")]
     Submit(submit::Args),
+    /// List the problems, or write a front page for GitHub
+    #[command(
+        after_help = "Examples:\n  pskit list\n  pskit list --tag 그래프\n  pskit list --markdown -o .github/README.md"
+    )]
+    List(list::Args),
     /// Print a completion script for a shell
     #[command(
         after_help = "Examples:\n  source <(pskit completions bash)\n  pskit completions powershell >> $PROFILE"
@@ -83,6 +90,7 @@ pub fn run() -> Result<Outcome> {
         Command::Import(args) => import::run(&args),
         Command::Listen(args) => listen::run(&args),
         Command::Submit(args) => submit::run(&args),
+        Command::List(args) => list::run(&args),
         Command::Completions { shell } => print_completions(shell),
     }
 }

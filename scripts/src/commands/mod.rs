@@ -4,6 +4,7 @@ mod arrival;
 pub mod bundle;
 mod choice;
 pub mod import;
+pub mod list;
 pub mod listen;
 pub mod new;
 pub mod run;

@@ -2,6 +2,8 @@
 
 pub mod backtrace;
 mod diff;
+pub mod front_page;
+pub mod problem_list;
 pub mod streams;
 mod text;
 pub mod totals;
