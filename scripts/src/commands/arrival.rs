@@ -1,6 +1,6 @@
 //! The steps that `new`, `import` and `listen` share when a problem arrives. Each step reports itself.
 
-use crate::import::{Statement, destination};
+use crate::import::{Statement, Summary, destination};
 use crate::problem::scaffold::New;
 use crate::problem::starters::Starter;
 use crate::problem::{Problem, Workspace};
@@ -8,22 +8,12 @@ use crate::{desktop, files, report};
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 
-/// Reads what the user saved.
-pub fn read(source: &Path) -> Result<Statement> {
-    let mut warnings = Vec::new();
-    let statement = Statement::read(source, &mut warnings);
-    for warning in &warnings {
-        report::warn(warning);
-    }
-    statement
-}
-
 /// Adds a statement to a problem that exists.
 pub fn update(problem: Problem, statement: &Statement) -> Result<()> {
     let name = problem.name.clone();
-    let notes = statement.store(problem)?;
+    let summary = statement.store(problem)?;
     report::say(&name);
-    show_notes(&notes);
+    show(&summary);
     Ok(())
 }
 
@@ -36,7 +26,7 @@ pub fn create(
 ) -> Result<PathBuf> {
     let created = destination::create(workspace, new, statement, starters)?;
     report::say(&format!("created {}", files::display_from_cwd(&created.solution)));
-    show_notes(&created.notes);
+    show(&created.summary);
     Ok(created.solution)
 }
 
@@ -52,8 +42,11 @@ fn wait_for_editor(file: &Path) -> Result<()> {
     Ok(())
 }
 
-fn show_notes(notes: &[String]) {
-    for note in notes {
-        report::say(&format!("  {note}"));
+fn show(summary: &Summary) {
+    for line in &summary.lines {
+        report::say(&format!("  {line}"));
+    }
+    for warning in &summary.warnings {
+        report::warn(warning);
     }
 }

@@ -6,7 +6,7 @@ use crate::import::destination::Destination;
 use crate::problem::scaffold::New;
 use crate::problem::starters::{self, Starter};
 use crate::problem::{Problem, Workspace, is_file_name};
-use crate::{files, report};
+use crate::{files, import, report};
 use anyhow::{Result, bail, ensure};
 use std::path::PathBuf;
 
@@ -15,7 +15,7 @@ pub struct Args {
     /// A number on Baekjoon, a package name or a .rs file; with --from, the page's own by default
     #[arg(value_name = "NAME")]
     name: Option<String>,
-    /// Take the title, limits and samples from a saved page, a Companion JSON file or a folder
+    /// Take the title, limits and samples from a saved page, a Companion JSON file, a folder or a zip
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     /// Add a generator and a reference, also to an existing problem
@@ -54,7 +54,7 @@ impl Args {
 pub fn run(args: &Args) -> Result<Outcome> {
     let workspace = Workspace::find(args.name.as_deref())?;
     let statement = match &args.from {
-        Some(file) => Some(arrival::read(file)?),
+        Some(file) => Some(import::read(file)?),
         None => None,
     };
     let starters = args.starters();

@@ -1,6 +1,7 @@
 //! Finds the problem that a statement belongs to, or creates it.
 
-use super::Statement;
+use super::statement::Statement;
+use super::store::Summary;
 use crate::files::{self, Digest};
 use crate::problem::scaffold::{self, Heading, New};
 use crate::problem::starters::{self, Starter};
@@ -67,8 +68,7 @@ fn described_problem(dir: &Path, statement: &Statement) -> Result<Option<Problem
 /// A problem that has just been created.
 pub struct Created {
     pub solution: PathBuf,
-    /// Lines that tell the user what the problem holds.
-    pub notes: Vec<String>,
+    pub summary: Summary,
 }
 
 /// Creates a problem with the statement's settings and samples, and with these starters.
@@ -78,12 +78,12 @@ pub fn create(
     statement: Option<&Statement>,
     starters: &[Starter],
 ) -> Result<Created> {
-    let mut notes = Vec::new();
+    let mut summary = Summary::default();
     let solution = scaffold::create(workspace, new, &heading(new, statement), |source| {
-        notes = fill(workspace, source, statement, starters)?;
+        summary = fill(workspace, source, statement, starters)?;
         Ok(())
     })?;
-    Ok(Created { solution, notes })
+    Ok(Created { solution, summary })
 }
 
 fn heading(new: &New, statement: Option<&Statement>) -> Heading {
@@ -100,26 +100,26 @@ fn heading(new: &New, statement: Option<&Statement>) -> Heading {
     heading
 }
 
-/// Adds the samples and the starters to a new solution, and returns the notes for the user.
+/// Adds the samples and the starters to a new solution.
 fn fill(
     workspace: &Workspace,
     source: &Source,
     statement: Option<&Statement>,
     starters: &[Starter],
-) -> Result<Vec<String>> {
+) -> Result<Summary> {
     let problem = Problem::load(source.clone())?;
-    let mut notes = Vec::new();
+    let mut summary = Summary::default();
     if let Some(statement) = statement {
-        notes = statement.store(problem)?;
+        summary = statement.store(problem)?;
     } else if !starters.contains(&Starter::Interactor) {
         let name = problem.selector();
-        notes.push(format!(
+        summary.lines.push(format!(
             "no samples yet: `import {name} page.html` reads a saved page, \
              `import {name} -` a pasted case"
         ));
     }
     for file in starters::add(workspace, source, starters)? {
-        notes.push(format!("with {}", files::display_relative(&file, source.home())));
+        summary.lines.push(format!("with {}", files::display_relative(&file, source.home())));
     }
-    Ok(notes)
+    Ok(summary)
 }

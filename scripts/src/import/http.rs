@@ -1,6 +1,6 @@
 //! Just enough HTTP to take one JSON message from a browser extension, with a deadline and size limits.
 
-use super::MOST_BYTES;
+use super::statement::MOST_BYTES;
 use std::io::{self, Read, Write};
 use std::net::{Shutdown, TcpStream};
 use std::ops::Range;

@@ -1,120 +1,121 @@
-//! Reads a problem's title, limits and samples from what the user saved, and stores them.
+//! Reads a problem's title, limits and cases from what the user saved, and stores them.
+//!
+//! Every source becomes a [`Statement`]: a saved [`page`], a [`companion`] message, a contest's
+//! published [`data`], or a case that the user can [`paste`].
 
 pub mod companion;
+mod data;
 pub mod destination;
 pub mod http;
 mod page;
+pub mod paste;
+mod statement;
 mod store;
 
-use crate::problem::Address;
-use crate::problem::cases::{self, Case};
-use crate::problem::settings::{LONGEST_TIME_MS, MOST_MEMORY_MB};
-use crate::text;
-use anyhow::{Context, Result, bail, ensure};
+pub use data::read_case;
+pub use statement::Statement;
+pub use store::Summary;
+
+use crate::files;
+use anyhow::{Context, Result, bail};
+use statement::read_capped;
+use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-/// The most that is read of a page, a Companion message or a pasted case.
-pub const MOST_BYTES: usize = 16 << 20;
+/// How much of a file is read to tell what kind of file it is.
+const START_BYTES: u64 = 16 << 10;
 
-#[derive(Default)]
-pub struct Statement {
-    /// Cases alone say nothing of where they are from.
-    pub address: Option<Address>,
-    pub title: Option<String>,
-    pub time_limit_ms: Option<u64>,
-    pub memory_limit_mb: Option<u64>,
-    pub quirks: Vec<Quirk>,
-    pub samples: Vec<Sample>,
+#[derive(Debug, PartialEq)]
+enum FileKind {
+    Page,
+    WebArchive,
+    Companion,
+    Zip,
+    OtherArchive,
+    Input,
 }
 
-/// What sets a problem apart from reading an input and printing the one right answer.
-#[derive(Clone, PartialEq)]
-pub enum Quirk {
-    SpecialJudge,
-    Interactive,
-    PartialScore,
-    /// The judge calls a function of the solution's.
-    Function,
-    /// The judge runs the solution twice, and passes something on.
-    TwoSteps,
-    /// The languages that are allowed, of which Rust is none.
-    ForbidsRust(String),
-    ReadsFile(String),
-    WritesFile(String),
-}
-
-pub struct Sample {
-    pub name: String,
-    pub case: Case,
-}
-
-impl Sample {
-    pub fn new(name: String, input: String, answer: Option<String>) -> Self {
-        Sample {
-            name,
-            case: Case::new(text::with_plain_lines(input), answer.map(text::with_plain_lines)),
-        }
+/// Reads a saved page, a Companion message, a folder or a zip of cases, or one input.
+pub fn read(source: &Path) -> Result<Statement> {
+    if source.to_string_lossy().contains("://") {
+        bail!(
+            "pskit never contacts a judge; save the page in your browser, and give the file instead"
+        );
     }
+    let statement = if source.is_dir() { data::read_folder(source) } else { read_file(source) };
+    statement.with_context(|| format!("cannot import {}", files::display_from_cwd(source)))
+}
 
-    fn official(position: usize, input: String, answer: String) -> Self {
-        Sample::new(format!("official-{position}"), input, Some(answer))
+fn read_file(path: &Path) -> Result<Statement> {
+    // The file is opened once, because a pipe such as `<(command)` cannot be read twice.
+    let mut file = File::open(path)?;
+    let mut start = Vec::new();
+    file.by_ref().take(START_BYTES).read_to_end(&mut start)?;
+    let content = start.chain(file);
+    match kind_of(path, &start) {
+        FileKind::Page => page::parse(&read_capped(content)?),
+        FileKind::Companion => companion::parse(&read_capped(content)?),
+        FileKind::Zip => data::read_zip(path),
+        FileKind::Input => data::read_input(path, content),
+        FileKind::WebArchive => {
+            bail!("it is a Safari web archive; save the page again with the format Page Source")
+        }
+        FileKind::OtherArchive => {
+            bail!("only zip archives can be read; unpack this one, and import the folder")
+        }
     }
 }
 
-/// Rounds a limit, and refuses one that the manifest could not hold.
-fn limit(name: &str, value: f64, most: u64) -> Result<u64> {
-    ensure!(
-        (1.0..=most as f64).contains(&value.round()),
-        "the {name} of {value} is not between 1 and {most}"
-    );
-    Ok(value.round() as u64)
+/// Goes by the file's name where that says enough, and by the start of its content otherwise.
+fn kind_of(path: &Path, start: &[u8]) -> FileKind {
+    if start.starts_with(b"bplist0") {
+        return FileKind::WebArchive;
+    }
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    match extension.as_str() {
+        "html" | "htm" | "mhtml" | "mht" => return FileKind::Page,
+        "json" | "prob" => return FileKind::Companion,
+        "zip" => return FileKind::Zip,
+        "7z" | "rar" | "tar" | "gz" | "tgz" | "bz2" | "xz" => return FileKind::OtherArchive,
+        _ => {}
+    }
+    if data::is_named_like_input(path) {
+        return FileKind::Input;
+    }
+    if start.starts_with(b"PK\x03\x04") {
+        return FileKind::Zip;
+    }
+    // The start may end in the middle of a character, so errors do not count here.
+    let (start, ..) = encoding_rs::UTF_8.decode(start);
+    let start = start.to_lowercase();
+    let after_brace = start.trim_start().strip_prefix('{').unwrap_or_default();
+    if after_brace.trim_start().starts_with('"') {
+        FileKind::Companion
+    } else if ["<!doctype", "<html", "problem_title"].iter().any(|mark| start.contains(mark)) {
+        FileKind::Page
+    } else {
+        FileKind::Input
+    }
 }
 
-fn time_limit(milliseconds: f64) -> Result<u64> {
-    limit("time limit in ms", milliseconds, LONGEST_TIME_MS)
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-fn memory_limit(megabytes: f64) -> Result<u64> {
-    limit("memory limit in MB", megabytes, MOST_MEMORY_MB)
-}
-
-/// Decoded text, up to [`MOST_BYTES`].
-pub fn read_capped(reader: impl Read) -> Result<String> {
-    let mut bytes = Vec::new();
-    reader.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() <= MOST_BYTES, "it is larger than the limit of {} MB", MOST_BYTES >> 20);
-    ensure!(
-        !bytes.starts_with(b"bplist0"),
-        "it is a Safari web archive; save the page again with the format Page Source"
-    );
-    text::decode(bytes)
-}
-
-impl Statement {
-    /// From a saved page, a Companion JSON file or a folder of cases.
-    pub fn read(source: &Path, warnings: &mut Vec<String>) -> Result<Self> {
-        if source.is_dir() {
-            let listed = cases::list(source, warnings)?;
-            let samples = listed.iter().map(|files| {
-                Ok(Sample { name: format!("imported-{}", files.name), case: files.read()? })
-            });
-            return Ok(Statement {
-                samples: samples.collect::<Result<_>>()?,
-                ..Statement::default()
-            });
+    #[test]
+    fn a_file_is_known_by_its_name_or_else_by_its_start() {
+        for (name, start, kind) in [
+            ("page.HTML", "1 2", FileKind::Page),
+            ("saved", "\u{feff}<!DOCTYPE html>", FileKind::Page),
+            ("saved", " {\n \"name\": 1", FileKind::Companion),
+            ("download", "PK\x03\x04", FileKind::Zip),
+            ("data.tar.gz", "", FileKind::OtherArchive),
+            ("tags.in", "<html>", FileKind::Input),
+            ("brackets.txt", "{[()]}", FileKind::Input),
+            ("list.txt", "[1, 2]", FileKind::Input),
+        ] {
+            assert_eq!(kind_of(Path::new(name), start.as_bytes()), kind, "{name}");
         }
-        if source.to_string_lossy().contains("://") {
-            bail!(
-                "pskit never contacts a judge; save the page in your browser, and give the file instead"
-            );
-        }
-        let read = || {
-            let content = read_capped(std::fs::File::open(source)?)?;
-            let is_json = content.trim_start().starts_with(['{', '['])
-                || source.extension().is_some_and(|it| it == "json");
-            if is_json { companion::parse(&content) } else { page::parse(&content) }
-        };
-        read().with_context(|| format!("cannot import {}", crate::files::display_from_cwd(source)))
     }
 }

@@ -1,4 +1,4 @@
-//! Saved pages, Companion files, folders and pasted cases.
+//! `import` of saved pages, Companion files and pasted cases.
 
 use crate::support::{PSKIT, Sandbox, run};
 
@@ -71,7 +71,7 @@ fn a_bad_source_is_named_and_changes_nothing() {
         (PAGE[..PAGE.find("없음\n</pre>").unwrap()].to_owned(), "cut short"),
         (PAGE.replace("128 MB", "많이"), "cannot read the memory limit"),
         ("bplist00\0".to_owned(), "a Safari web archive"),
-        (" ".repeat(17 << 20), "larger than the limit of 16 MB"),
+        (format!("<html>{}", " ".repeat(17 << 20)), "larger than the limit of 16 MB"),
     ] {
         sandbox.write("saved", content);
         sandbox
@@ -89,13 +89,9 @@ fn a_bad_source_is_named_and_changes_nothing() {
 }
 
 #[test]
-fn cases_come_from_a_folder_or_the_terminal() {
+fn a_case_is_pasted_with_or_without_its_answer() {
     let sandbox = Sandbox::new();
     sandbox.problem("boj-1", "", "");
-    sandbox.write("boj-1/data/1.in", "5\r\n");
-    sandbox.write("boj-1/data/1.ans", "6");
-    sandbox.pskit(&["import", "1", "boj-1/data"]).exits(0).says("1 added");
-    assert_eq!(sandbox.read("boj-1/samples/imported-1.out"), "6\n");
     let paste = |text| run(&mut sandbox.command(PSKIT, &["import", "1", "-"]), text);
     paste("---\n%%\n ok\n").exits(0);
     paste("\n").exits(2).says("nothing was saved");
@@ -104,25 +100,10 @@ fn cases_come_from_a_folder_or_the_terminal() {
         [sandbox.read("boj-1/samples/pasted.in"), sandbox.read("boj-1/samples/pasted.out")],
         ["---\n", " ok\n"]
     );
-    assert_eq!(sandbox.list("boj-1/samples").len(), 6);
+    assert_eq!(sandbox.list("boj-1/samples").len(), 4);
     paste("input alone\n").exits(0).says("no answer");
     assert_eq!(sandbox.read("boj-1/samples/pasted-2.in"), "input alone\n");
-    assert_eq!(sandbox.list("boj-1/samples").len(), 7);
-}
-
-#[test]
-fn cases_in_one_import_neither_repeat_nor_take_each_others_names() {
-    let sandbox = Sandbox::new();
-    sandbox.problem("boj-1", "", "");
-    sandbox.write("boj-1/samples/Imported-a.out", "mine");
-    for (name, content) in [("a", "1"), ("a-2", "2"), ("b", "1")] {
-        sandbox.write(&format!("boj-1/data/{name}.in"), content);
-        sandbox.write(&format!("boj-1/data/{name}.out"), content);
-    }
-    sandbox.pskit(&["import", "1", "boj-1/data"]).exits(0).says("2 added, 1 there already");
-    let read = |file| sandbox.read(&format!("boj-1/samples/{file}"));
-    let files = ["Imported-a.out", "imported-a-2.in", "imported-a-2-2.in"];
-    assert_eq!(files.map(read), ["mine", "1\n", "2\n"]);
+    assert_eq!(sandbox.list("boj-1/samples").len(), 5);
 }
 
 #[test]
@@ -192,4 +173,60 @@ fn named_files_get_a_note() {
         .exits(0)
         .says("file `a.in`")
         .says("file `a.out`");
+}
+
+/// The fixture's page with a tier, two tags and an allowed error.
+fn page_with_details() -> String {
+    let details = r#"<img class="solvedac-tier" src="https://static.example/tier/12.svg">
+        <div id="problem_output"><p>답은 10<sup>9</sup> 이하이다. 오차는 10<sup>-4</sup>까지 허용한다.</p></div>
+        <section id="problem_tags"><a class="spoiler-link">최단 경로</a>
+        <a class="spoiler-link">0-1 &quot;BFS&quot;</a></section></body>"#;
+    PAGE.replace("</body>", details)
+}
+
+#[test]
+fn a_page_gives_the_tier_the_tolerance_and_tags_that_are_not_printed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("page.html", page_with_details());
+    sandbox.pskit(&["new", "--from", "page.html"]).exits(0).omits("최단 경로").omits("--checker");
+    let setting = |key| sandbox.setting("boj-90001", key);
+    assert_eq!(setting("tier").as_str(), Some("Gold 4"));
+    assert_eq!(setting("special-judge").as_bool(), Some(true));
+    assert_eq!(setting("float-tolerance").as_float(), Some(1e-4));
+    assert_eq!(setting("tags")[0].as_str(), Some("최단 경로"));
+    assert_eq!(setting("tags")[1].as_str(), Some("0-1 \"BFS\""));
+}
+
+#[test]
+fn a_page_replaces_no_tier_tags_or_rule_of_the_users() {
+    for own in [
+        "tier = \"easy\"\ntags = []\nspecial-judge = false\nfloat-tolerance = 0.5\n",
+        "tier = \"easy\"\ntags = [\"mine\"]\nspecial-judge = true\nchecker = \"c.rs\"\n",
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.problem("boj-90001", own, "");
+        sandbox.write("page.html", page_with_details());
+        sandbox.pskit(&["import", "90001", "page.html"]).exits(0);
+        let manifest = sandbox.read("boj-90001/Cargo.toml");
+        assert!(manifest.contains(own) && !manifest.contains("1e-4"), "{manifest}");
+    }
+}
+
+#[test]
+fn another_problem_of_an_unknown_judge_changes_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.rs", "fn main() {}");
+    let import = |title: &str, path: &str| {
+        let url = format!("https://judge.example/{path}");
+        let tests = serde_json::json!([{ "input": title, "output": "" }]);
+        let json = serde_json::json!({ "name": title, "url": url, "tests": tests });
+        sandbox.write("message.json", json.to_string());
+        sandbox.pskit(&["import", "a.rs", "message.json"])
+    };
+    import("Stones", "problems/stones").exits(0);
+    let settings = sandbox.read("a.ps.toml");
+    import("Hello", "problems/hello").exits(2).says("problems/hello, not the one at");
+    assert_eq!(sandbox.read("a.ps.toml"), settings);
+    assert_eq!(sandbox.list("samples/a"), ["official-1.in", "official-1.out"]);
+    import("Stones", "contests/7/problems/stones").exits(0).says("1 there already");
 }

@@ -2,6 +2,7 @@
 
 mod choosing_problems;
 mod import;
+mod import_data;
 mod listen;
 mod new;
 mod stored_settings;

@@ -1,0 +1,56 @@
+//! Finds the error that a statement allows in real numbers.
+
+const WORDS_FOR_ERROR: [&str; 2] = ["오차", "error"];
+
+/// Reads the sentences that speak of an error, such as `절대/상대 오차는 10^-6 까지 허용한다.`
+///
+/// If they name several values, the smallest is taken, because that one cannot give a false AC.
+pub fn stated_in(text: &str) -> Option<f64> {
+    let mut values = Vec::new();
+    for line in text.lines() {
+        for sentence in line.split(". ") {
+            if WORDS_FOR_ERROR.iter().any(|word| sentence.contains(word)) {
+                values.extend(negative_powers_of_ten(sentence));
+            }
+        }
+    }
+    values.into_iter().reduce(f64::min)
+}
+
+/// Returns each value that is written like `10^-6` or `$10^{-6}$`.
+fn negative_powers_of_ten(sentence: &str) -> Vec<f64> {
+    let plain = sentence.replace([' ', '\u{a0}', '{', '('], "").replace(['−', '–'], "-");
+    let mut values = Vec::new();
+    for after in plain.split("10^-").skip(1) {
+        let exponent: String = after.chars().take_while(char::is_ascii_digit).collect();
+        if let Ok(value) = format!("1e-{exponent}").parse::<f64>()
+            && 0.0 < value
+            && value < 1.0
+        {
+            values.push(value);
+        }
+    }
+    values
+}
+
+#[cfg(test)]
+mod tests {
+    use super::stated_in;
+
+    #[test]
+    fn only_a_negative_power_in_a_sentence_about_the_error_counts() {
+        for (text, tolerance) in [
+            ("절대/상대 오차는 10^-6 까지 허용한다.", Some(1e-6)),
+            ("오차가 $10^{-9}$ 이하이면 정답이다.", Some(1e-9)),
+            ("답은 10^9 이하이고, 오차는 \\(10^{−4}\\)까지 허용한다.", Some(1e-4)),
+            ("답은 10^-12 이상이다. 오차는 10^-2까지 허용한다.", Some(1e-2)),
+            ("절대 오차 10^-3 또는 상대 오차 10^-6", Some(1e-6)),
+            ("An absolute error of 10^-5 is accepted.", Some(1e-5)),
+            ("답은 10^-12 이상이다.\n오차에 주의한다.", None),
+            ("오차의 합은 10^6 이하이다.", None),
+            ("오차는 10^-0, 10^-999 또는 10^-k이다.", None),
+        ] {
+            assert_eq!(stated_in(text), tolerance, "{text}");
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! Adds cases to a folder. No case is stored twice, and no file of the user's is overwritten.
+
+use super::folder::{self, Case, Folder};
+use super::staging::Staging;
+use crate::files::{self, Digest};
+use crate::text;
+use anyhow::{Context, Result};
+use std::collections::{HashMap, HashSet};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+/// A case, and the name that it should get if that is free.
+pub struct NamedCase {
+    pub name: String,
+    pub case: Case,
+}
+
+/// The input file that holds a case after [`Store::save`].
+pub enum Saved {
+    New(PathBuf),
+    /// The same input was there already, and the same answer if one was given.
+    Present(PathBuf),
+}
+
+/// What [`Store::add_all`] did with one case.
+pub enum Added {
+    New,
+    Present,
+    /// The input was there without an answer, and now it has one.
+    Answer,
+    /// The case is saved as `name`, but the case `other` has the same input and another answer.
+    Conflicting {
+        name: String,
+        other: String,
+    },
+}
+
+#[derive(Clone)]
+struct StoredCase {
+    input_file: PathBuf,
+    answer: Option<Digest>,
+}
+
+/// A folder that cases are added to. It is read once, however many cases are added.
+pub struct Store {
+    dir: PathBuf,
+    /// The names are in lower case, because some file systems ignore the case of letters.
+    taken_names: HashSet<String>,
+    by_input: HashMap<Digest, Vec<StoredCase>>,
+    /// The answers that have no input, by their names.
+    lone_answers: HashMap<String, Digest>,
+}
+
+impl Store {
+    /// A case that cannot be read keeps its name, and is otherwise ignored. `test` reports it.
+    pub fn open(dir: PathBuf) -> Result<Self> {
+        let folder = Folder::read(&dir)?;
+        let mut store = Store {
+            dir,
+            taken_names: folder.names().map(|name| name.to_lowercase()).collect(),
+            by_input: HashMap::new(),
+            lone_answers: HashMap::new(),
+        };
+        for name in folder.names() {
+            if let Ok(Some(files)) = folder.case(name)
+                && let Ok(case) = files.read()
+            {
+                store.remember(&case, &files.input);
+            }
+        }
+        for file in folder.lone_answers() {
+            if let Ok(answer) = text::read(file) {
+                store.lone_answers.insert(folder::case_name(file), Digest::of(&answer));
+            }
+        }
+        Ok(store)
+    }
+
+    /// Saves a case as `name`, or as `name-2` and so on if that is taken.
+    pub fn save(&mut self, name: &str, case: &Case) -> Result<Saved> {
+        if let Some(input_file) = self.file_of(case) {
+            return Ok(Saved::Present(input_file));
+        }
+        let input_file = self.take_free_name(name);
+        // The answer is written first, so that the case never runs without it.
+        if let Some(answer) = &case.answer {
+            files::create(&input_file.with_extension("out"), answer)?;
+        }
+        files::create(&input_file, &case.input)?;
+        self.remember(case, &input_file);
+        Ok(Saved::New(input_file))
+    }
+
+    /// Replaces a case that this store saved. At no moment does an input have the wrong answer.
+    pub fn supersede(mut self, input_file: PathBuf, case: &Case) -> Result<Saved> {
+        for stored in self.by_input.values_mut() {
+            stored.retain(|stored| stored.input_file != input_file);
+        }
+        let answer_file = input_file.with_extension("out");
+        remove_if_present(&answer_file)?;
+        if let Some(equal_case) = self.file_of(case) {
+            remove_if_present(&input_file)?;
+            return Ok(Saved::Present(equal_case));
+        }
+        files::replace(&input_file, &case.input)?;
+        if let Some(answer) = &case.answer {
+            files::create(&answer_file, answer)?;
+        }
+        Ok(Saved::New(input_file))
+    }
+
+    /// Adds all of the cases, or none of them if it fails or is stopped.
+    pub fn add_all(mut self, cases: &[NamedCase]) -> Result<Vec<Added>> {
+        if cases.is_empty() {
+            return Ok(Vec::new());
+        }
+        let staging = Staging::begin(&self.dir)?;
+        let mut results = Vec::new();
+        for case in cases {
+            results.push(self.stage(&staging, case)?);
+        }
+        staging.commit()?;
+        Ok(results)
+    }
+
+    fn stage(&mut self, staging: &Staging, NamedCase { name, case }: &NamedCase) -> Result<Added> {
+        if self.file_of(case).is_some() {
+            return Ok(Added::Present);
+        }
+        let same_input = self.by_input.entry(Digest::of(&case.input)).or_default();
+        if let Some(answer) = &case.answer
+            && let [stored @ StoredCase { answer: None, .. }] = &mut same_input[..]
+        {
+            staging.write(&stored.input_file.with_extension("out"), answer)?;
+            stored.answer = Some(Digest::of(answer));
+            return Ok(Added::Answer);
+        }
+        let conflict = same_input.iter().find(|stored| stored.answer.is_some()).cloned();
+        let input_file = self.stage_files(staging, name, case)?;
+        self.remember(case, &input_file);
+        match conflict {
+            Some(other) => Ok(Added::Conflicting {
+                name: folder::case_name(&input_file),
+                other: folder::case_name(&other.input_file),
+            }),
+            None => Ok(Added::New),
+        }
+    }
+
+    /// Returns the path that the input will have.
+    fn stage_files(&mut self, staging: &Staging, name: &str, case: &Case) -> Result<PathBuf> {
+        let mut input_file = self.dir.join(format!("{name}.in"));
+        // If this very answer is there under this name, only the input is missing.
+        let has_answer_already =
+            case.answer.is_some() && self.lone_answers.remove(name) == answer_digest(case);
+        if !has_answer_already {
+            input_file = self.take_free_name(name);
+            if let Some(answer) = &case.answer {
+                staging.write(&input_file.with_extension("out"), answer)?;
+            }
+        }
+        staging.write(&input_file, &case.input)?;
+        Ok(input_file)
+    }
+
+    /// Returns the path for the input.
+    fn take_free_name(&mut self, wanted: &str) -> PathBuf {
+        let mut name = wanted.to_owned();
+        let mut copy = 1;
+        while !self.taken_names.insert(name.to_lowercase()) {
+            copy += 1;
+            name = format!("{wanted}-{copy}");
+        }
+        self.dir.join(format!("{name}.in"))
+    }
+
+    fn remember(&mut self, case: &Case, input_file: &Path) {
+        let stored = StoredCase { input_file: input_file.to_owned(), answer: answer_digest(case) };
+        self.by_input.entry(Digest::of(&case.input)).or_default().push(stored);
+    }
+
+    /// Returns the input file of a stored case that has all that `case` has.
+    fn file_of(&self, case: &Case) -> Option<PathBuf> {
+        let answer = answer_digest(case);
+        let same_input = self.by_input.get(&Digest::of(&case.input))?;
+        let stored =
+            same_input.iter().find(|stored| answer.is_none() || stored.answer == answer)?;
+        Some(stored.input_file.clone())
+    }
+}
+
+fn answer_digest(case: &Case) -> Option<Digest> {
+    case.answer.as_ref().map(Digest::of)
+}
+
+fn remove_if_present(file: &Path) -> Result<()> {
+    match std::fs::remove_file(file) {
+        Err(error) if error.kind() != ErrorKind::NotFound => {
+            Err(error).with_context(|| format!("cannot remove {}", files::display_from_cwd(file)))
+        }
+        _ => Ok(()),
+    }
+}
