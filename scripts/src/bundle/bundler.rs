@@ -2,10 +2,12 @@
 
 use super::crates::{Caveat, Crates};
 use super::graph::{CrateId, Edition, Environment, Form, Graph};
-use super::layout::{self, Layout};
+use super::layout::{self, Layout, LibraryFormat};
 use super::prune::{self, Draft};
 use super::syntax::{Token, mentions};
-use super::{Bundle, LoadError, Sources, edition, exotic, licence, link, load};
+use super::{
+    Bundle, LoadError, Sources, cfg, edition, licence, link, load, native, self_descriptions,
+};
 use crate::toolchain::compile::Compiler;
 use anyhow::{Context, Result, anyhow};
 use std::collections::HashSet;
@@ -28,13 +30,6 @@ pub enum PruningLevel {
     /// Everything stays that a name in the kept code could refer to.
     ByNames,
     Whole,
-}
-
-/// Says how the libraries are printed. The program is always printed as it was written.
-#[derive(Clone, Copy, PartialEq)]
-pub enum LibraryFormat {
-    Readable,
-    Minified,
 }
 
 /// The code that is to go into a bundle, all on the program's edition.
@@ -108,7 +103,8 @@ impl Bundler {
                 return Ok(RustcPruning::NotApplicable);
             };
             let linked = link::link(draft.marked(), &self.graph);
-            let layout = layout::lay_out(linked, &self.graph, &self.sources, false, "");
+            let layout =
+                layout::lay_out(linked, &self.graph, &self.sources, LibraryFormat::Readable);
             // The draft's own runs try each of the judge's `--cfg` flags both on and off.
             let compiler = Compiler { cfgs: &[], ..compiler };
             let mut compilations = Vec::new();
@@ -139,16 +135,16 @@ impl Bundler {
         on_big_stack(|| {
             let mut crates = selection.crates.clone();
             let notice = self.licence_notice(&crates);
-            let mut caveats = exotic::self_descriptions(&crates, &self.graph);
+            let mut caveats = self_descriptions::find(&crates, &self.graph);
             caveats.extend_from_slice(&selection.caveats);
-            exotic::refuse_native_libraries(&mut crates, &self.graph);
-            let needs_linker = exotic::needs_linker(&crates);
-            let builds_cfgs = exotic::builds_cfgs(&crates);
+            native::refuse_libraries(&mut crates, &self.graph);
+            let needs_linker = native::needs_linker(&crates);
+            let builds_cfgs = cfg::may_build_predicates(&crates);
 
             let mut linked = link::link(crates, &self.graph);
             linked.allowed_lints.extend_from_slice(allowed_lints);
-            let minify = format == LibraryFormat::Minified;
-            let layout = layout::lay_out(linked, &self.graph, &self.sources, minify, &notice.text);
+            let mut layout = layout::lay_out(linked, &self.graph, &self.sources, format);
+            layout.text += &notice.text;
             Ok(Bundle {
                 warnings: self.warnings(&caveats, &layout),
                 licence_warnings: notice.warnings,

@@ -1,147 +1,192 @@
 //! Decides the `cfg` predicates that Cargo would decide, and leaves the platform's to the judge.
+//!
+//! On the judge no feature is on. So where a predicate must stay in the code, each option that
+//! Cargo sets is replaced by `all()`, which is true, and each feature that is off by `any()`.
+//! With the feature `std` on, `#[cfg(all(feature = "std", unix))]` becomes `#[cfg(all(all(), unix))]`.
 
 use super::crates::Crates;
 use super::graph::{Crate, Graph};
 use super::syntax::edit::{Edit, each_group, rewrite};
 use super::syntax::walk::Cursor;
 use super::syntax::{
-    Region, Token, arguments, at_argument_start, ends_with, macros, mentions, parse_code,
+    Region, Token, arguments, at_argument_start, ends_with, macros, mentions, parse_code, shapes,
     starts_with,
 };
 
-/// Never set in the build that is submitted.
+/// These names are never set in the build that is submitted.
 const NEVER_SET: &[&str] = &["test", "doc", "doctest", "docsrs", "miri", "clippy", "rustfmt"];
+/// rustc sets these names by itself, as it does those that start with `target_`.
 const SET_BY_RUSTC: &[&str] =
     &["unix", "windows", "debug_assertions", "panic", "overflow_checks", "ub_checks"];
 
-/// `None` if only the judge can tell.
+/// Returns the value of a predicate in the crate `owner`, or `None` if only the judge can tell.
 pub fn evaluate(predicate: &[Token], owner: &Crate) -> Option<bool> {
-    let [operator, group] = predicate else { return option_is_set(predicate, owner) };
-    if !group.is("(") || group.inner.iter().any(|token| token.is("$")) {
+    let [operator, list] = predicate else { return evaluate_option(predicate, owner) };
+    // A macro's variable or repetition may stand for any number of operands.
+    if !list.is_parenthesized() || shapes::position_of(&list.inner, "$").is_some() {
         return None;
     }
-    let values: Vec<_> = arguments(&group.inner).map(|part| evaluate(part, owner)).collect();
-    let decided_by = |decisive: bool| {
-        let is_decided = values.contains(&Some(decisive));
-        (is_decided || !values.contains(&None)).then_some(is_decided == decisive)
-    };
+    let values: Vec<Option<bool>> =
+        arguments(&list.inner).map(|operand| evaluate(operand, owner)).collect();
     match (operator.text.as_str(), &values[..]) {
-        ("all", _) => decided_by(false),
-        ("any", _) => decided_by(true),
-        ("not", [value]) => value.map(|value| !value),
+        ("all", _) if values.contains(&Some(false)) => Some(false),
+        ("any", _) if values.contains(&Some(true)) => Some(true),
+        _ if values.contains(&None) => None,
+        ("all", _) => Some(true),
+        ("any", _) => Some(false),
+        ("not", [Some(value)]) => Some(!value),
         _ => None,
     }
 }
 
-fn option_is_set(option: &[Token], owner: &Crate) -> Option<bool> {
+/// Evaluates `name` or `name = "value"`.
+fn evaluate_option(option: &[Token], owner: &Crate) -> Option<bool> {
     let (name, value) = match option {
         [name] => (name.name()?, None),
         [name, equals, value] if equals.is("=") => (name.name()?, Some(value.string_value()?)),
         _ => return None,
     };
-    let spelt = value.as_ref().map_or(name.to_owned(), |value| format!("{name}={value:?}"));
-    if name == "true" || owner.cfgs.iter().any(|set| set.replacen(" = ", "=", 1) == spelt) {
-        Some(true)
-    } else if name == "feature" {
-        Some(value.is_some_and(|value| owner.features.contains(&value)))
-    } else if name.starts_with("target_") || SET_BY_RUSTC.contains(&name) {
-        None
-    } else {
-        // The user's own code may ask for a name that a judge sets, such as `ONLINE_JUDGE`.
-        (name == "false" || NEVER_SET.contains(&name) || !owner.is_local).then_some(false)
+    if name == "true" || is_set_by_build_script(name, value.as_deref(), owner) {
+        return Some(true);
     }
+    if name == "feature" {
+        return Some(value.is_some_and(|feature| owner.features.contains(&feature)));
+    }
+    if name == "false" || NEVER_SET.contains(&name) {
+        return Some(false);
+    }
+    if name.starts_with("target_") || SET_BY_RUSTC.contains(&name) {
+        return None;
+    }
+    // The user's own code may ask for any name that a judge sets.
+    if owner.is_local { None } else { Some(false) }
 }
 
-/// In the attributes and `cfg!`s of one list, replaces each option that rustc alone would not know
-/// by `all()` or `any()`.
+fn is_set_by_build_script(name: &str, value: Option<&str>, owner: &Crate) -> bool {
+    let option = match value {
+        Some(value) => format!("{name}={value:?}"),
+        None => name.to_owned(),
+    };
+    owner.cfgs.iter().any(|set| set.replacen(" = ", "=", 1) == option)
+}
+
+/// Replaces the options that Cargo decides, in the attributes and the `cfg!` calls of one list.
 pub fn resolve_options(tokens: &mut [Token], owner: &Crate, region: Region) {
     for index in 1..tokens.len() {
+        if !tokens[index].is_group() {
+            continue;
+        }
         let (before, rest) = tokens.split_at_mut(index);
+        let group = &mut rest[0];
         if ends_with(before, &["cfg", "!"]) {
-            pin_options(&mut rest[0].inner, owner);
-        } else if rest[0].is("[") && (ends_with(before, &["#"]) || ends_with(before, &["#", "!"])) {
-            pin_attribute(&mut rest[0].inner, owner);
+            resolve_in_predicates(&mut group.inner, owner);
+        } else if shapes::is_attribute_brackets(before, group) {
+            resolve_in_attribute(&mut group.inner, owner);
         } else if region != Region::Code {
-            // A macro may be handed an attribute's bare content.
-            pin_attribute(&mut tokens[index - 1..=index], owner);
+            // A macro may be given an attribute's content without `#[..]`, as in `m!(cfg(..))`.
+            resolve_in_attribute(&mut tokens[index - 1..=index], owner);
         }
     }
 }
 
-fn pin_options(predicates: &mut Vec<Token>, owner: &Crate) {
-    for group in predicates.iter_mut() {
-        pin_options(&mut group.inner, owner);
+/// Replaces the options in the content of an attribute, if it is a `cfg` or a `cfg_attr`.
+fn resolve_in_attribute(content: &mut [Token], owner: &Crate) {
+    let [name, list] = content else { return };
+    if name.is("cfg") {
+        resolve_in_predicates(&mut list.inner, owner);
+    } else if name.is("cfg_attr") {
+        let predicate_len = shapes::position_of(&list.inner, ",").unwrap_or(list.inner.len());
+        let mut attributes = list.inner.split_off(predicate_len);
+        resolve_in_predicates(&mut list.inner, owner);
+        for attribute in attributes.split_mut(|token| token.is(",")) {
+            resolve_in_attribute(attribute, owner);
+        }
+        list.inner.append(&mut attributes);
+    }
+}
+
+fn resolve_in_predicates(predicates: &mut Vec<Token>, owner: &Crate) {
+    for token in predicates.iter_mut() {
+        resolve_in_predicates(&mut token.inner, owner);
     }
     rewrite(predicates, |before, rest| {
-        at_argument_start(before).then(|| pin(arguments(rest).next()?, owner))?
+        if !at_argument_start(before) {
+            return None;
+        }
+        resolve_option(arguments(rest).next()?, owner)
     });
 }
 
-/// The edit for one option, such as `feature = "std"`.
-fn pin(option: &[Token], owner: &Crate) -> Option<Edit> {
-    match option_is_set(option, owner)? {
-        true if option[0].is("true") => None,
-        true => Some(Edit::replace(option.len(), parse_code("all()"))),
-        false if option[0].is("feature") => Some(Edit::replace(option.len(), parse_code("any()"))),
-        false => None,
+/// Returns the edit for one option, such as `feature = "std"`, if rustc alone would not know it.
+fn resolve_option(option: &[Token], owner: &Crate) -> Option<Edit> {
+    let is_set = evaluate_option(option, owner)?;
+    let name = &option[0];
+    if is_set && !name.is("true") {
+        Some(Edit::replace(option.len(), parse_code("all()")))
+    } else if !is_set && name.is("feature") {
+        Some(Edit::replace(option.len(), parse_code("any()")))
+    } else {
+        None
     }
 }
 
-/// Pins the options in the content of an attribute, if it is `cfg` or `cfg_attr`.
-fn pin_attribute(content: &mut [Token], owner: &Crate) {
-    let [name, group] = content else { return };
-    if name.is("cfg") {
-        pin_options(&mut group.inner, owner);
-    } else if name.is("cfg_attr") {
-        let comma = group.inner.iter().position(|token| token.is(","));
-        let mut applied = group.inner.split_off(comma.unwrap_or(group.inner.len()));
-        pin_options(&mut group.inner, owner);
-        applied.split_mut(|token| token.is(",")).for_each(|nested| pin_attribute(nested, owner));
-        group.inner.append(&mut applied);
-    }
-}
-
-/// Whether a predicate is made here out of tokens that do not look like one where they stand.
-pub fn builds_predicate(cursor: Cursor) -> bool {
-    let is_predicate = || {
-        cursor.follows(&["cfg"]) || cursor.follows(&["cfg_attr"]) || cursor.follows(&["cfg", "!"])
-    };
+/// Tells whether a macro builds a predicate here out of pieces, as in `#[cfg($condition)]`.
+fn builds_predicate(cursor: Cursor) -> bool {
     let token = cursor.token();
-    token.is("cfg_select")
-        || (!token.inner.is_empty() && is_predicate() && mentions(&token.inner, &["$"]))
+    if token.inner.is_empty() {
+        return token.is("cfg_select");
+    }
+    let is_predicate =
+        cursor.follows(&["cfg"]) || cursor.follows(&["cfg_attr"]) || cursor.follows(&["cfg", "!"]);
+    is_predicate && mentions(&token.inner, &["$"])
 }
 
-/// Pins each `feature = ".."` that is handed to a macro, if any macro builds predicates.
+/// Tells whether a macro may build a predicate whose options this module has not replaced.
+pub fn may_build_predicates(crates: &Crates) -> bool {
+    crates.cursors().any(|cursor| {
+        let passes_feature = cursor.token().is("feature") && cursor.region != Region::Code;
+        passes_feature || builds_predicate(cursor)
+    })
+}
+
+/// Replaces each `feature = ".."` that is passed to a macro, if any macro builds predicates.
 pub fn resolve_passed_features(crates: &mut Crates, graph: &Graph) {
     if crates.cursors().any(builds_predicate) {
-        for (id, body) in crates.iter_mut() {
-            pin_arguments(&mut body.inner, Region::Code, &graph[id]);
+        for (id, root) in crates.iter_mut() {
+            resolve_in_macro_calls(&mut root.inner, Region::Code, &graph[id]);
         }
     }
 }
 
-fn pin_arguments(tokens: &mut [Token], region: Region, owner: &Crate) {
+fn resolve_in_macro_calls(tokens: &mut [Token], region: Region, owner: &Crate) {
     each_group(tokens, region, |before, group, inside| {
-        let is_std = macros::callee(before).is_some_and(macros::is_std);
-        if !is_std && matches!(inside, Region::Call | Region::Template { exported: false }) {
-            rewrite(&mut group.inner, |before, rest| {
-                let is_binding = before.last().is_some_and(|it| it.is_any(&["let", "mut", "$"]));
-                (starts_with(rest, &["feature", "="]) && !is_binding)
-                    .then(|| pin(rest.get(..3)?, owner))?
-            });
+        let is_std_macro = macros::callee(before).is_some_and(macros::is_std);
+        if !is_std_macro && matches!(inside, Region::Call | Region::Template { exported: false }) {
+            rewrite(&mut group.inner, |before, rest| resolve_passed_feature(before, rest, owner));
         }
-        pin_arguments(&mut group.inner, inside, owner);
+        resolve_in_macro_calls(&mut group.inner, inside, owner);
     });
+}
+
+fn resolve_passed_feature(before: &[Token], rest: &[Token], owner: &Crate) -> Option<Edit> {
+    if !starts_with(rest, &["feature", "="]) {
+        return None;
+    }
+    // In `let feature = ".."` and `$feature = ".."`, the word is a variable.
+    if before.last().is_some_and(|last| last.is_any(&["let", "mut", "$"])) {
+        return None;
+    }
+    resolve_option(rest.get(..3)?, owner)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bundle::graph::CrateId;
+    use crate::bundle::crate_id::CrateId;
     use crate::bundle::syntax::assert_same_code;
 
     #[test]
-    fn features_are_pinned_and_the_platform_is_not() {
+    fn features_are_resolved_and_the_platform_is_not() {
         let mut tokens = parse_code(r#"#[cfg(all(feature = "on", unix))] cfg!(feature = "off")"#);
         resolve_options(&mut tokens, &Graph::example()[CrateId::LIBRARY], Region::Code);
         assert_same_code(&tokens, "#[cfg(all(all(), unix))] cfg!(any())");

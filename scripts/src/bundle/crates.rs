@@ -1,11 +1,11 @@
-//! What the passes hand to each other.
+//! The data that the passes hand to each other.
 
-use super::graph::CrateId;
+use super::crate_id::CrateId;
 use super::syntax::walk::{self, Cursor};
 use super::syntax::{Origin, Token};
 use std::collections::BTreeMap;
 
-/// Each crate's code, as a `{` group.
+/// The code of each crate. A crate's root is a `{` group that holds its items.
 #[derive(Clone)]
 pub struct Crates {
     pub program: Token,
@@ -13,29 +13,31 @@ pub struct Crates {
 }
 
 impl Crates {
-    /// The program comes first.
+    /// Returns the root of each crate. The program comes first.
     pub fn iter(&self) -> impl Iterator<Item = (CrateId, &Token)> {
-        let libraries = self.libraries.iter().map(|(&id, body)| (id, body));
-        [(CrateId::PROGRAM, &self.program)].into_iter().chain(libraries)
+        let libraries = self.libraries.iter().map(|(&id, root)| (id, root));
+        std::iter::once((CrateId::PROGRAM, &self.program)).chain(libraries)
     }
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (CrateId, &mut Token)> {
-        let libraries = self.libraries.iter_mut().map(|(&id, body)| (id, body));
-        [(CrateId::PROGRAM, &mut self.program)].into_iter().chain(libraries)
+        let libraries = self.libraries.iter_mut().map(|(&id, root)| (id, root));
+        std::iter::once((CrateId::PROGRAM, &mut self.program)).chain(libraries)
     }
 
     pub fn ids(&self) -> impl Iterator<Item = CrateId> {
         self.iter().map(|(id, _)| id)
     }
 
+    /// Visits every token of every crate.
     pub fn cursors(&self) -> impl Iterator<Item = Cursor<'_>> {
-        self.iter().flat_map(|(_, body)| walk::cursors(&body.inner))
+        self.iter().flat_map(|(_, root)| walk::cursors(&root.inner))
     }
 
+    /// Builds a program with one library, to go with `Graph::example`.
     #[cfg(test)]
     pub fn of(program: &str, library: &str) -> Self {
-        let body = |source| Token::group("{", super::syntax::parse_code(source));
-        Crates { program: body(program), libraries: [(CrateId::LIBRARY, body(library))].into() }
+        let root = |source| Token::block(super::syntax::parse_code(source));
+        Crates { program: root(program), libraries: [(CrateId::LIBRARY, root(library))].into() }
     }
 }
 
@@ -47,7 +49,7 @@ pub struct Caveat {
 }
 
 impl Caveat {
-    /// `None` for a token that the bundler made.
+    /// Returns `None` for a token that the bundler wrote, because that has no line to warn about.
     pub fn at(token: &Token, text: impl Into<String>) -> Option<Self> {
         Some(Caveat { origin: token.place.origin?, text: text.into() })
     }

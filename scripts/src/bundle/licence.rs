@@ -1,9 +1,9 @@
-//! The notice that third-party code requires, and warnings where a notice is not enough.
+//! Writes the notice that third-party code requires, and warns where a notice is not enough.
 
 use super::graph::Crate;
 use crate::files;
 use std::collections::BTreeSet;
-use std::iter::Peekable;
+use std::path::Path;
 
 const MIT_TEXT: &str = r#"Permission is hereby granted, free of charge, to any person obtaining a copy of this software and
 associated documentation files (the "Software"), to deal in the Software without restriction,
@@ -18,16 +18,20 @@ NONINFRINGEMENT. IN NO EVENT SHALL THE AUTHORS OR COPYRIGHT HOLDERS BE LIABLE FO
 DAMAGES OR OTHER LIABILITY, WHETHER IN AN ACTION OF CONTRACT, TORT OR OTHERWISE, ARISING FROM, OUT
 OF OR IN CONNECTION WITH THE SOFTWARE OR THE USE OR OTHER DEALINGS IN THE SOFTWARE."#;
 
-/// What a licence asks of a bundle, from least to most.
+/// A copyright line is looked for in this many lines at the top of a file.
+const HEADER_LINES: usize = 40;
+
+/// What a licence asks of a bundle. The variants go from the least to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Duty {
     Nothing,
     MitNotice,
+    /// The licence asks for more than the MIT notice, or it is not known.
     More,
 }
 
 pub struct Notice {
-    /// The comment that ends the bundle. May be empty.
+    /// The comment that ends the bundle. It is empty if no library needs one.
     pub text: String,
     pub warnings: Vec<String>,
 }
@@ -35,90 +39,122 @@ pub struct Notice {
 impl Notice {
     pub fn of<'a>(libraries: impl Iterator<Item = &'a Crate>) -> Self {
         let mut warnings = Vec::new();
-        let (mut holders, mut others) = (BTreeSet::new(), BTreeSet::new());
+        let mut mit_copyrights = BTreeSet::new();
+        let mut other_licences = BTreeSet::new();
         for library in libraries {
-            match library.licence.as_deref().map(|licence| (licence, duty(licence))) {
-                Some((_, Duty::Nothing)) => {}
-                Some((_, Duty::MitNotice)) => {
-                    holders.extend(
-                        copyrights(library)
-                            .iter()
-                            .map(|line| format!("{}: {line}\n", library.package)),
-                    );
-                }
-                Some((licence, Duty::More)) => {
-                    others.insert(format!("{}: licensed under {licence}\n", library.package));
+            let package = &library.package;
+            let label = library.label();
+            let Some(licence) = &library.licence else {
+                // A member of the workspace without a licence is the user's own code.
+                if !library.is_member {
                     warnings.push(format!(
-                    "{} is under {licence}, which asks for more than the MIT notice in the bundle; check that you may submit it",
-                    library.label()
-                ));
+                        "the licence of {label} is not known; check that you may submit it"
+                    ));
                 }
-                // A member without a licence is the user's own code.
-                None if library.is_member => {}
-                None => warnings.push(format!(
-                    "the licence of {} is not known; check that you may submit it",
-                    library.label()
-                )),
+                continue;
+            };
+            match duty(licence) {
+                Duty::Nothing => {}
+                Duty::MitNotice => {
+                    for copyright in copyrights(library) {
+                        mit_copyrights.insert(format!("{package}: {copyright}\n"));
+                    }
+                }
+                Duty::More => {
+                    other_licences.insert(format!("{package}: licensed under {licence}\n"));
+                    warnings.push(format!(
+                        "{label} is under {licence}, which asks for more than the MIT notice in \
+                         the bundle; check that you may submit it"
+                    ));
+                }
             }
         }
-        let mit = (!holders.is_empty()).then(|| MIT_TEXT.to_owned());
-        let text: String = others.into_iter().chain(holders).chain(mit).collect();
-        let lines =
-            text.lines().map(|line| format!("// {}\n", line.replace(char::is_control, " ")));
-        Notice { text: lines.collect(), warnings }
+        let mut text: String = other_licences.into_iter().collect();
+        if !mit_copyrights.is_empty() {
+            text.extend(mit_copyrights);
+            text += MIT_TEXT;
+        }
+        Notice { text: as_comment(&text), warnings }
     }
 }
 
-/// Evaluates an SPDX expression, taking the lightest alternative.
-fn duty(expression: &str) -> Duty {
-    let spaced = expression.replace('/', " OR ").replace('(', " ( ").replace(')', " ) ");
-    alternatives(&mut spaced.split_whitespace().peekable())
+/// Turns each line into a `//` comment. A control character could otherwise end the comment.
+fn as_comment(text: &str) -> String {
+    let mut comment = String::new();
+    for line in text.lines() {
+        comment += &format!("// {}\n", line.replace(char::is_control, " "));
+    }
+    comment
 }
 
-fn alternatives<'a>(words: &mut Peekable<impl Iterator<Item = &'a str>>) -> Duty {
-    let (mut lightest, mut combined) = (Duty::More, Duty::Nothing);
+/// Evaluates an SPDX expression such as `MIT OR Apache-2.0`, and takes the lightest alternative.
+fn duty(expression: &str) -> Duty {
+    // Old manifests write `/` for `OR`.
+    let spaced = expression.replace('/', " OR ").replace('(', " ( ").replace(')', " ) ");
+    lightest_alternative(&mut spaced.split_whitespace())
+}
+
+/// Reads `words` up to a `)` or to their end.
+fn lightest_alternative(words: &mut std::str::SplitWhitespace) -> Duty {
+    let mut lightest = Duty::More;
+    // All licences that `AND` joins apply, so the heaviest of them is the alternative's duty.
+    let mut alternative = Duty::Nothing;
     loop {
-        combined = combined.max(match words.next() {
-            Some("(") => alternatives(words),
+        let operand = match words.next() {
+            Some("(") => lightest_alternative(words),
             Some("MIT-0" | "0BSD" | "CC0-1.0" | "Unlicense" | "WTFPL") => Duty::Nothing,
             Some("MIT") => Duty::MitNotice,
             _ => Duty::More,
-        });
+        };
+        alternative = alternative.max(operand);
         match words.next() {
             Some("AND" | "WITH") => {}
-            Some("OR") => lightest = lightest.min(std::mem::replace(&mut combined, Duty::Nothing)),
-            _ => return lightest.min(combined),
+            Some("OR") => {
+                lightest = lightest.min(alternative);
+                alternative = Duty::Nothing;
+            }
+            _ => return lightest.min(alternative),
         }
     }
 }
 
-/// From the licence files, or else the root file's header, or else the manifest's authors.
+/// Returns the copyright lines of the licence files, or else those of the root file's header. If
+/// there are none, it makes one from the manifest's authors.
 fn copyrights(library: &Crate) -> Vec<String> {
-    let in_file = |path: &std::path::Path| -> Vec<String> {
-        let text = files::read_utf8(path).unwrap_or_default();
-        let lines = text
-            .lines()
-            .take(40)
-            .map(|line| line.trim_matches([' ', '\t', '/', '*', '!', '#', '\u{feff}']));
-        let names_holder = |line: &&str| {
-            line.starts_with("Copyright")
-                && (line.contains(['(', '©']) || line.contains(|it: char| it.is_ascii_digit()))
-        };
-        lines.filter(names_holder).map(str::to_owned).collect()
-    };
-    let mut licence_files = files::list(&library.dir).unwrap_or_default();
-    licence_files.retain(|path| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy().to_uppercase();
-        (name.starts_with("LICEN") || name.starts_with("COPY")) && !name.contains("APACHE")
-    });
-    let stated = [
-        licence_files.iter().flat_map(|path| in_file(path)).collect(),
-        in_file(&library.root_file),
-    ];
-    stated.into_iter().find(|lines: &Vec<_>| !lines.is_empty()).unwrap_or_else(|| {
+    let mut lines = Vec::new();
+    for path in files::list(&library.dir).unwrap_or_default() {
+        if may_be_mit_file(&path) {
+            lines.extend(copyrights_in(&path));
+        }
+    }
+    if lines.is_empty() {
+        lines = copyrights_in(&library.root_file);
+    }
+    if lines.is_empty() {
         let authors = library.authors.join(", ");
-        vec![format!("Copyright {}", if authors.is_empty() { "its authors" } else { &authors })]
-    })
+        let holder = if authors.is_empty() { "its authors" } else { &authors };
+        lines.push(format!("Copyright {holder}"));
+    }
+    lines
+}
+
+fn may_be_mit_file(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_uppercase();
+    (name.starts_with("LICEN") || name.starts_with("COPY")) && !name.contains("APACHE")
+}
+
+fn copyrights_in(path: &Path) -> Vec<String> {
+    let text = files::read_utf8(path).unwrap_or_default();
+    let mut copyrights = Vec::new();
+    for line in text.lines().take(HEADER_LINES) {
+        let line = line.trim_matches([' ', '\t', '/', '*', '!', '#', '\u{feff}']);
+        // A licence's own text may start a line with the word too, but without a year or a `(c)`.
+        let has_year_or_sign = line.contains(|letter| matches!(letter, '(' | '©' | '0'..='9'));
+        if line.starts_with("Copyright") && has_year_or_sign {
+            copyrights.push(line.to_owned());
+        }
+    }
+    copyrights
 }
 
 #[cfg(test)]

@@ -1,82 +1,109 @@
-//! Which macros of a bundle call which, and where the code calls them.
+//! Records which macros of a bundle call which, and where ordinary code calls them.
 
+use super::crate_id::CrateId;
 use super::crates::Crates;
-use super::graph::CrateId;
 use super::syntax::macros::{Call, Definition};
 use super::syntax::walk::{self, Cursor};
 use super::syntax::{FileId, Origin, Region, at_bare_name};
 use std::collections::{HashMap, HashSet};
 
-/// Macros by name alone: two with one name count as one, which errs on the safe side.
+/// The graph knows macros by name alone. Two with one name count as one, so it may hold a call that
+/// does not happen, but it misses none.
 #[derive(Default)]
 pub struct MacroGraph {
     /// For each name, the macros that call it and the aliases that import it.
     users: HashMap<String, Vec<String>>,
-    /// For each name of a macro, the files that define it. An alias has none.
-    homes: HashMap<String, Vec<FileId>>,
-    /// The calls outside all definitions.
-    sites: HashMap<String, Vec<CallSite>>,
-    /// Some macro calls one whose name it is given, as in `$name!(..)`.
-    calls_by_name: bool,
+    /// For each macro and each alias of one, the files that define it. An alias has no file.
+    defining_files: HashMap<String, Vec<FileId>>,
+    /// For each name, its calls that are in no `macro_rules!`.
+    call_sites: HashMap<String, Vec<CallSite>>,
+    /// This is true if some macro calls one whose name it is given, as in `$name!(..)`. Then a
+    /// macro's name counts as a call wherever it is passed to a macro.
+    has_indirect_calls: bool,
 }
 
 #[derive(Clone, Copy)]
 pub struct CallSite {
+    /// The crate that holds the call.
     pub owner: CrateId,
     pub origin: Origin,
 }
 
 impl MacroGraph {
     pub fn of(crates: &Crates) -> Self {
-        let (mut graph, mut definitions) = (MacroGraph::default(), Vec::new());
-        for (owner, body) in crates.iter() {
-            for cursor in walk::cursors(&body.inner) {
-                match cursor.token().text.as_str() {
-                    "$" => graph.calls_by_name |= Call::at(&cursor.rest[1..]).is_some(),
-                    "macro_rules" => definitions.extend(cursor.definition()),
-                    "use" => cursor.imports().iter().for_each(|import| {
-                        import.rename.inspect(|alias| graph.add_user(import.source(), alias));
-                    }),
-                    _ if cursor.call().is_some() => graph.add_site(cursor, owner),
-                    _ => {}
-                }
-            }
+        let mut graph = MacroGraph::default();
+        let definitions = graph.scan(crates);
+        // At this point the only users are aliases, so this finds each macro under all its names.
+        let names = graph.leading_to(definitions.iter().map(|definition| definition.name));
+        graph.defining_files =
+            names.into_iter().map(|name| (name.to_owned(), Vec::new())).collect();
+        for definition in definitions {
+            graph.add_definition(definition);
         }
-        let names = graph.leading_to(definitions.iter().map(|found| found.name));
-        graph.homes = names.into_iter().map(|name| (name.to_owned(), Vec::new())).collect();
-        definitions.into_iter().for_each(|definition| graph.add_definition(definition));
-        if graph.calls_by_name {
+        if graph.has_indirect_calls {
             graph.add_passed_names(crates);
         }
         graph
     }
 
-    fn add_passed_names(&mut self, crates: &Crates) {
-        for (owner, body) in crates.iter() {
-            for cursor in walk::cursors(&body.inner).filter(|cursor| cursor.region == Region::Call)
-            {
-                if cursor.token().name().is_some_and(|name| self.defines(name)) {
-                    self.add_site(cursor, owner);
+    /// Records the aliases and the call sites, and returns the definitions.
+    fn scan<'a>(&mut self, crates: &'a Crates) -> Vec<Definition<'a>> {
+        let mut definitions = Vec::new();
+        for (owner, root) in crates.iter() {
+            for cursor in walk::cursors(&root.inner) {
+                match cursor.token().text.as_bytes() {
+                    b"$" if Call::at(cursor.after()).is_some() => self.has_indirect_calls = true,
+                    b"macro_rules" => definitions.extend(cursor.definition()),
+                    b"use" => self.add_aliases(cursor),
+                    _ if cursor.call().is_some() => self.add_call_site(cursor, owner),
+                    _ => {}
                 }
+            }
+        }
+        definitions
+    }
+
+    fn add_aliases(&mut self, use_item: Cursor) {
+        for import in use_item.imports() {
+            if let Some(alias) = import.rename {
+                self.add_user(import.source(), alias);
             }
         }
     }
 
-    fn add_site(&mut self, cursor: Cursor, owner: CrateId) {
-        let found = cursor.token().name().zip(cursor.token().place.origin);
-        if let Some((name, origin)) = found.filter(|_| cursor.region.is_outside_definitions()) {
-            self.sites.entry(name.to_owned()).or_default().push(CallSite { owner, origin });
+    fn add_call_site(&mut self, cursor: Cursor, owner: CrateId) {
+        if cursor.region.is_outside_definitions()
+            && let Some(name) = cursor.token().name()
+            && let Some(origin) = cursor.token().place.origin
+        {
+            self.call_sites.entry(name.to_owned()).or_default().push(CallSite { owner, origin });
         }
     }
 
     fn add_definition(&mut self, definition: Definition) {
-        let file = definition.arms.place.origin.map(|origin| origin.file);
-        self.homes.entry(definition.name.to_owned()).or_default().extend(file);
+        let files = self.defining_files.entry(definition.name.to_owned()).or_default();
+        if let Some(origin) = definition.arms.place.origin {
+            files.push(origin.file);
+        }
         for cursor in definition.cursors() {
-            let name = cursor.token().name().unwrap_or_default();
-            let is_passed = self.calls_by_name && self.defines(name) && at_bare_name(cursor.before);
+            let Some(name) = cursor.token().name() else { continue };
+            let is_passed =
+                self.has_indirect_calls && self.defines(name) && at_bare_name(cursor.before);
             if is_passed || cursor.call().is_some() {
                 self.add_user(name, definition.name);
+            }
+        }
+    }
+
+    /// Records a call site wherever a macro's name is among the arguments of a macro call.
+    fn add_passed_names(&mut self, crates: &Crates) {
+        for (owner, root) in crates.iter() {
+            for cursor in walk::cursors(&root.inner) {
+                if matches!(cursor.region, Region::Call)
+                    && cursor.token().name().is_some_and(|name| self.defines(name))
+                {
+                    self.add_call_site(cursor, owner);
+                }
             }
         }
     }
@@ -85,32 +112,36 @@ impl MacroGraph {
         self.users.entry(used.to_owned()).or_default().push(user.to_owned());
     }
 
+    /// Tells whether the bundle has a macro with this name or alias.
     pub fn defines(&self, name: &str) -> bool {
-        self.homes.contains_key(name)
+        self.defining_files.contains_key(name)
     }
 
     pub fn is_defined_in(&self, name: &str, file: FileId) -> bool {
-        self.homes.get(name).is_some_and(|files| files.contains(&file))
+        self.defining_files.get(name).is_some_and(|files| files.contains(&file))
     }
 
-    /// The calls in ordinary code that may expand this macro, directly or through others.
+    /// Returns the calls in ordinary code that may expand this macro, directly or through others.
     pub fn call_sites<'a>(&'a self, name: &'a str) -> impl Iterator<Item = CallSite> {
-        let entries = self.leading_to([name]).into_iter();
-        entries.filter_map(|entry| self.sites.get(entry)).flatten().copied()
+        let callers = self.leading_to([name]).into_iter();
+        callers.filter_map(|caller| self.call_sites.get(caller)).flatten().copied()
     }
 
-    /// `targets`, and every name whose call may expand one of them.
+    /// Returns `targets`, and every name whose call may expand one of them.
     pub fn leading_to<'a>(
         &'a self,
         targets: impl IntoIterator<Item = &'a str>,
     ) -> HashSet<&'a str> {
-        let (mut found, mut pending) = (HashSet::new(), Vec::from_iter(targets));
+        let mut reached = HashSet::new();
+        let mut pending: Vec<&str> = targets.into_iter().collect();
         while let Some(name) = pending.pop() {
-            if found.insert(name) {
-                pending.extend(self.users.get(name).into_iter().flatten().map(String::as_str));
+            if reached.insert(name)
+                && let Some(users) = self.users.get(name)
+            {
+                pending.extend(users.iter().map(String::as_str));
             }
         }
-        found
+        reached
     }
 }
 

@@ -5,10 +5,10 @@
 
 mod bundler;
 mod cfg;
+mod crate_id;
 mod crates;
 pub mod edition;
 mod error;
-mod exotic;
 mod finished;
 pub mod graph;
 mod layout;
@@ -16,12 +16,15 @@ mod licence;
 mod link;
 mod load;
 mod macro_graph;
+mod native;
 mod prune;
+mod self_descriptions;
 mod sources;
 mod syntax;
 
-pub use bundler::{Bundler, LibraryFormat, PruningLevel, RustcPruning, Selection};
+pub use bundler::{Bundler, PruningLevel, RustcPruning, Selection};
 pub use error::LoadError;
 pub use finished::{Bundle, Location};
+pub use layout::LibraryFormat;
 pub use sources::Sources;
 pub use syntax::REFUSAL_PREFIX;

@@ -13,6 +13,7 @@ mod stand_in;
 mod tree;
 mod units;
 
+pub use super::crate_id::CrateId;
 pub use build_scripts::run as run_build_scripts;
 pub use cache::input_files;
 pub use cargo_metadata::Edition;
@@ -27,17 +28,6 @@ use std::path::{Path, PathBuf};
 
 /// With more published crates than this, a build by Cargo keeps the user waiting.
 const MOST_CRATES_OF_QUICK_BUILD: usize = 16;
-
-/// The position of a crate in its [`Graph`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct CrateId(pub usize);
-
-impl CrateId {
-    /// The binary that is being bundled.
-    pub const PROGRAM: CrateId = CrateId(0);
-    #[cfg(test)]
-    pub const LIBRARY: CrateId = CrateId(1);
-}
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Crate {

@@ -1,72 +1,104 @@
-//! The macros that each library offers at its root.
+//! Finds the macros that each library offers at its root.
 
-use super::Homes;
-use super::holders::holder;
-use super::prelude::Paths;
+use super::LibraryModules;
+use super::macro_reexports::wrapper_name;
+use super::prelude::PathsByName;
+use crate::bundle::crate_id::CrateId;
 use crate::bundle::crates::Crates;
-use crate::bundle::graph::{CrateId, Graph};
+use crate::bundle::graph::{Crate, Graph};
 use crate::bundle::macro_graph::MacroGraph;
 use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::{Region, Token, attributes, escaped, parse_code, use_tree, walk};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-pub struct Exports {
-    own: BTreeMap<CrateId, BTreeSet<String>>,
-    reexported: BTreeMap<CrateId, BTreeSet<String>>,
-    /// Those of all libraries, under every name that they are imported by.
-    names: HashSet<String>,
+type MacrosByLibrary = BTreeMap<CrateId, BTreeSet<String>>;
+
+pub struct MacroExports {
+    /// The macros that each library defines with `#[macro_export]`.
+    defined: MacrosByLibrary,
+    /// The exported macros that each library names in a `pub use` at its root.
+    reexported: MacrosByLibrary,
+    /// The exported macros of all libraries, with their aliases and the macros that call them.
+    all_names: HashSet<String>,
 }
 
-impl Exports {
+impl MacroExports {
     pub fn of(crates: &Crates, graph: &Graph) -> Self {
-        let libraries = crates.libraries.iter();
-        let own: BTreeMap<_, _> =
-            libraries.clone().map(|(&id, it)| (id, exported_by(it))).collect();
-        let macros = MacroGraph::of(crates);
-        let names = macros.leading_to(own.values().flatten().map(String::as_str));
-        let reexported = libraries.map(|(&id, body)| {
-            let public = walk::top_level_cursors(&body.inner, Region::Code)
-                .filter(|it| it.follows(&["pub"]));
-            let mut found = BTreeSet::new();
-            for import in public.flat_map(|cursor| cursor.imports()) {
-                if import.is_glob {
-                    let source = graph[id].dependencies.get(import.source());
-                    found.extend(source.and_then(|id| own.get(id)).cloned().unwrap_or_default());
-                } else if own.values().any(|names| names.contains(import.source())) {
-                    found.extend(import.binding().map(str::to_owned));
-                }
-            }
-            (id, found)
-        });
-        let (reexported, names) =
-            (reexported.collect(), names.into_iter().map(str::to_owned).collect());
-        Exports { own, reexported, names }
+        let mut defined = MacrosByLibrary::new();
+        for (&id, root) in &crates.libraries {
+            defined.insert(id, exported_definitions(&root.inner));
+        }
+        let mut reexported = MacrosByLibrary::new();
+        for (&id, root) in &crates.libraries {
+            reexported.insert(id, reexports(&root.inner, &graph[id], &defined));
+        }
+        let macro_graph = MacroGraph::of(crates);
+        let names = macro_graph.leading_to(defined.values().flatten().map(String::as_str));
+        let all_names = names.into_iter().map(str::to_owned).collect();
+        MacroExports { defined, reexported, all_names }
     }
 
-    /// What `#[macro_use]` imports from a library.
-    pub fn offered_by(&self, id: CrateId, homes: &Homes) -> Paths {
-        let Some(home) = homes.path(id) else { return Paths::new() };
-        let reexported = self.reexported[&id].iter().map(|name| (name, home.clone()));
-        let own = self.own[&id].iter().map(|name| (name, format!("{home}::{}", holder(name))));
-        let all = reexported.chain(own);
-        all.map(|(name, module)| (name.clone(), format!("{module}::{}", escaped(name)))).collect()
+    /// Returns the macros that `#[macro_use]` imports from a library.
+    pub fn offered_by(&self, library: CrateId, modules: &LibraryModules) -> PathsByName {
+        let mut paths = PathsByName::new();
+        let Some(root) = modules.path(library) else { return paths };
+        for name in &self.reexported[&library] {
+            paths.insert(name.clone(), format!("{root}::{}", escaped(name)));
+        }
+        for name in &self.defined[&library] {
+            paths
+                .insert(name.clone(), format!("{root}::{}::{}", wrapper_name(name), escaped(name)));
+        }
+        paths
     }
 
-    /// A macro without `#[macro_export]` cannot be re-exported further than the crate.
-    pub fn narrow_reexports(&self, tokens: &mut Vec<Token>) {
+    /// Rewrites each `pub use` of a macro to `pub(crate) use`. Linking removes `#[macro_export]`,
+    /// and rustc allows no wider re-export without it.
+    pub fn restrict_reexports(&self, tokens: &mut Vec<Token>) {
         edit::rewrite_deep(tokens, Region::Code, &mut |cursor| {
-            let is_public = cursor.region.is_compiled() && cursor.token().is("pub");
-            let imports = is_public.then(|| use_tree::imports_at(&cursor.rest[1..]))?;
-            let has_macro = imports.iter().any(|import| self.names.contains(import.source()));
-            has_macro.then(|| Some(Edit::replace(1, parse_code("pub(crate)"))))?
+            if !cursor.token().is("pub") || !cursor.region.is_compiled() {
+                return None;
+            }
+            let imports = use_tree::imports_at(cursor.after());
+            if !imports.iter().any(|import| self.all_names.contains(import.source())) {
+                return None;
+            }
+            Some(Edit::replace(1, parse_code("pub(crate)")))
         });
     }
 }
 
-fn exported_by(library: &Token) -> BTreeSet<String> {
-    let names = walk::cursors(&library.inner).filter_map(|cursor| {
-        let name = cursor.definition().filter(|_| cursor.region.is_outside_definitions())?.name;
-        attributes::has_preceding(cursor.before, "macro_export").then(|| name.to_owned())
-    });
-    names.collect()
+fn exported_definitions(root: &[Token]) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    for cursor in walk::cursors(root) {
+        if let Some(definition) = cursor.definition()
+            && cursor.region.is_outside_definitions()
+            && attributes::has_preceding(cursor.before, "macro_export")
+        {
+            names.insert(definition.name.to_owned());
+        }
+    }
+    names
+}
+
+/// Returns the names under which the `pub use` items of `root` import exported macros.
+fn reexports(root: &[Token], library: &Crate, defined: &MacrosByLibrary) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    for cursor in walk::top_level_cursors(root, Region::Code) {
+        if !cursor.follows(&["pub"]) {
+            continue;
+        }
+        for import in cursor.imports() {
+            if let Some(binding) = import.binding() {
+                if defined.values().any(|macros| macros.contains(import.source())) {
+                    names.insert(binding.to_owned());
+                }
+            } else if let Some(dependency) = library.dependencies.get(import.source())
+                && let Some(macros) = defined.get(dependency)
+            {
+                names.extend(macros.iter().cloned());
+            }
+        }
+    }
+    names
 }

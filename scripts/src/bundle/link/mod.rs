@@ -4,94 +4,69 @@
 //! |---|---|---|
 //! | Its own root, `crate::f` | `crate::__libs::lib::f` | [`paths`] |
 //! | Its dependencies' names, everywhere | `use crate::__libs::__deps::*;` in each module | [`prelude`], [`imports`] |
-//! | `#[macro_export]` | An import at the library's root | [`exports`], [`holders`] |
+//! | `#[macro_export]` | An import at the library's root | [`exports`], [`macro_reexports`] |
 //! | Its own `#![..]` | The program's | [`attributes`] |
 //! | No sight of the program's macros | Libraries that rustc reads first | [`order`] |
 
 mod attributes;
 mod exports;
-mod holders;
 mod imports;
+mod library_modules;
+mod macro_reexports;
 mod order;
 mod paths;
 mod prelude;
 mod shadows;
 
+pub use library_modules::{LIBS, LibraryModules};
+pub use order::CrateOrder;
+
 use super::crates::Crates;
-use super::graph::{CrateId, Graph};
-use super::syntax::{escaped, is_std_crate};
-use exports::Exports;
-use imports::Surroundings;
-use prelude::Prelude;
+use super::graph::Graph;
+use exports::MacroExports;
+use imports::ImportContext;
+use prelude::ExternPrelude;
 use std::collections::BTreeMap;
 
-/// The module that holds the libraries.
-pub const LIBS: &str = "__libs";
-
+/// Crates whose paths fit one file, and what else the layout must write for them.
 pub struct Linked {
     pub crates: Crates,
-    pub homes: Homes,
+    pub modules: LibraryModules,
     /// The lints to allow in [`LIBS`].
     pub allowed_lints: Vec<String>,
-    /// Items of [`LIBS`] that stand for each crate's extern prelude.
-    pub preludes: Vec<String>,
-    /// The program has opened two braces: one to close after its modules, and one after [`LIBS`].
-    pub libraries_first: bool,
-}
-
-/// The module of each library.
-pub struct Homes(BTreeMap<CrateId, String>);
-
-impl Homes {
-    fn new(crates: &Crates, graph: &Graph) -> Self {
-        let mut homes: BTreeMap<CrateId, String> = BTreeMap::new();
-        for &id in crates.libraries.keys() {
-            let name = graph[id].name();
-            let mut candidates =
-                std::iter::once(escaped(&name)).chain((2..).map(|n| format!("{name}_{n}")));
-            let is_free =
-                |name: &String| !is_std_crate(name) && !homes.values().any(|taken| taken == name);
-            homes.extend(candidates.find(is_free).map(|name| (id, name)));
-        }
-        Homes(homes)
-    }
-
-    pub fn module(&self, library: CrateId) -> &str {
-        &self.0[&library]
-    }
-
-    /// `None` for a crate that is not in the bundle.
-    fn path(&self, id: CrateId) -> Option<String> {
-        match id {
-            CrateId::PROGRAM => Some("crate".to_owned()),
-            _ => self.0.get(&id).map(|module| format!("crate::{LIBS}::{module}")),
-        }
-    }
+    /// The items of [`LIBS`] that stand in for each crate's extern prelude.
+    pub prelude_items: Vec<String>,
+    pub order: CrateOrder,
 }
 
 pub fn link(mut crates: Crates, graph: &Graph) -> Linked {
-    // These read the crates as they were written.
-    let homes = Homes::new(&crates, graph);
-    let exports = Exports::of(&crates, graph);
-    let prelude = |(id, body)| (id, Prelude::of(id, body, graph, &homes, &exports));
-    let preludes: BTreeMap<_, _> = crates.iter().map(prelude).collect();
-    let surroundings = Surroundings::of(&crates, graph);
-    let libraries_first = order::could_capture(&crates);
+    // These steps need the crates as they were written, so they come before any change.
+    let modules = LibraryModules::new(&crates, graph);
+    let exports = MacroExports::of(&crates, graph);
+    let mut preludes = BTreeMap::new();
+    for (id, root) in crates.iter() {
+        preludes.insert(id, ExternPrelude::of(id, &root.inner, graph, &modules, &exports));
+    }
+    let context = ImportContext::of(&crates, graph);
+    let order = CrateOrder::needed_by(&crates);
 
     let allowed_lints = attributes::merge(&mut crates, graph);
-    let alloc = preludes.values().any(Prelude::needs_alloc).then_some("pub extern crate alloc;");
-    let mut items = Vec::from_iter(alloc.map(str::to_owned));
-    for (id, body) in crates.iter_mut() {
-        paths::relocate(&mut body.inner, id, &preludes, &homes);
-        let is_imported = imports::add(body, &preludes[&id], &surroundings);
-        items.extend(is_imported.then(|| preludes[&id].item()));
-        exports.narrow_reexports(&mut body.inner);
+    let mut prelude_items = Vec::new();
+    if preludes.values().any(ExternPrelude::needs_alloc) {
+        prelude_items.push("pub extern crate alloc;".to_owned());
     }
-    crates.libraries.values_mut().for_each(|body| holders::replace_macro_export(&mut body.inner));
-    if libraries_first {
-        order::put_libraries_first(&mut crates.program.inner);
+    for (id, root) in crates.iter_mut() {
+        paths::relocate(&mut root.inner, id, &preludes, &modules);
+        let is_prelude_used = imports::add(root, &preludes[&id], &context);
+        if is_prelude_used {
+            prelude_items.push(preludes[&id].module_text());
+        }
+        exports.restrict_reexports(&mut root.inner);
     }
-    Linked { crates, homes, allowed_lints, preludes: items, libraries_first }
+    for library in crates.libraries.values_mut() {
+        macro_reexports::replace_macro_export(&mut library.inner);
+    }
+    Linked { crates, modules, allowed_lints, prelude_items, order }
 }
 
 #[cfg(test)]
@@ -103,7 +78,9 @@ mod tests {
     #[track_caller]
     fn check(before: [&str; 2], after: [&str; 2]) {
         let Linked { crates, .. } = link(Crates::of(before[0], before[1]), &Graph::example());
-        crates.iter().zip(after).for_each(|((_, body), text)| assert_same_code(&body.inner, text));
+        for ((_, root), expected) in crates.iter().zip(after) {
+            assert_same_code(&root.inner, expected);
+        }
     }
 
     #[test]

@@ -1,31 +1,46 @@
-//! Keeps the program's macros out of the libraries, which follow it in the text and so would see them.
+//! Decides whether rustc must read the libraries before the program.
+//!
+//! A `macro_rules!` is visible in all the text after it, and the libraries follow the program. So a
+//! program that defines its own `vec!` would change what `vec!` means in a library.
 
 use crate::bundle::crates::Crates;
-use crate::bundle::syntax::{Kind, Token, attributes, macros, mentions, parse_code, walk};
+use crate::bundle::syntax::macros;
+use crate::bundle::syntax::walk::{self, Cursor};
+use std::collections::HashSet;
 
-/// Hands rustc the libraries first, while the program keeps its lines. The layout closes both braces.
-const OPENER: &str = "macro_rules! __libs_first { ({ $($own:tt)* } $($libs:tt)*) => \
-                      { $($libs)* $($own)* } } __libs_first! { {";
-
-/// Whether a library may mean another macro by the name of one of the program's.
-pub fn could_capture(crates: &Crates) -> bool {
-    let own = macros::defined_outside_blocks(&crates.program.inner);
-    let mut in_libraries = crates.libraries.values().flat_map(|body| walk::cursors(&body.inner));
-    !own.is_empty()
-        && in_libraries.any(|cursor| {
-            let is_macro =
-                |name: &&str| macros::is_std(name) || cursor.follows(&["macro_rules", "!"]);
-            let aliases = cursor.imports().into_iter().filter_map(|import| import.rename);
-            aliases.chain(cursor.token().name().filter(is_macro)).any(|name| own.contains(name))
-        })
+/// The order in which rustc reads a bundle. In the text, the program always comes first.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum CrateOrder {
+    ProgramFirst,
+    LibrariesFirst,
 }
 
-pub fn put_libraries_first(program: &mut Vec<Token>) {
-    attributes::prepend_items(program, vec![Token::new(Kind::Raw, OPENER)]);
-    if mentions(program, &["macro_export"]) {
-        let allow = "#![allow(macro_expanded_macro_exports_accessed_by_absolute_paths)]";
-        program.splice(..0, parse_code(allow));
+impl CrateOrder {
+    pub(super) fn needed_by(crates: &Crates) -> CrateOrder {
+        let program_macros = macros::defined_outside_blocks(&crates.program.inner);
+        if program_macros.is_empty() {
+            return CrateOrder::ProgramFirst;
+        }
+        for library in crates.libraries.values() {
+            if walk::cursors(&library.inner)
+                .any(|cursor| names_other_macro(cursor, &program_macros))
+            {
+                return CrateOrder::LibrariesFirst;
+            }
+        }
+        CrateOrder::ProgramFirst
     }
+}
+
+/// Tells whether a library here uses one of `names` for a standard macro, for a macro of its own,
+/// or for an alias.
+fn names_other_macro(cursor: Cursor, names: &HashSet<&str>) -> bool {
+    if let Some(name) = cursor.token().name() {
+        let is_macro = macros::is_std(name) || cursor.follows(&["macro_rules", "!"]);
+        return is_macro && names.contains(name);
+    }
+    let mut aliases = cursor.imports().into_iter().filter_map(|import| import.rename);
+    aliases.any(|alias| names.contains(alias))
 }
 
 #[cfg(test)]
@@ -33,7 +48,7 @@ mod tests {
     use super::*;
 
     fn captures(program: &str, library: &str) -> bool {
-        could_capture(&Crates::of(program, library))
+        CrateOrder::needed_by(&Crates::of(program, library)) == CrateOrder::LibrariesFirst
     }
 
     #[test]

@@ -1,80 +1,104 @@
-//! The names that Cargo makes visible in every module of a crate: dependencies and `#[macro_use]`.
+//! Collects the names that are visible in every module of a crate: its dependencies, and the macros
+//! that it imports with `#[macro_use]`.
 
-use super::{Exports, Homes, LIBS};
-use crate::bundle::graph::{CrateId, Graph};
+use super::{LIBS, LibraryModules, MacroExports};
+use crate::bundle::crate_id::CrateId;
+use crate::bundle::graph::Graph;
 use crate::bundle::syntax::items::ExternCrate;
 use crate::bundle::syntax::{
-    Token, arguments, attributes, ends_with, escaped, is_std_crate, macros,
+    Region, Token, arguments, attributes, escaped, is_std_crate, macros, walk,
 };
 use std::collections::BTreeMap;
 
-/// For each name, its path in the bundle.
-pub type Paths = BTreeMap<String, String>;
+/// For each name, the path in the bundle of what it means.
+pub type PathsByName = BTreeMap<String, String>;
 
-pub struct Prelude {
+pub struct ExternPrelude {
     pub owner: CrateId,
-    /// The name of the module that holds the imports.
+    /// The name of the module in [`LIBS`] that imports all these names.
     pub module: String,
-    /// By the names in the manifest.
-    pub dependencies: Paths,
-    /// Those, and the names that `extern crate` adds at the root.
-    pub crates: Paths,
-    pub macros: Paths,
+    /// The dependencies that are in the bundle, by their names in the manifest.
+    pub dependencies: PathsByName,
+    /// The dependencies, and the names that `extern crate` adds at the crate's root.
+    pub crates: PathsByName,
+    pub macros: PathsByName,
 }
 
-impl Prelude {
+impl ExternPrelude {
     pub fn of(
         owner: CrateId,
-        body: &Token,
+        root: &[Token],
         graph: &Graph,
-        homes: &Homes,
-        exports: &Exports,
+        modules: &LibraryModules,
+        exports: &MacroExports,
     ) -> Self {
-        let declared = &graph[owner].dependencies;
-        let in_bundle =
-            declared.iter().filter_map(|(name, &id)| Some((name.clone(), homes.path(id)?)));
-        let dependencies: Paths = in_bundle.collect();
-        let module = match owner {
-            CrateId::PROGRAM => "__deps".to_owned(),
-            _ => format!("__deps_{}", homes.module(owner).trim_start_matches("r#")),
-        };
-        let (crates, macros) = (dependencies.clone(), Paths::new());
-        let (mut prelude, root) =
-            (Prelude { owner, module, dependencies, crates, macros }, &body.inner);
-        for at in 0..root.len() {
-            let Some(found) = ExternCrate::at(&root[at..]) else { continue };
-            prelude.add_crate(&found, homes);
-            let offered = declared.get(found.name).map(|&id| exports.offered_by(id, homes));
-            prelude.add_macros(&root[..at], offered.unwrap_or_default());
+        let mut prelude = ExternPrelude::from_manifest(owner, graph, modules);
+        for cursor in walk::top_level_cursors(root, Region::Code) {
+            let Some(extern_crate) = ExternCrate::at(cursor.rest) else { continue };
+            prelude.add_crate(&extern_crate, modules);
+            if let Some(&library) = graph[owner].dependencies.get(extern_crate.name) {
+                prelude.add_macros(cursor.before, exports.offered_by(library, modules));
+            }
         }
-        // The crate's own `macro_rules!` hides an imported one; next to a glob it would be ambiguous.
-        let own = macros::defined_outside_blocks(root);
-        prelude.macros.retain(|name, _| !own.contains(name.as_str()));
+        // The crate's own `macro_rules!` hides a macro from `#[macro_use]`. Beside a glob import of
+        // the same name it would be ambiguous.
+        for name in macros::defined_outside_blocks(root) {
+            prelude.macros.remove(name);
+        }
         prelude
     }
 
-    fn add_crate(&mut self, &ExternCrate { name, binding, .. }: &ExternCrate, homes: &Homes) {
+    fn from_manifest(owner: CrateId, graph: &Graph, modules: &LibraryModules) -> Self {
+        let mut dependencies = PathsByName::new();
+        for (name, &library) in &graph[owner].dependencies {
+            if let Some(path) = modules.path(library) {
+                dependencies.insert(name.clone(), path);
+            }
+        }
+        let module = match owner {
+            CrateId::PROGRAM => "__deps".to_owned(),
+            _ => format!("__deps_{}", modules.name(owner).trim_start_matches("r#")),
+        };
+        let crates = dependencies.clone();
+        ExternPrelude { owner, module, dependencies, crates, macros: PathsByName::new() }
+    }
+
+    fn add_crate(&mut self, extern_crate: &ExternCrate, modules: &LibraryModules) {
+        let ExternCrate { name, binding, .. } = *extern_crate;
         let path = match name {
             // At the program's root these still work as they are.
             "self" | "std" | "core" | "alloc" if self.owner == CrateId::PROGRAM => None,
-            "self" => homes.path(self.owner),
+            "self" => modules.path(self.owner),
             "alloc" => Some(format!("crate::{LIBS}::alloc")),
-            "std" | "core" => (!is_std_crate(&binding.text)).then(|| format!("::{name}")),
+            "std" | "core" if is_std_crate(&binding.text) => None,
+            "std" | "core" => Some(format!("::{name}")),
             _ => self.dependencies.get(name).cloned(),
         };
-        self.crates.extend(binding.name().filter(|&name| name != "_").map(str::to_owned).zip(path));
-    }
-
-    /// Those of `offered` that a `#[macro_use]` asks for. `before` leads up to an `extern crate`.
-    fn add_macros(&mut self, before: &[Token], mut offered: Paths) {
-        let head = &before[..before.len() - usize::from(ends_with(before, &["pub"]))];
-        if let Some(found) = attributes::preceding(head).find(|found| found.is("macro_use")) {
-            let list = found.list();
-            offered.retain(|name, _| list.is_empty() || arguments(list).any(|it| it[0].is(name)));
-            self.macros.extend(offered);
+        if let Some(path) = path
+            && let Some(alias) = binding.name()
+            && alias != "_"
+        {
+            self.crates.insert(alias.to_owned(), path);
         }
     }
 
+    /// Adds the macros that `#[macro_use]` asks for on the `extern crate` that follows `before`.
+    fn add_macros(&mut self, before: &[Token], offered: PathsByName) {
+        let before = match before {
+            [earlier @ .., visibility] if visibility.is("pub") => earlier,
+            _ => before,
+        };
+        let macro_use = attributes::preceding(before).find(|attribute| attribute.is("macro_use"));
+        let Some(macro_use) = macro_use else { return };
+        let wanted = macro_use.list();
+        for (name, path) in offered {
+            if wanted.is_empty() || arguments(wanted).any(|argument| argument[0].is(&name)) {
+                self.macros.insert(name, path);
+            }
+        }
+    }
+
+    /// Returns the names of the crates and of the macros.
     pub fn names(&self) -> impl Iterator<Item = &String> {
         self.crates.keys().chain(self.macros.keys())
     }
@@ -83,13 +107,18 @@ impl Prelude {
         self.crates.values().any(|path| path.ends_with("::alloc"))
     }
 
-    /// The module that holds it all, for [`LIBS`].
-    pub fn item(&self) -> String {
-        let imports = self.crates.iter().chain(&self.macros).map(|(name, path)| {
-            let (name, path) = (escaped(name), path.replace(&format!("crate::{LIBS}"), "super"));
-            if path.ends_with(&format!("::{name}")) { path } else { format!("{path} as {name}") }
-        });
-        let imports = imports.collect::<Vec<_>>().join(", ");
-        format!("pub mod {} {{ pub(crate) use {{{imports}}}; }}", self.module)
+    /// Writes the module, such as `pub mod __deps { pub(crate) use {super::common}; }`.
+    pub fn module_text(&self) -> String {
+        let mut imports = Vec::new();
+        for (name, path) in self.crates.iter().chain(&self.macros) {
+            let name = escaped(name);
+            let path = path.replace(&format!("crate::{LIBS}"), "super");
+            if path.ends_with(&format!("::{name}")) {
+                imports.push(path);
+            } else {
+                imports.push(format!("{path} as {name}"));
+            }
+        }
+        format!("pub mod {} {{ pub(crate) use {{{}}}; }}", self.module, imports.join(", "))
     }
 }

@@ -1,11 +1,14 @@
-//! Finds the modules in which a local name hides a crate of the same name.
+//! Records the names in each module, to tell where a local name hides a crate of the same name.
 
+use crate::bundle::crate_id::CrateId;
 use crate::bundle::crates::Crates;
-use crate::bundle::graph::{CrateId, Graph};
+use crate::bundle::graph::Graph;
 use crate::bundle::syntax::items::{self, ExternCrate};
-use crate::bundle::syntax::{Token, ends_with, use_tree};
-use std::collections::{BTreeMap, HashMap, HashSet};
+use crate::bundle::syntax::use_tree::Import;
+use crate::bundle::syntax::{Region, Token, ends_with, walk};
+use std::collections::{HashMap, HashSet};
 
+/// A module, named by its crate and by its path from that crate's root.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct ModulePath {
     owner: CrateId,
@@ -23,6 +26,7 @@ impl ModulePath {
         child
     }
 
+    /// Tells whether `other` is this module or lies inside it.
     fn contains(&self, other: &ModulePath) -> bool {
         self.owner == other.owner && other.segments.starts_with(&self.segments)
     }
@@ -31,118 +35,163 @@ impl ModulePath {
 #[derive(Clone, Copy)]
 enum Visibility {
     Private,
+    /// Every `pub(..)` counts as `pub(crate)`.
     Crate,
     Public,
 }
 
 impl Visibility {
-    fn before(keyword: &[Token]) -> Self {
-        match keyword {
-            _ if ends_with(keyword, &["pub"]) => Visibility::Public,
-            _ if ends_with(keyword, &["pub", "("]) => Visibility::Crate,
-            _ => Visibility::Private,
+    /// Reads the visibility of the item whose keyword follows `before`.
+    fn at_end_of(before: &[Token]) -> Self {
+        if ends_with(before, &["pub"]) {
+            Visibility::Public
+        } else if ends_with(before, &["pub", "("]) {
+            Visibility::Crate
+        } else {
+            Visibility::Private
         }
     }
 
-    fn reaches(self, home: &ModulePath, viewer: &ModulePath) -> bool {
+    /// Tells whether the module `viewer` can see an item of the module `parent`.
+    fn allows(self, parent: &ModulePath, viewer: &ModulePath) -> bool {
         match self {
-            Visibility::Private => home.contains(viewer),
-            Visibility::Crate => home.owner == viewer.owner,
+            Visibility::Private => parent.contains(viewer),
+            Visibility::Crate => parent.owner == viewer.owner,
             Visibility::Public => true,
         }
     }
 }
 
+struct GlobImport {
+    /// The path in front of the `*`.
+    segments: Vec<String>,
+    visibility: Visibility,
+}
+
+/// The names that one module's own items bring into scope.
 #[derive(Default)]
-struct Module {
-    /// Modules, types and imports, except imports of a whole crate.
+struct ModuleNames {
+    /// The modules, types and imports that would hide a crate of the same name.
     declared: HashMap<String, Visibility>,
-    /// Those too.
-    bound: HashSet<String>,
-    globs: Vec<(Vec<String>, Visibility)>,
+    /// The names of `extern crate name;`, `use name;` and `use name::name;`, which hide no crate.
+    /// The last form, as in `use bitflags::bitflags;`, nearly always imports a macro or a function.
+    named_after_crates: HashSet<String>,
+    globs: Vec<GlobImport>,
 }
 
-pub struct Modules {
-    modules: HashMap<ModulePath, Module>,
-    dependencies: HashMap<CrateId, BTreeMap<String, CrateId>>,
+impl ModuleNames {
+    fn add_import(&mut self, import: Import, visibility: Visibility) {
+        let Some(name) = import.binding() else {
+            let segments = import.path.into_iter().map(str::to_owned).collect();
+            self.globs.push(GlobImport { segments, visibility });
+            return;
+        };
+        if name == import.root() {
+            self.named_after_crates.insert(name.to_owned());
+        } else {
+            self.declared.insert(name.to_owned(), visibility);
+        }
+    }
 }
 
-impl Modules {
-    pub fn collect(crates: &Crates, graph: &Graph) -> Self {
-        let dependencies = crates.ids().map(|id| (id, graph[id].dependencies.clone())).collect();
-        let mut found = Modules { modules: HashMap::new(), dependencies };
-        crates.iter().for_each(|(id, body)| found.add(&body.inner, ModulePath::root(id)));
-        found
+/// The modules of all crates. It does not know the items that a macro makes.
+pub struct ModuleTree<'a> {
+    modules: HashMap<ModulePath, ModuleNames>,
+    graph: &'a Graph,
+}
+
+impl<'a> ModuleTree<'a> {
+    pub fn of(crates: &Crates, graph: &'a Graph) -> Self {
+        let mut tree = ModuleTree { modules: HashMap::new(), graph };
+        for (id, root) in crates.iter() {
+            tree.add_module(&root.inner, ModulePath::root(id));
+        }
+        tree
     }
 
-    fn add(&mut self, items: &[Token], path: ModulePath) {
-        let mut module = Module::default();
-        for (at, token) in items.iter().enumerate() {
-            let (before, rest) = items.split_at(at);
-            let visibility = Visibility::before(before);
-            if token.is_any(&["mod", "struct", "enum", "trait", "type", "union"]) {
-                let name = rest.get(1).and_then(Token::name);
-                module.declared.extend(name.map(|name| (name.to_owned(), visibility)));
-            } else if let Some(name) = items::module_name(before) {
-                self.add(&token.inner, path.child(name));
-            }
-            module.bound.extend(ExternCrate::at(rest).map(|found| found.binding.text.clone()));
-            for import in use_tree::imports_at(rest) {
-                match import.binding() {
-                    // The second form, as in `use bitflags::bitflags`, is nearly always a macro or a function.
-                    Some(name) if import.root() == name => _ = module.bound.insert(name.to_owned()),
-                    Some(name) => _ = module.declared.insert(name.to_owned(), visibility),
-                    None => {
-                        let segments = import.path.into_iter().map(str::to_owned).collect();
-                        module.globs.push((segments, visibility));
+    fn add_module(&mut self, body: &[Token], path: ModulePath) {
+        let mut names = ModuleNames::default();
+        for cursor in walk::top_level_cursors(body, Region::Code) {
+            let token = cursor.token();
+            match token.text.as_bytes() {
+                b"mod" | b"struct" | b"enum" | b"trait" | b"type" | b"union" => {
+                    if let Some(name) = cursor.after().first().and_then(Token::name) {
+                        names
+                            .declared
+                            .insert(name.to_owned(), Visibility::at_end_of(cursor.before));
+                    }
+                }
+                b"extern" => {
+                    if let Some(extern_crate) = ExternCrate::at(cursor.rest) {
+                        names.named_after_crates.insert(extern_crate.binding.text.clone());
+                    }
+                }
+                b"use" => {
+                    for import in cursor.imports() {
+                        names.add_import(import, Visibility::at_end_of(cursor.before));
+                    }
+                }
+                _ => {
+                    if let Some(name) = items::module_name(cursor.before) {
+                        self.add_module(&token.inner, path.child(name));
                     }
                 }
             }
         }
-        self.modules.insert(path, module);
+        self.modules.insert(path, names);
     }
 
+    /// Tells whether the module has an item that hides a crate called `name`.
     pub fn declares(&self, path: &ModulePath, name: &str) -> bool {
         self.modules.get(path).is_some_and(|module| module.declared.contains_key(name))
     }
 
+    /// Tells whether the module has an item called `name`, with which another import may clash.
     pub fn binds(&self, path: &ModulePath, name: &str) -> bool {
-        self.declares(path, name)
-            || self.modules.get(path).is_some_and(|module| module.bound.contains(name))
+        let Some(module) = self.modules.get(path) else { return false };
+        module.declared.contains_key(name) || module.named_after_crates.contains(name)
     }
 
-    /// Whether a glob import of the module brings in something called `name`.
+    /// Tells whether a glob import brings something called `name` into the module `viewer`.
     pub fn has_from_glob(&self, viewer: &ModulePath, name: &str) -> bool {
-        let (mut seen, mut pending) = (HashSet::from([viewer.clone()]), vec![viewer.clone()]);
+        let mut seen = HashSet::from([viewer.clone()]);
+        let mut pending = vec![viewer.clone()];
         while let Some(path) = pending.pop() {
             let Some(module) = self.modules.get(&path) else { continue };
-            match module.declared.get(name) {
-                Some(visibility) if path != *viewer && visibility.reaches(&path, viewer) => {
+            if let Some(visibility) = module.declared.get(name) {
+                if path != *viewer && visibility.allows(&path, viewer) {
                     return true;
                 }
-                Some(_) => continue,
-                None => {}
+                // The item hides whatever this module's own globs bring under that name.
+                continue;
             }
-            let visible =
-                module.globs.iter().filter(|(_, visibility)| visibility.reaches(&path, viewer));
-            let targets = visible.filter_map(|(segments, _)| self.resolve(&path, segments));
-            pending.extend(targets.filter(|target| seen.insert(target.clone())));
+            for glob in &module.globs {
+                if glob.visibility.allows(&path, viewer)
+                    && let Some(target) = self.resolve(&path, &glob.segments)
+                    && seen.insert(target.clone())
+                {
+                    pending.push(target);
+                }
+            }
         }
         false
     }
 
-    /// Follows modules only, not imports. Missing a rival makes rustc reject the bundle, no worse.
+    /// Finds the module that a path in the module `from` means. It follows modules but not imports.
+    /// If it misses a name that way, rustc rejects the bundle, so the mistake is never silent.
     fn resolve(&self, from: &ModulePath, segments: &[String]) -> Option<ModulePath> {
         let mut path = from.clone();
         for (index, segment) in segments.iter().enumerate() {
             match segment.as_str() {
                 "crate" => path.segments.clear(),
-                "super" => _ = path.segments.pop(),
+                "super" => {
+                    path.segments.pop();
+                }
                 "self" => {}
                 name if index > 0 || self.modules.contains_key(&path.child(name)) => {
-                    path = path.child(name)
+                    path = path.child(name);
                 }
-                name => path = ModulePath::root(*self.dependencies[&from.owner].get(name)?),
+                name => path = ModulePath::root(*self.graph[from.owner].dependencies.get(name)?),
             }
         }
         Some(path)

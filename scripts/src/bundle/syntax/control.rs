@@ -1,43 +1,50 @@
-//! Finding the parts of `if`, loops and blocks by their tokens, as syn cannot in a macro's body.
+//! Finds the parts of `if`, of loops and of blocks.
+//!
+//! syn cannot do this in a macro's body, where `$x` and `$(..)*` stand for any syntax.
 
-use super::{Kind, Region, Token, ends_with, items, macros, parse_code, starts_with};
+use super::{Region, Token, ends_with, items, macros, parse_code, shapes, starts_with};
 
 /// What stands between a keyword such as `if` or `while` and its block.
 pub struct Head<'a> {
     pub tokens: &'a [Token],
-    /// The parts between `&&`s. Only a condition with a `let` is split.
+    /// The parts between the `&&`s. A head without a `let` is not split.
     pub conditions: Vec<&'a [Token]>,
     pub block: &'a Token,
 }
 
 impl<'a> Head<'a> {
-    /// `tokens` start with the keyword. `None` for a match guard, or if a macro supplies the block.
+    /// Reads the head if `tokens` start with its keyword. It returns `None` for a match guard, and
+    /// where a macro's variable stands for the block.
     pub fn at(tokens: &'a [Token]) -> Option<Self> {
-        let (mut in_pattern, mut open_heads) = (tokens[0].is("for"), 0);
-        let (mut conditions, mut start) = (Vec::new(), 1);
-        for at in 1..tokens.len() {
-            let (before, rest) = tokens.split_at(at);
-            match rest[0].text.as_str() {
+        let keyword = &tokens[0];
+        // In a pattern, as in `let S { a } = ..`, braces are not a block.
+        let mut in_pattern = keyword.is("for");
+        // This counts the nested `if`, `match` and loops that still wait for their own block.
+        let mut open_heads = 0;
+        let mut conditions = Vec::new();
+        let mut condition_start = 1;
+        for index in 1..tokens.len() {
+            let (before, rest) = tokens.split_at(index);
+            let token = &rest[0];
+            match token.text.as_str() {
                 ";" => return None,
-                "=" if is_operator(rest, "=", ">") => return None,
+                "=" if starts_with_operator(rest, ["=", ">"]) => return None,
+                // The `=` of `..=` does not end a pattern.
                 "=" | "in" if !ends_with(before, &["."]) => in_pattern = false,
                 _ if in_pattern => {}
                 "let" => in_pattern = true,
                 "if" | "match" | "while" | "for" => {
-                    in_pattern = rest[0].is("for");
+                    in_pattern = token.is("for");
                     open_heads += 1;
                 }
-                "&" if open_heads == 0 && is_operator(rest, "&", "&") && ends_operand(before) => {
-                    conditions.push(&tokens[start..at]);
-                    start = at + 2;
+                "&" if open_heads == 0 && is_logical_and(before, rest) => {
+                    conditions.push(&tokens[condition_start..index]);
+                    condition_start = index + 2;
                 }
                 "{" if open_heads > 0 && ends_operand(before) => open_heads -= 1,
-                "{" if ends_operand(before) || (at == 1 && tokens[0].is("loop")) => {
-                    conditions.push(tokens.get(start..at)?);
-                    if !conditions.iter().any(|condition| starts_with(condition, &["let"])) {
-                        conditions = vec![&before[1..]];
-                    }
-                    return Some(Head { tokens: &before[1..], conditions, block: &rest[0] });
+                "{" if ends_operand(before) || (index == 1 && keyword.is("loop")) => {
+                    conditions.push(tokens.get(condition_start..index)?);
+                    return Some(Head::new(&before[1..], conditions, token));
                 }
                 _ => {}
             }
@@ -45,124 +52,150 @@ impl<'a> Head<'a> {
         None
     }
 
-    /// The head of the `loop`, `while` or `for` that `rest` starts with.
+    fn new(tokens: &'a [Token], conditions: Vec<&'a [Token]>, block: &'a Token) -> Self {
+        let mut head = Head { tokens, conditions, block };
+        if !head.has_let() {
+            head.conditions = vec![tokens];
+        }
+        head
+    }
+
+    /// Reads the head of the `loop`, `while` or `for` that `rest` starts with.
     pub fn of_loop(before: &[Token], rest: &'a [Token]) -> Option<Self> {
-        // `impl Trait for Type` and `for<'a>` are no loops.
-        let follows_trait = || {
-            before.last().is_some_and(|last| last.name().is_some() || last.is(">"))
-                && !ends_with(before, &["=", ">"])
+        let is_loop = match rest[0].text.as_str() {
+            "loop" | "while" => true,
+            // The `for` in `impl Trait for Type` and in `for<'a>` starts no loop.
+            "for" => !ends_with_trait(before) && !starts_with(rest, &["for", "<"]),
+            _ => false,
         };
-        let is_for = rest[0].is("for") && !follows_trait() && !starts_with(&rest[1..], &["<"]);
-        (is_for || rest[0].is("loop") || rest[0].is("while")).then(|| Head::at(rest))?
+        if is_loop { Head::at(rest) } else { None }
     }
 
     pub fn has_let(&self) -> bool {
         self.conditions.iter().any(|condition| starts_with(condition, &["let"]))
     }
 
-    /// With the keyword and the block.
+    /// Counts the tokens, including the keyword and the block.
     pub fn len(&self) -> usize {
         self.tokens.len() + 2
     }
 }
 
+/// An `if` with all of its `else` branches.
 pub struct If<'a> {
     pub head: Head<'a>,
-    /// What follows `else`: a block or another `if`. Empty without an `else`.
+    /// The block or the other `if` that follows `else`. It is empty if there is no `else`.
     pub otherwise: &'a [Token],
+    /// The number of tokens in the whole chain.
     pub len: usize,
 }
 
 impl<'a> If<'a> {
-    /// `None` also if a macro supplies a part of the chain.
+    /// Reads the chain if `tokens` start with `if`. It returns `None` where a macro's variable or
+    /// repetition stands for a part of the chain.
     pub fn at(tokens: &'a [Token]) -> Option<Self> {
-        let head = starts_with(tokens, &["if"]).then(|| Head::at(tokens))??;
-        let mut len = head.len();
-        loop {
-            match &tokens[len..] {
-                [keyword, next, ..] if keyword.is("else") && next.is("if") => {
-                    len += 1 + Head::at(&tokens[len + 1..])?.len();
-                }
-                [keyword, next, ..] if keyword.is("else") && next.is("{") => break len += 2,
-                [keyword, ..] if keyword.is("else") => return None,
-                [dollar, repeated, ..]
-                    if dollar.is("$") && starts_with(&repeated.inner, &["else"]) =>
-                {
-                    return None;
-                }
-                _ => break,
-            }
+        if !starts_with(tokens, &["if"]) {
+            return None;
         }
-        Some(If { otherwise: tokens.get(head.len() + 1..len).unwrap_or(&[]), head, len })
+        let head = Head::at(tokens)?;
+        let mut len = head.len();
+        while starts_with(&tokens[len..], &["else", "if"]) {
+            len += 1 + Head::at(&tokens[len + 1..])?.len();
+        }
+        match &tokens[len..] {
+            [keyword, block, ..] if keyword.is("else") && block.is_block() => len += 2,
+            [keyword, ..] if keyword.is("else") => return None,
+            [dollar, group, ..] if dollar.is("$") && starts_with(&group.inner, &["else"]) => {
+                return None;
+            }
+            _ => {}
+        }
+        let otherwise = tokens.get(head.len() + 1..len).unwrap_or(&[]);
+        Some(If { head, otherwise, len })
     }
 }
 
-fn is_operator(tokens: &[Token], first: &str, second: &str) -> bool {
-    starts_with(tokens, &[first, second]) && tokens[1].place.trivia.is_empty()
+/// Tells whether `tokens` start with these two marks, with no space between them.
+fn starts_with_operator(tokens: &[Token], marks: [&str; 2]) -> bool {
+    starts_with(tokens, &marks) && tokens[1].place.trivia.is_empty()
 }
 
-/// Whether `before` may end with a whole expression, so that a `{` here does not begin one.
+/// Tells whether `rest` starts with the operator `&&`, and not with two references.
+fn is_logical_and(before: &[Token], rest: &[Token]) -> bool {
+    starts_with_operator(rest, ["&", "&"]) && ends_operand(before)
+}
+
+/// Tells whether `before` may end with `Trait` or `Trait<T>`.
+fn ends_with_trait(before: &[Token]) -> bool {
+    let Some(last) = before.last() else { return false };
+    last.name().is_some() || (last.is(">") && !shapes::ends_with_fat_arrow(before))
+}
+
+/// Tells whether `before` may end with a whole expression, so that a `{` after it begins none.
 pub fn ends_operand(before: &[Token]) -> bool {
     let Some(last) = before.last() else { return false };
-    let is_mark = last.is_any(&["?", ".", ">"]);
-    is_mark
+    last.is_literal()
+        || last.is_group()
         || last.name().is_some()
-        || matches!(last.kind, Kind::Literal | Kind::Group)
-        || repetition(before).is_some()
+        || last.is_any(&["?", ".", ">"])
+        || last_repetition(before).is_some()
 }
 
-/// Whether `group` may hold statements. The brackets of a macro's arm or call are no block.
+/// Tells whether `group` may hold statements. The braces of a macro's arm or call are not a block.
 pub fn may_hold_statements(
     before: &[Token],
     group: &Token,
     outside: Region,
     inside: Region,
 ) -> bool {
-    group.is("{") && inside == outside && macros::callee(before).is_none()
+    group.is_block() && inside == outside && macros::callee(before).is_none()
 }
 
-/// Whether a block after `before` is part of a larger expression.
+/// Tells whether a block after `before` is part of a larger expression. `among_statements` says
+/// whether `before` is the start of another block, and not of a list such as a call's arguments.
 pub fn is_operand(before: &[Token], among_statements: bool) -> bool {
     #[rustfmt::skip]
-    const LEADS: &[&str] = &[
+    const BEFORE_OPERAND: &[&str] = &[
         "=", ":", "+", "-", "*", "/", "%", "^", "&", "<", "break", "in", "match", "return", "unsafe",
     ];
-    match before.last().filter(|last| !last.is(",")) {
-        Some(last) => last.is_any(LEADS) && !ends_operand(before),
-        None => !among_statements && !before.iter().any(|token| token.is("where")),
+    match before.last() {
+        Some(last) if !last.is(",") => last.is_any(BEFORE_OPERAND) && !ends_operand(before),
+        // A function's body follows a comma if its `where` clause ends with one.
+        _ => !among_statements && shapes::position_of(before, "where").is_none(),
     }
 }
 
+/// Builds `{ inner }` with a space in front.
 pub fn block(inner: Vec<Token>) -> Token {
-    Token::group("{", inner).with_trivia(" ")
+    Token::block(inner).with_trivia(" ")
 }
 
-/// In every edition, an arm drops its temporaries when it ends.
+/// Builds `match () { _ => expression }`. In every edition, an arm drops its temporaries at its end.
 pub fn in_own_scope(expression: Vec<Token>) -> Vec<Token> {
-    [parse_code("match ()"), vec![block([parse_code("_ =>"), expression].concat())]].concat()
+    let mut arm = parse_code("_ =>");
+    arm.extend(expression);
+    let mut tokens = parse_code("match ()");
+    tokens.push(block(arm));
+    tokens
 }
 
-/// The content of the `$(..)*` that `before` ends with.
-fn repetition(before: &[Token]) -> Option<&[Token]> {
-    match before {
-        [.., dollar, group, count] if dollar.is("$") && group.is("(") => {
-            count.is_any(&["*", "+", "?"]).then_some(&group.inner)
-        }
-        _ => None,
+/// Returns the content of the `$(..)*` that `before` ends with.
+fn last_repetition(before: &[Token]) -> Option<&[Token]> {
+    let [.., dollar, group, operator] = before else { return None };
+    if dollar.is("$") && group.is_parenthesized() && operator.is_any(&["*", "+", "?"]) {
+        Some(&group.inner)
+    } else {
+        None
     }
 }
 
-/// A block's content, split into its statements and its last expression.
+/// Splits a block's content into its statements and its last expression.
 pub fn split_tail(block: &[Token]) -> (&[Token], &[Token]) {
-    let starts_statement = |at: &usize| {
-        let (before, rest) = block.split_at(*at);
-        let starts_anew = rest.first().is_some_and(|next| {
-            !matches!(next.kind, Kind::Punct | Kind::Group) && !next.is_any(&["else", "as", "in"])
-        });
-        ends_with(repetition(before).unwrap_or(before), &[";"])
-            || (ends_with(before, &["{"]) && starts_anew)
-    };
-    let mut start = (0..=block.len()).rev().find(starts_statement).unwrap_or(0);
+    let mut start = block.len();
+    while start > 0 && !is_statement_boundary(&block[..start], &block[start..]) {
+        start -= 1;
+    }
+    // An item, such as a function, is not the block's value. A macro call may be.
     while let Some((len, item)) = items::item(&block[start..]) {
         if matches!(item, syn::Item::Macro(call) if call.ident.is_none()) {
             break;
@@ -172,24 +205,35 @@ pub fn split_tail(block: &[Token]) -> (&[Token], &[Token]) {
     block.split_at(start)
 }
 
+/// Tells whether one statement ends with `before`, and `rest` does not continue it.
+fn is_statement_boundary(before: &[Token], rest: &[Token]) -> bool {
+    if ends_with(last_repetition(before).unwrap_or(before), &[";"]) {
+        return true;
+    }
+    let Some(next) = rest.first() else { return false };
+    let continues = next.is_punct() || next.is_group() || next.is_any(&["else", "as", "in"]);
+    ends_with(before, &["{"]) && !continues
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bundle::syntax::{parse_code, source_text};
+    use crate::bundle::syntax::source_text;
 
     #[test]
     fn a_head_ends_at_its_own_block() {
         let tokens =
             parse_code("if let S { a } = match x { _ => y } && a > 0 { 1 } else { 2 } rest");
-        let found = If::at(&tokens).unwrap();
-        let conditions: Vec<_> = found.head.conditions.iter().map(|it| source_text(it)).collect();
+        let chain = If::at(&tokens).unwrap();
+        let conditions: Vec<String> =
+            chain.head.conditions.iter().map(|condition| source_text(condition)).collect();
         assert_eq!(conditions, ["let S { a } = match x { _ => y }", "a > 0"]);
-        assert_eq!(source_text(found.otherwise), "{ 2 }");
-        assert_eq!(source_text(&tokens[found.len..]), "rest");
+        assert_eq!(source_text(chain.otherwise), "{ 2 }");
+        assert_eq!(source_text(&tokens[chain.len..]), "rest");
     }
 
     #[test]
-    fn a_guard_and_a_macros_chain_are_no_if() {
+    fn a_guard_and_a_macros_chain_are_not_an_if() {
         assert!(If::at(&parse_code("if let Some(x) = y => { 1 }")).is_none());
         assert!(If::at(&parse_code("if let A = x { 1 } $(else if $c { 2 })*")).is_none());
     }

@@ -1,10 +1,9 @@
-//! Changing a tree of tokens, while each line stays where it was.
+//! Changes a tree of tokens, while each line stays where it was.
 
 use super::walk::Cursor;
-use super::{Kind, Region, Token};
-use anyhow::Result;
+use super::{Region, Token};
 
-/// Replaces the next `len` tokens.
+/// An instruction to put `replacement` in the place of the next `len` tokens. `len` is at least 1.
 pub struct Edit {
     pub len: usize,
     pub replacement: Vec<Token>,
@@ -18,51 +17,72 @@ impl Edit {
     pub fn remove(len: usize) -> Edit {
         Edit::replace(len, Vec::new())
     }
-}
 
-/// Offers `rule` the finished tokens and the rest, at each position of one list, in linear time.
-/// A replacement takes over the place of what it replaces, and is not offered again.
-pub fn rewrite(tokens: &mut Vec<Token>, mut rule: impl FnMut(&[Token], &[Token]) -> Option<Edit>) {
-    // Most lists have nothing to change, and are left where they are.
-    let first = (0..tokens.len()).find_map(|at| Some((at, rule(&tokens[..at], &tokens[at..])?)));
-    let Some((start, edit)) = first else { return };
-    let mut rest = tokens.split_off(start).into_iter();
-    let mut pending = Some(edit);
-    while !rest.as_slice().is_empty() {
-        let Some(Edit { len: take, replacement: mut with }) =
-            pending.take().or_else(|| rule(tokens, rest.as_slice()))
-        else {
-            tokens.extend(rest.next());
-            continue;
-        };
-        let mut place = std::mem::take(&mut rest.as_mut_slice()[0].place);
-        rest.nth(take - 1);
-        match (with.first_mut(), rest.as_mut_slice().first_mut()) {
-            (Some(first), _) => first.place = place,
-            (None, Some(next)) => {
-                place.trivia += &next.place.trivia;
-                next.place.trivia = place.trivia;
-            }
-            (None, None) => {}
+    /// Takes `len` tokens from the front of `rest`, and appends the replacement to `done`.
+    fn apply(mut self, done: &mut Vec<Token>, rest: &mut std::vec::IntoIter<Token>) {
+        let place = std::mem::take(&mut rest.as_mut_slice()[0].place);
+        rest.nth(self.len - 1);
+        if let Some(first) = self.replacement.first_mut() {
+            first.place = place;
+        } else if let Some(next) = rest.as_mut_slice().first_mut() {
+            // The comments and line breaks in front of removed tokens stay in the text.
+            next.place.trivia.insert_str(0, &place.trivia);
         }
-        tokens.append(&mut with);
+        done.append(&mut self.replacement);
     }
 }
 
-/// [`rewrite`] up to the first edit that cannot be made.
-pub fn try_rewrite(
-    tokens: &mut Vec<Token>,
-    mut rule: impl FnMut(&[Token], &[Token]) -> Option<Result<Edit>>,
-) -> Result<()> {
-    let mut failure = None;
-    rewrite(tokens, |before, rest| match failure {
-        None => rule(before, rest)?.map_err(|error| failure = Some(error)).ok(),
-        Some(_) => None,
-    });
-    failure.map_or(Ok(()), Err)
+/// Asks `rule` for an edit at each position of one list, and applies it. This takes linear time.
+///
+/// `rule` gets the finished tokens and the rest, which is never empty. A replacement inherits the
+/// placement of the first token that it replaces, and `rule` is not asked about it again.
+pub fn rewrite(tokens: &mut Vec<Token>, mut rule: impl FnMut(&[Token], &[Token]) -> Option<Edit>) {
+    // Most lists need no change, so no token is moved before there is an edit.
+    let Some((start, edit)) = first_edit(tokens, &mut rule) else { return };
+    let mut rest = tokens.split_off(start).into_iter();
+    edit.apply(tokens, &mut rest);
+    while !rest.as_slice().is_empty() {
+        match rule(tokens, rest.as_slice()) {
+            Some(edit) => edit.apply(tokens, &mut rest),
+            None => tokens.extend(rest.next()),
+        }
+    }
 }
 
-/// [`rewrite`] at every depth, inner lists first.
+fn first_edit(
+    tokens: &[Token],
+    rule: &mut impl FnMut(&[Token], &[Token]) -> Option<Edit>,
+) -> Option<(usize, Edit)> {
+    for index in 0..tokens.len() {
+        if let Some(edit) = rule(&tokens[..index], &tokens[index..]) {
+            return Some((index, edit));
+        }
+    }
+    None
+}
+
+/// Works like [`rewrite`], but stops at the first error.
+pub fn try_rewrite<E>(
+    tokens: &mut Vec<Token>,
+    mut rule: impl FnMut(&[Token], &[Token]) -> Option<Result<Edit, E>>,
+) -> Result<(), E> {
+    let mut result = Ok(());
+    rewrite(tokens, |before, rest| {
+        if result.is_err() {
+            return None;
+        }
+        match rule(before, rest)? {
+            Ok(edit) => Some(edit),
+            Err(error) => {
+                result = Err(error);
+                None
+            }
+        }
+    });
+    result
+}
+
+/// Works like [`rewrite`] at every depth. Inner lists come first.
 pub fn rewrite_deep(
     tokens: &mut Vec<Token>,
     region: Region,
@@ -72,27 +92,28 @@ pub fn rewrite_deep(
     rewrite(tokens, |before, rest| rule(Cursor { before, rest, region }));
 }
 
-/// Calls `visit` for each group directly in `tokens`, with the tokens before it and the region inside.
+/// Calls `visit` for each group directly in `tokens`. It also passes the tokens in front of the
+/// group, and the region inside the group.
 pub fn each_group(
     tokens: &mut [Token],
     region: Region,
     mut visit: impl FnMut(&[Token], &mut Token, Region),
 ) {
     for index in 0..tokens.len() {
-        if let (before, [group, after @ ..]) = tokens.split_at_mut(index)
-            && group.kind == Kind::Group
+        if tokens[index].is_group()
+            && let (before, [group, after @ ..]) = tokens.split_at_mut(index)
         {
             visit(before, group, region.inside(before, after));
         }
     }
 }
 
-/// [`each_group`] up to the first error.
-pub fn try_each_group(
+/// Works like [`each_group`], but stops at the first error.
+pub fn try_each_group<E>(
     tokens: &mut [Token],
     region: Region,
-    mut visit: impl FnMut(&[Token], &mut Token, Region) -> Result<()>,
-) -> Result<()> {
+    mut visit: impl FnMut(&[Token], &mut Token, Region) -> Result<(), E>,
+) -> Result<(), E> {
     let mut result = Ok(());
     each_group(tokens, region, |before, group, inside| {
         if result.is_ok() {

@@ -1,9 +1,9 @@
 //! Expands one call of a `macro_rules!`, without hygiene.
 
 use super::matcher::{self, Binding, Bindings, Repetition};
-use super::{Kind, Token};
+use super::{Token, macros, shapes};
 
-/// How many tokens may still be written. Past that, a call counts as not understood.
+/// The number of tokens that may still be written. A call that needs more is not expanded.
 pub struct Budget(usize);
 
 impl Default for Budget {
@@ -13,81 +13,117 @@ impl Default for Budget {
 }
 
 impl Budget {
+    /// Returns `None` if too little is left.
     fn spend(&mut self, tokens: usize) -> Option<()> {
-        self.0.checked_sub(tokens).map(|left| self.0 = left)
+        self.0 = self.0.checked_sub(tokens)?;
+        Some(())
     }
 }
 
-/// The first arm that fits, filled in, with `$crate` as `crate`. Fragments stay sealed until
-/// [`matcher::flatten`].
+/// Fills in the first arm that matches `arguments`. It does not expand the calls in the result.
+///
+/// `$crate` becomes `crate`. Matched fragments stay opaque until [`matcher::flatten`] opens them.
 pub fn once(arms: &[Token], arguments: &[Token], budget: &mut Budget) -> Option<Vec<Token>> {
-    let (bindings, template) = arms
-        .split(|token| token.is(";"))
-        .find_map(|arm| Some((matcher::bind(&arm.first()?.inner, arguments)?, arm.last()?)))?;
-    let mut made = Vec::new();
-    transcribe(&template.inner, &bindings, &mut Vec::new(), &mut made, budget)?;
-    Some(made)
-}
-
-/// `turns` counts, for each repetition that we are in, how often it has been written.
-fn transcribe(
-    mut template: &[Token],
-    bindings: &Bindings,
-    turns: &mut Vec<usize>,
-    out: &mut Vec<Token>,
-    budget: &mut Budget,
-) -> Option<()> {
-    while let Some((token, rest)) = template.split_first() {
-        budget.spend(1)?;
-        let variable = rest.first().filter(|_| token.is("$"));
-        if let Some(repetition) = Repetition::at(template) {
-            for turn in 0..times(repetition.body, bindings, turns)? {
-                out.extend_from_slice(if turn > 0 { repetition.separator } else { &[] });
-                turns.push(turn);
-                transcribe(repetition.body, bindings, turns, out, budget)?;
-                turns.pop();
-            }
-            template = &template[repetition.len..];
-        } else if let Some(name) = variable.filter(|name| name.kind == Kind::Ident) {
-            match lookup(name, bindings, turns) {
-                Some(Binding::One(tokens)) => {
-                    budget.spend(size(tokens))?;
-                    out.extend_from_slice(tokens);
-                }
-                None if name.is("crate") => out.push(name.clone()),
-                _ => return None,
-            }
-            template = &rest[1..];
-        } else {
-            let mut copy = Token::new(token.kind, &token.text).with_trivia(&token.place.trivia);
-            transcribe(&token.inner, bindings, turns, &mut copy.inner, budget)?;
-            out.push(copy);
-            template = rest;
+    for arm in macros::arms(arms) {
+        if let Some(bindings) = matcher::bind(&arm.matcher.inner, arguments) {
+            let mut transcriber = Transcriber { bindings, iterations: Vec::new(), budget };
+            let mut expansion = Vec::new();
+            transcriber.write(&arm.template.inner, &mut expansion)?;
+            return Some(expansion);
         }
     }
-    Some(())
+    None
 }
 
-fn size(tokens: &[Token]) -> usize {
-    tokens.iter().map(|token| 1 + size(&token.inner)).sum()
+/// Writes out the right side of an arm. Its methods return `None` if that cannot be done.
+struct Transcriber<'a> {
+    bindings: Bindings<'a>,
+    /// The current iteration of each repetition that is being written, from the outermost.
+    iterations: Vec<usize>,
+    budget: &'a mut Budget,
 }
 
-fn lookup<'a>(name: &Token, bindings: &'a Bindings, turns: &[usize]) -> Option<&'a Binding> {
-    turns.iter().try_fold(bindings.get(name.text.as_str())?, |binding, &turn| match binding {
-        Binding::Many(each) => each.get(turn),
-        Binding::One(_) => Some(binding),
-    })
-}
-
-/// How often a repetition is written: as often as any variable in it repeats.
-fn times(body: &[Token], bindings: &Bindings, turns: &[usize]) -> Option<usize> {
-    body.iter().enumerate().find_map(|(index, token)| {
-        let is_variable = index > 0 && body[index - 1].is("$");
-        match lookup(token, bindings, turns).filter(|_| is_variable) {
-            Some(Binding::Many(each)) => Some(each.len()),
-            _ => times(&token.inner, bindings, turns),
+impl Transcriber<'_> {
+    fn write(&mut self, mut template: &[Token], output: &mut Vec<Token>) -> Option<()> {
+        while let Some((token, rest)) = template.split_first() {
+            self.budget.spend(1)?;
+            if let Some(repetition) = Repetition::at(template) {
+                self.write_repetition(&repetition, output)?;
+                template = &template[repetition.len..];
+            } else if let [name, after @ ..] = rest
+                && name.is_ident()
+                && token.is("$")
+            {
+                self.write_variable(name, output)?;
+                template = after;
+            } else {
+                let mut copy = Token::new(token.kind, &token.text).with_trivia(&token.place.trivia);
+                self.write(&token.inner, &mut copy.inner)?;
+                output.push(copy);
+                template = rest;
+            }
         }
-    })
+        Some(())
+    }
+
+    fn write_repetition(&mut self, repetition: &Repetition, output: &mut Vec<Token>) -> Option<()> {
+        for iteration in 0..self.iteration_count(repetition.body)? {
+            if iteration > 0 {
+                output.extend_from_slice(repetition.separator);
+            }
+            self.iterations.push(iteration);
+            self.write(repetition.body, output)?;
+            self.iterations.pop();
+        }
+        Some(())
+    }
+
+    fn write_variable(&mut self, name: &Token, output: &mut Vec<Token>) -> Option<()> {
+        match current_binding(name, &self.bindings, &self.iterations) {
+            Some(Binding::One(tokens)) => {
+                self.budget.spend(count_deep(tokens))?;
+                output.extend_from_slice(tokens);
+            }
+            None if name.is("crate") => output.push(name.clone()),
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// A repetition is written as often as the first repeated variable in its body has matched.
+    fn iteration_count(&self, body: &[Token]) -> Option<usize> {
+        for (index, token) in body.iter().enumerate() {
+            if shapes::ends_with_dollar(&body[..index])
+                && let Some(Binding::Many(matches)) =
+                    current_binding(token, &self.bindings, &self.iterations)
+            {
+                return Some(matches.len());
+            }
+            if let Some(count) = self.iteration_count(&token.inner) {
+                return Some(count);
+            }
+        }
+        None
+    }
+}
+
+/// Returns what the variable stands for in these iterations of the enclosing repetitions.
+fn current_binding<'a>(
+    name: &Token,
+    bindings: &'a Bindings,
+    iterations: &[usize],
+) -> Option<&'a Binding> {
+    let mut binding = bindings.get(name.text.as_str())?;
+    for &iteration in iterations {
+        if let Binding::Many(matches) = binding {
+            binding = matches.get(iteration)?;
+        }
+    }
+    Some(binding)
+}
+
+fn count_deep(tokens: &[Token]) -> usize {
+    tokens.iter().map(|token| 1 + count_deep(&token.inner)).sum()
 }
 
 #[cfg(test)]

@@ -1,159 +1,126 @@
-//! Finding where items and statements end, and what they are, with syn.
+//! Finds where items and statements end, and what they are.
 //!
-//! syn sees each item with its braces emptied. That keeps the time linear, and leaves the bodies,
-//! and any mistakes in them, to rustc.
+//! syn sees only an item's header: the item with its braces emptied. That keeps the time linear,
+//! and leaves the bodies, and any mistakes in them, to rustc.
 
-use super::{Kind, Token, attributes, ends_with, starts_with};
+use super::{Token, attributes, ends_with, starts_with};
 
-/// More blocks than this in one header means that it is no header.
+/// No real header holds more blocks than this, so the search for its end stops there.
 const MOST_BLOCKS: usize = 32;
-/// Bounds how deep syn can recurse. A longer header counts as not understood.
+/// This bounds how deep syn can recurse. A longer header counts as not understood.
 const MOST_HEADER_BYTES: usize = 16 << 10;
-/// Brackets with more tokens hold a table, whose content says nothing about the item.
+/// Square brackets with more tokens hold a table, whose content says nothing about the item.
 const MOST_LIST_TOKENS: usize = 200;
+/// A longer literal is left out of the header too.
+const MOST_LITERAL_BYTES: usize = 200;
 
-/// The item that `tokens` start with, and its length with its attributes.
+/// Parses the item that `tokens` start with. It also returns the item's length with its attributes.
 pub fn item(tokens: &[Token]) -> Option<(usize, syn::Item)> {
-    shortest(tokens, |_| true)
+    parse_shortest(tokens, |_| true)
 }
 
-/// The length of the item or statement that `tokens` start with.
+/// Returns the length of the item or statement that `tokens` start with.
 pub fn statement_len(tokens: &[Token]) -> Option<usize> {
-    // After a block, `else`, `.`, `,` and the like show that there is more to come.
-    let is_end = |rest: &[Token]| {
-        rest.first()
-            .is_none_or(|next| !next.is("else") && (next.kind != Kind::Punct || next.is("#")))
-    };
-    item(tokens).map(|(len, _)| len).or_else(|| Some(shortest::<syn::Stmt>(tokens, is_end)?.0))
+    if let Some((len, _)) = item(tokens) {
+        return Some(len);
+    }
+    let (len, _) = parse_shortest::<syn::Stmt>(tokens, |rest| !continues_statement(rest))?;
+    Some(len)
 }
 
-fn shortest<T: syn::parse::Parse>(
+/// Tells whether the tokens after a block, such as `else` or `.`, belong to the same statement.
+fn continues_statement(rest: &[Token]) -> bool {
+    let Some(next) = rest.first() else { return false };
+    next.is("else") || (next.is_punct() && !next.is("#"))
+}
+
+/// Parses the shortest prefix of `tokens` that is a `T` and ends with a `;` or a block. It may end
+/// with a block only if `may_end_before` accepts the tokens after that block.
+fn parse_shortest<T: syn::parse::Parse>(
     tokens: &[Token],
     may_end_before: impl Fn(&[Token]) -> bool,
 ) -> Option<(usize, T)> {
     let mut header = String::new();
     let mut blocks = 0;
-    for (index, token) in tokens.iter().enumerate().skip(attributes::leading_len(tokens)) {
+    for index in attributes::leading_len(tokens)..tokens.len() {
+        let token = &tokens[index];
+        let len = index + 1;
         write_header(token, &mut header);
         if header.len() > MOST_HEADER_BYTES {
-            break;
+            return None;
         }
-        let is_end = token.is(";") || (token.is("{") && may_end_before(&tokens[index + 1..]));
-        if is_end && let Ok(parsed) = syn::parse_str(&header) {
-            return Some((index + 1, parsed));
+        if token.is(";") {
+            return Some((len, syn::parse_str(&header).ok()?));
         }
-        blocks += usize::from(token.is("{"));
-        if token.is(";") || blocks > MOST_BLOCKS {
-            break;
+        if token.is_block() {
+            if may_end_before(&tokens[len..])
+                && let Ok(parsed) = syn::parse_str(&header)
+            {
+                return Some((len, parsed));
+            }
+            blocks += 1;
+            if blocks > MOST_BLOCKS {
+                return None;
+            }
         }
     }
     None
 }
 
+/// Appends the token's text to `header`, without the content of blocks, tables and long literals.
 fn write_header(token: &Token, header: &mut String) {
-    if matches!(token.kind, Kind::Doc | Kind::Raw | Kind::Fragment(_)) {
+    if token.is_opaque() {
         return;
     }
-    if !token.place.trivia.is_empty() || token.kind != Kind::Punct {
+    // Marks that touch must go on touching, as they may form one operator.
+    if !token.is_punct() || !token.place.trivia.is_empty() {
         header.push(' ');
     }
-    // A long string says as little as a table does.
-    *header += if token.text.len() > MOST_LIST_TOKENS && token.kind == Kind::Literal {
-        "\"\""
-    } else {
-        &token.text
-    };
-    if token.kind == Kind::Group {
-        if token.is("[") && (token.inner.len() > MOST_LIST_TOKENS) {
-            header.push('_');
-        } else if !token.is("{") {
-            token.inner.iter().for_each(|token| write_header(token, header));
-        }
-        *header += token.closer();
+    if token.is_literal() && token.text.len() > MOST_LITERAL_BYTES {
+        header.push_str("\"\"");
+        return;
     }
+    header.push_str(&token.text);
+    if !token.is_group() {
+        return;
+    }
+    if token.is_bracketed() && token.inner.len() > MOST_LIST_TOKENS {
+        header.push('_');
+    } else if !token.is_block() {
+        for inner in &token.inner {
+            write_header(inner, header);
+        }
+    }
+    header.push_str(token.closer());
 }
 
-/// One entry in the body of a module, an `impl` or a trait.
+/// One item in the body of a module, an `impl` or a trait.
 pub struct Entry<'a> {
     pub tokens: &'a [Token],
-    /// `None` for what syn does not understand.
+    /// This is `None` if syn does not understand the tokens.
     pub syntax: Option<syn::Item>,
 }
 
-/// Splits a body that has no inner attributes.
+/// Splits a body into its items. The body must not have inner attributes.
 pub fn split(mut tokens: &[Token]) -> Vec<Entry<'_>> {
     let mut entries = Vec::new();
     while !tokens.is_empty() {
-        let (len, syntax) = match item(tokens) {
-            Some((len, syntax)) => (len, Some(syntax)),
-            None => (rough_len(tokens), None),
+        let entry = match item(tokens) {
+            Some((len, syntax)) => Entry { tokens: &tokens[..len], syntax: Some(syntax) },
+            None => Entry { tokens: &tokens[..rough_len(tokens)], syntax: None },
         };
-        entries.push(Entry { tokens: &tokens[..len], syntax });
-        tokens = &tokens[len..];
+        tokens = &tokens[entry.tokens.len()..];
+        entries.push(entry);
     }
     entries
 }
 
-/// Up to the first `;` or block.
+/// Counts the tokens up to and including the first `;` or block.
 pub fn rough_len(tokens: &[Token]) -> usize {
-    tokens.iter().position(|token| token.is(";") || token.is("{")).map_or(tokens.len(), |at| at + 1)
-}
-
-/// The module's name, if `before` ends with `mod name`, so that a `{` here is its body.
-pub fn module_name(before: &[Token]) -> Option<&str> {
-    match before {
-        [.., keyword, name] if keyword.is("mod") => name.name(),
-        [.., keyword, dollar, name] if keyword.is("mod") && dollar.is("$") => name.name(),
-        _ => None,
+    match tokens.iter().position(|token| token.is(";") || token.is_block()) {
+        Some(end) => end + 1,
+        None => tokens.len(),
     }
-}
-
-/// `extern crate name as alias;`
-pub struct ExternCrate<'a> {
-    pub name: &'a str,
-    /// The alias, or the name again.
-    pub binding: &'a Token,
-    pub len: usize,
-}
-
-impl<'a> ExternCrate<'a> {
-    pub fn at(tokens: &'a [Token]) -> Option<Self> {
-        let rest = starts_with(tokens, &["extern", "crate"]).then(|| &tokens[2..])?;
-        let (name, binding, len) = match rest {
-            [name, end, ..] if end.is(";") => (name, name, 4),
-            [name, rename, alias, end, ..] if rename.is("as") && end.is(";") => (name, alias, 6),
-            _ => return None,
-        };
-        Some(ExternCrate { name: name.name()?, binding, len })
-    }
-}
-
-/// What comes before the `pub mod name` that `before` ends with.
-pub fn before_module(before: &[Token]) -> &[Token] {
-    let head = &before[..before.iter().rposition(|token| token.is("mod")).unwrap_or(0)];
-    let visibility = head.iter().rev().take(2).position(|token| token.is("pub"));
-    &head[..head.len() - visibility.map_or(0, |at| at + 1)]
-}
-
-/// The length of a field or a parameter: up to the next comma that is outside `<..>`.
-pub fn field_len(tokens: &[Token]) -> usize {
-    let mut depths = angle_depths(tokens).zip(tokens);
-    depths.position(|(depth, token)| depth <= 0 && token.is(",")).unwrap_or(tokens.len())
-}
-
-/// How many tokens a leading `<..>` takes.
-pub fn generics_len(tokens: &[Token]) -> usize {
-    let closed = angle_depths(tokens).position(|depth| depth <= 0);
-    closed.filter(|_| starts_with(tokens, &["<"])).map_or(0, |last| last + 1)
-}
-
-/// How many `<` are open after each token.
-fn angle_depths(tokens: &[Token]) -> impl Iterator<Item = i32> {
-    tokens.iter().enumerate().scan(0, |depth, (at, token)| {
-        let is_arrow = ends_with(&tokens[..at], &["-"]);
-        *depth += i32::from(token.is("<")) - i32::from(token.is(">") && !is_arrow);
-        Some(*depth)
-    })
 }
 
 /// Returns the index of the item's `{..}`, or `None` if a `;` ends the item first.
@@ -203,5 +170,91 @@ impl<'a> ModuleItem<'a> {
         }
         let body = if end.is_block() { Some(end) } else { None };
         Some(ModuleItem { name: name_token.name()?, name_token, body })
+    }
+}
+
+/// Returns the module's name if `before` ends with `mod name` or `mod $name`, so that a block after
+/// it is the module's body.
+pub fn module_name(before: &[Token]) -> Option<&str> {
+    match before {
+        [.., keyword, name] if keyword.is("mod") => name.name(),
+        [.., keyword, dollar, name] if dollar.is("$") && keyword.is("mod") => name.name(),
+        _ => None,
+    }
+}
+
+/// Removes the `mod name` that `before` ends with, and its visibility. The module's attributes are
+/// then at the end.
+pub fn before_module(before: &[Token]) -> &[Token] {
+    let keyword = before.iter().rposition(|token| token.is("mod")).unwrap_or(0);
+    match &before[..keyword] {
+        [head @ .., visibility] if visibility.is("pub") => head,
+        [head @ .., visibility, _scope] if visibility.is("pub") => head,
+        head => head,
+    }
+}
+
+/// `extern crate name;` or `extern crate name as alias;`.
+pub struct ExternCrate<'a> {
+    pub name: &'a str,
+    /// The alias, or the name if there is no alias.
+    pub binding: &'a Token,
+    /// The number of tokens, from `extern` to the `;`.
+    pub len: usize,
+}
+
+impl<'a> ExternCrate<'a> {
+    /// Reads the item if `tokens` start with its `extern`.
+    pub fn at(tokens: &'a [Token]) -> Option<Self> {
+        if !starts_with(tokens, &["extern", "crate"]) {
+            return None;
+        }
+        match tokens {
+            [_extern, _crate, name, end, ..] if end.is(";") => {
+                Some(ExternCrate { name: name.name()?, binding: name, len: 4 })
+            }
+            [_extern, _crate, name, keyword, alias, end, ..] if keyword.is("as") && end.is(";") => {
+                Some(ExternCrate { name: name.name()?, binding: alias, len: 6 })
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Counts the tokens of a field or a parameter, up to the next comma that is outside `<..>`.
+pub fn field_len(tokens: &[Token]) -> usize {
+    let mut open_angles = 0;
+    for (index, token) in tokens.iter().enumerate() {
+        open_angles += angle_change(&tokens[..index], token);
+        if open_angles <= 0 && token.is(",") {
+            return index;
+        }
+    }
+    tokens.len()
+}
+
+/// Counts the tokens of the `<..>` that `tokens` start with. It returns 0 if there is none.
+pub fn generics_len(tokens: &[Token]) -> usize {
+    if !starts_with(tokens, &["<"]) {
+        return 0;
+    }
+    let mut open_angles = 0;
+    for (index, token) in tokens.iter().enumerate() {
+        open_angles += angle_change(&tokens[..index], token);
+        if open_angles == 0 {
+            return index + 1;
+        }
+    }
+    0
+}
+
+/// Returns 1 for a `<`, and -1 for a `>` that is not part of `->`.
+fn angle_change(before: &[Token], token: &Token) -> i32 {
+    if token.is("<") {
+        1
+    } else if token.is(">") && !ends_with(before, &["-"]) {
+        -1
+    } else {
+        0
     }
 }

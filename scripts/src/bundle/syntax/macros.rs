@@ -1,66 +1,76 @@
-//! The calls and the definitions of macros.
+//! Recognises the calls and the definitions of macros.
 
 use super::walk::{self, Cursor};
-use super::{Kind, Region, Token, ends_with, items, starts_with};
+use super::{Region, Token, ends_with, items, shapes, starts_with};
 use std::collections::HashSet;
 
+/// Tells whether the standard library puts a macro with this name in scope everywhere.
 #[rustfmt::skip]
-const STD_MACROS: &[&str] = &[
-    "assert", "assert_eq", "assert_ne", "cfg", "column", "compile_error", "concat", "dbg",
-    "debug_assert", "debug_assert_eq", "debug_assert_ne", "env", "eprint", "eprintln", "file",
-    "format", "format_args", "include", "include_bytes", "include_str", "is_x86_feature_detected",
-    "line", "matches", "module_path", "option_env", "panic", "print", "println", "stringify",
-    "thread_local", "todo", "unimplemented", "unreachable", "vec", "write", "writeln",
-];
-
 pub fn is_std(name: &str) -> bool {
-    STD_MACROS.contains(&name)
+    // Unlike a search of a list, a match on bytes is quick in the unoptimised build of `cargo ps`.
+    matches!(
+        name.as_bytes(),
+        b"assert" | b"assert_eq" | b"assert_ne" | b"cfg" | b"column" | b"compile_error" | b"concat"
+        | b"dbg" | b"debug_assert" | b"debug_assert_eq" | b"debug_assert_ne" | b"env" | b"eprint"
+        | b"eprintln" | b"file" | b"format" | b"format_args" | b"include" | b"include_bytes"
+        | b"include_str" | b"is_x86_feature_detected" | b"line" | b"matches" | b"module_path"
+        | b"option_env" | b"panic" | b"print" | b"println" | b"stringify" | b"thread_local"
+        | b"todo" | b"unimplemented" | b"unreachable" | b"vec" | b"write" | b"writeln"
+    )
 }
 
-/// `path::name!(arguments)`, in any brackets.
+/// A macro call such as `path::name!(arguments)`, with brackets of any shape.
 #[derive(Clone, Copy)]
 pub struct Call<'a> {
-    /// Up to the last `::`. Empty for a bare name.
+    /// The tokens in front of the name, up to the last `::`. A bare name has none.
     pub path: &'a [Token],
     pub name: &'a str,
-    /// The name's token.
+    /// The token of the name.
     pub token: &'a Token,
+    /// The tokens inside the brackets.
     pub arguments: &'a [Token],
-    /// Whether a `;` follows.
+    /// This is true if a `;` follows the call.
     pub is_terminated: bool,
 }
 
 impl<'a> Call<'a> {
-    /// `tokens` start with the name.
+    /// Reads the call if `tokens` start with its name.
     pub fn at(tokens: &'a [Token]) -> Option<Self> {
         let [token, bang, group, after @ ..] = tokens else { return None };
-        if group.kind != Kind::Group || !bang.is("!") {
+        if !group.is_group() || !bang.is("!") {
             return None;
         }
-        let (name, is_terminated) = (token.name()?, starts_with(after, &[";"]));
-        Some(Call { path: &[], name, token, arguments: &group.inner, is_terminated })
+        Some(Call {
+            path: &[],
+            name: token.name()?,
+            token,
+            arguments: &group.inner,
+            is_terminated: starts_with(after, &[";"]),
+        })
     }
 
-    /// `tokens` start with the path, if there is one.
+    /// Reads the call if `tokens` start with its path, or with its name if it has no path.
     pub fn with_path(tokens: &'a [Token]) -> Option<Self> {
-        let mut len = usize::from(starts_with(tokens, &["::"]));
-        while tokens.get(len + 1)?.is("::") && tokens[len].name().is_some() {
-            len += 2;
+        let mut path_len = if starts_with(tokens, &["::"]) { 1 } else { 0 };
+        while shapes::starts_with_path_segment(&tokens[path_len..]) {
+            path_len += 2;
         }
-        Some(Call { path: &tokens[..len], ..Call::at(&tokens[len..])? })
+        let (path, rest) = tokens.split_at(path_len);
+        Some(Call { path, ..Call::at(rest)? })
     }
 
-    /// In tokens, without the `;`.
+    /// Counts the tokens of the path, the name, the `!` and the brackets.
     pub fn len(self) -> usize {
         self.path.len() + 3
     }
 
+    /// Counts the call's tokens, and the `;` if one follows.
     pub fn statement_len(self) -> usize {
-        self.len() + usize::from(self.is_terminated)
+        if self.is_terminated { self.len() + 1 } else { self.len() }
     }
 }
 
-/// The name, if `before` ends with `name!`, so that a group here holds a call's arguments.
+/// Returns the name if `before` ends with `name!`, so that a group after it holds the arguments.
 pub fn callee(before: &[Token]) -> Option<&str> {
     match before {
         [.., name, bang] if bang.is("!") => name.name(),
@@ -68,26 +78,29 @@ pub fn callee(before: &[Token]) -> Option<&str> {
     }
 }
 
-/// `macro_rules! name { arms }`.
+/// A definition such as `macro_rules! name { arms }`.
 #[derive(Clone, Copy)]
 pub struct Definition<'a> {
     pub name: &'a str,
-    /// With their brackets.
+    /// The group that holds the arms.
     pub arms: &'a Token,
 }
 
 impl<'a> Definition<'a> {
-    /// In tokens.
+    /// The number of tokens, from `macro_rules` to the arms.
     pub const LEN: usize = 4;
     /// The index of the name among the definition's tokens.
     pub const NAME_INDEX: usize = 2;
     /// The index of the arms' brackets among the definition's tokens.
     pub const ARMS_INDEX: usize = 3;
 
+    /// Reads the definition if `tokens` start with its `macro_rules`.
     pub fn at(tokens: &'a [Token]) -> Option<Self> {
         let [keyword, bang, name, arms, ..] = tokens else { return None };
-        let is_one = arms.kind == Kind::Group && bang.is("!") && keyword.is("macro_rules");
-        is_one.then(|| Some(Definition { name: name.name()?, arms }))?
+        if !arms.is_group() || !keyword.is("macro_rules") || !bang.is("!") {
+            return None;
+        }
+        Some(Definition { name: name.name()?, arms })
     }
 
     /// Tells whether a `;` must follow, as it must unless the arms are in braces.
@@ -95,6 +108,7 @@ impl<'a> Definition<'a> {
         !self.arms.is_block()
     }
 
+    /// Visits every token of the arms.
     pub fn cursors(self) -> walk::Cursors<'a> {
         walk::cursors_in(&self.arms.inner, Region::Arms { exported: false })
     }
@@ -111,7 +125,7 @@ pub struct Arm<'a> {
     pub tokens: &'a [Token],
 }
 
-/// Splits the content of a definition's brackets. It skips what has not the shape of an arm.
+/// Splits the content of a definition's brackets. It skips a part that is not shaped like an arm.
 pub fn arms(content: &[Token]) -> Vec<Arm<'_>> {
     let mut arms = Vec::new();
     for tokens in content.split_inclusive(|token| token.is(";")) {
@@ -125,25 +139,36 @@ pub fn arms(content: &[Token]) -> Vec<Arm<'_>> {
     arms
 }
 
-/// Where `macro_rules` stands, if `before` ends with `macro_rules! name` or `macro_rules! $name`.
+/// Returns the index of `macro_rules` if `before` ends with `macro_rules! name` or
+/// `macro_rules! $name`, so that a group after it holds the arms.
 pub fn definition_start(before: &[Token]) -> Option<usize> {
-    let (_, head) = before.split_last()?;
-    let head = if ends_with(head, &["$"]) { &head[..head.len() - 1] } else { head };
-    ends_with(head, &["macro_rules", "!"]).then(|| head.len() - 2)
+    let keywords = match before {
+        [keywords @ .., dollar, _name] if dollar.is("$") => keywords,
+        [keywords @ .., _name] => keywords,
+        [] => return None,
+    };
+    if ends_with(keywords, &["macro_rules", "!"]) { Some(keywords.len() - 2) } else { None }
 }
 
-/// The names of the macros that `tokens` define, except in blocks, where their scope ends.
+/// Returns the names of the macros that `tokens` define. It leaves out those in a block, such as a
+/// function's body, because their scope ends with the block.
 pub fn defined_outside_blocks(tokens: &[Token]) -> HashSet<&str> {
     let mut names = HashSet::new();
     for cursor in walk::top_level_cursors(tokens, Region::Code) {
+        if let Some(definition) = cursor.definition() {
+            names.insert(definition.name);
+        }
         let inner = &cursor.token().inner;
-        names.extend(cursor.definition().map(|found| found.name));
+        if inner.is_empty() {
+            continue;
+        }
         if items::module_name(cursor.before).is_some() {
             names.extend(defined_outside_blocks(inner));
         } else if cursor.inside() != Region::Code {
-            names.extend(
-                walk::cursors(inner).filter_map(Cursor::definition).map(|found| found.name),
-            );
+            // Inside a macro, braces need not be a block, so every definition counts.
+            for definition in walk::cursors(inner).filter_map(Cursor::definition) {
+                names.insert(definition.name);
+            }
         }
     }
     names

@@ -1,268 +1,167 @@
 //! Matches a macro call's arguments against the left side of one arm.
 
-use super::edit::{self, Edit};
-use super::print::{Style, to_text};
-use super::{Kind, Region, Token, any_token, attributes, items, starts_with};
+use super::fragment::{self, first_token};
+use super::{FragmentKind, Token};
 use std::collections::HashMap;
 
-/// Operators that rustc takes for one token, the longest first.
-#[rustfmt::skip]
-const OPERATORS: &[&str] = &[
-    "<<=", ">>=", "...", "..=", "->", "=>", "==", "!=", "<=", ">=", "&&", "||", "..", "<<", ">>",
-    "+=", "-=", "*=", "/=", "%=", "^=", "&=", "|=", "<-",
-];
+pub use super::fragment::{bracket_expressions, flatten};
 
-/// The `kind` of a `$name:kind`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FragmentKind {
-    Block,
-    Expr,
-    Ident,
-    Item,
-    Lifetime,
-    Literal,
-    Meta,
-    Pat,
-    Path,
-    Stmt,
-    Tt,
-    Ty,
-    Vis,
-}
-
-impl FragmentKind {
-    fn named(name: &str) -> FragmentKind {
-        match name {
-            "block" => FragmentKind::Block,
-            "expr" | "expr_2021" => FragmentKind::Expr,
-            "ident" => FragmentKind::Ident,
-            "item" => FragmentKind::Item,
-            "lifetime" => FragmentKind::Lifetime,
-            "literal" => FragmentKind::Literal,
-            "meta" => FragmentKind::Meta,
-            "pat" | "pat_param" => FragmentKind::Pat,
-            "path" => FragmentKind::Path,
-            "tt" => FragmentKind::Tt,
-            "ty" => FragmentKind::Ty,
-            "vis" => FragmentKind::Vis,
-            _ => FragmentKind::Stmt,
-        }
-    }
-}
-
+/// What one of a macro's variables has matched.
 pub enum Binding {
     One(Vec<Token>),
-    /// One for each turn of a repetition.
+    /// A variable inside `$(..)*` has one binding for each iteration.
     Many(Vec<Binding>),
 }
 
+/// The binding of each variable, by its name.
 pub type Bindings<'a> = HashMap<&'a str, Binding>;
 
-/// `$(body) separator *`, or with `+` or `?`.
+/// `$(body) separator *`, or the same with `+` or `?`.
 pub struct Repetition<'a> {
     pub body: &'a [Token],
+    /// This is empty if there is no separator.
     pub separator: &'a [Token],
     operator: &'a Token,
+    /// The number of tokens, from the `$` to the operator.
     pub len: usize,
 }
 
 impl<'a> Repetition<'a> {
+    /// Reads the repetition if `tokens` start with its `$`.
     pub fn at(tokens: &'a [Token]) -> Option<Self> {
-        let rest = starts_with(tokens, &["$", "("]).then(|| &tokens[2..])?;
-        let first = first_token(rest);
-        let has_separator = !matches!(first, [only] if only.is_any(&["*", "+", "?"]));
-        let separator = if has_separator { first } else { &[] };
+        let [dollar, group, rest @ ..] = tokens else { return None };
+        if !group.is_parenthesized() || !dollar.is("$") {
+            return None;
+        }
+        let separator = match first_token(rest) {
+            [operator] if operator.is_any(&["*", "+", "?"]) => &[],
+            separator => separator,
+        };
         let operator = rest.get(separator.len())?;
-        Some(Repetition { body: &tokens[1].inner, separator, operator, len: separator.len() + 3 })
+        Some(Repetition { body: &group.inner, separator, operator, len: separator.len() + 3 })
     }
 }
 
-/// `None` unless all of `input` fits.
+/// `$name:kind` on the left side of an arm.
+struct MatcherVariable<'a> {
+    name: &'a str,
+    kind: FragmentKind,
+}
+
+impl<'a> MatcherVariable<'a> {
+    const LEN: usize = 4;
+
+    fn at(matcher: &'a [Token]) -> Option<Self> {
+        let [dollar, name, colon, kind, ..] = matcher else { return None };
+        if !dollar.is("$") || !name.is_ident() || !colon.is(":") {
+            return None;
+        }
+        Some(MatcherVariable { name: &name.text, kind: fragment::kind_named(&kind.text) })
+    }
+}
+
+/// Returns what each variable matches, or `None` unless `matcher` matches all of `input`.
 pub fn bind<'a>(matcher: &'a [Token], input: &[Token]) -> Option<Bindings<'a>> {
     let mut bindings = Bindings::new();
-    consume(matcher, input, &mut bindings)?.is_empty().then_some(bindings)
+    let rest = match_prefix(matcher, input, &mut bindings)?;
+    if rest.is_empty() { Some(bindings) } else { None }
 }
 
-/// Opens the fragments that [`bind`] sealed.
-pub fn flatten(tokens: Vec<Token>) -> Vec<Token> {
-    let open = |mut token: Token| {
-        token.inner = flatten(token.inner);
-        if sealed_kind(&token).is_some() { token.inner } else { vec![token] }
-    };
-    tokens.into_iter().flat_map(open).collect()
-}
-
-/// Keeps each sealed expression one operand, whatever stands beside it once it is opened.
-pub fn bracket_expressions(tokens: &mut Vec<Token>) {
-    edit::rewrite_deep(tokens, Region::Code, &mut |cursor| {
-        let inner = &cursor.token().inner;
-        let has_operator = || any_token(inner, &|it| it.kind == Kind::Punct && !it.is("!"));
-        (sealed_kind(cursor.token())? == FragmentKind::Expr && has_operator())
-            .then(|| Some(Edit::replace(1, vec![Token::group("(", inner.clone())])))?
-    });
-}
-
-/// A matched fragment is passed on as one token.
-fn sealed_kind(token: &Token) -> Option<FragmentKind> {
-    match token.kind {
-        Kind::Fragment(kind) => Some(kind),
-        _ => None,
-    }
-}
-
-/// Returns the input that is left.
-fn consume<'a, 'b>(
+/// Matches the start of `input`, and returns the input that is left.
+fn match_prefix<'a, 'input>(
     mut matcher: &'a [Token],
-    mut input: &'b [Token],
+    mut input: &'input [Token],
     bindings: &mut Bindings<'a>,
-) -> Option<&'b [Token]> {
+) -> Option<&'input [Token]> {
     loop {
-        input = &input[input.iter().take_while(|token| token.kind == Kind::Doc).count()..];
-        let Some(expected) = matcher.first() else { return Some(input) };
+        input = skip_doc_comments(input);
+        if matcher.is_empty() {
+            return Some(input);
+        }
         if let Some(repetition) = Repetition::at(matcher) {
-            input = repeat(&repetition, input, bindings)?;
+            input = match_repetition(&repetition, input, bindings)?;
             matcher = &matcher[repetition.len..];
-        } else if let Some((name, kind)) = variable(matcher) {
-            let (fragment, rest) = input.split_at(fragment_len(kind, input)?);
-            bindings.insert(name, Binding::One(seal(kind, fragment)));
-            (matcher, input) = (&matcher[4..], rest);
+        } else if let Some(variable) = MatcherVariable::at(matcher) {
+            let (matched, rest) = input.split_at(fragment::matched_len(variable.kind, input)?);
+            bindings.insert(variable.name, Binding::One(fragment::wrap(variable.kind, matched)));
+            input = rest;
+            matcher = &matcher[MatcherVariable::LEN..];
         } else {
-            let literal = first_token(matcher);
-            let rest = past(literal, input)?;
-            bindings.extend(bind(&expected.inner, &input[0].inner)?);
-            (matcher, input) = (&matcher[literal.len()..], rest);
+            let expected = first_token(matcher);
+            let rest = strip_token(input, expected)?;
+            if expected[0].is_group() {
+                bindings.extend(bind(&expected[0].inner, &input[0].inner)?);
+            }
+            input = rest;
+            matcher = &matcher[expected.len()..];
         }
     }
 }
 
-fn repeat<'a, 'b>(
+fn skip_doc_comments(mut input: &[Token]) -> &[Token] {
+    while let [first, rest @ ..] = input
+        && first.is_doc()
+    {
+        input = rest;
+    }
+    input
+}
+
+/// Matches as many iterations as it can, and returns the input that is left.
+fn match_repetition<'a, 'input>(
     repetition: &Repetition<'a>,
-    mut input: &'b [Token],
+    mut input: &'input [Token],
     bindings: &mut Bindings<'a>,
-) -> Option<&'b [Token]> {
-    let mut turns = Vec::new();
-    while turns.is_empty() || !repetition.operator.is("?") {
-        let mut turn = Bindings::new();
-        let start = past(if turns.is_empty() { &[] } else { repetition.separator }, input);
-        match start.and_then(|start| consume(repetition.body, start, &mut turn)) {
-            Some(rest) if rest.len() < input.len() => input = rest,
-            _ => break,
+) -> Option<&'input [Token]> {
+    let mut iterations: Vec<Bindings> = Vec::new();
+    while iterations.is_empty() || !repetition.operator.is("?") {
+        let separator = if iterations.is_empty() { &[] } else { repetition.separator };
+        let Some(start) = strip_token(input, separator) else { break };
+        let mut iteration = Bindings::new();
+        let Some(rest) = match_prefix(repetition.body, start, &mut iteration) else { break };
+        // An iteration that matches no token would repeat for ever.
+        if rest.len() == input.len() {
+            break;
         }
-        turns.push(turn);
+        input = rest;
+        iterations.push(iteration);
     }
-    for name in variables(repetition.body) {
-        let each = turns.iter_mut().filter_map(|turn| turn.remove(name));
-        bindings.insert(name, Binding::Many(each.collect()));
+    if iterations.is_empty() && repetition.operator.is("+") {
+        return None;
     }
-    (!turns.is_empty() || !repetition.operator.is("+")).then_some(input)
-}
-
-/// The name and the kind, if `matcher` starts with `$name:kind`.
-fn variable(matcher: &[Token]) -> Option<(&str, &str)> {
-    let [dollar, name, colon, kind, ..] = matcher else { return None };
-    (dollar.is("$") && name.kind == Kind::Ident && colon.is(":"))
-        .then_some((&name.text, &kind.text))
-}
-
-fn variables(matcher: &[Token]) -> Vec<&str> {
-    let from = |at| variable(&matcher[at..]).map(|(name, _)| name);
-    (0..matcher.len())
-        .flat_map(|at| from(at).into_iter().chain(variables(&matcher[at].inner)))
-        .collect()
-}
-
-/// What rustc takes for the first token: an operator may be several of ours.
-fn first_token(tokens: &[Token]) -> &[Token] {
-    let spells = |operator: &&&str| {
-        tokens.len() >= operator.len()
-            && tokens.iter().zip(0..operator.len()).all(|(token, at)| {
-                token.is(&operator[at..=at]) && (at == 0 || token.place.trivia.is_empty())
-            })
-    };
-    &tokens[..OPERATORS.iter().find(spells).map_or(tokens.len().min(1), |found| found.len())]
-}
-
-/// The input after `literal`, which is one token or none.
-fn past<'a>(literal: &[Token], input: &'a [Token]) -> Option<&'a [Token]> {
-    let spelt = |token: &Token| (token.kind, token.text.clone());
-    let fits =
-        literal.is_empty() || literal.iter().map(spelt).eq(first_token(input).iter().map(spelt));
-    fits.then(|| &input[literal.len()..])
-}
-
-fn seal(kind: &str, fragment: &[Token]) -> Vec<Token> {
-    let mut tokens = fragment.to_vec();
-    tokens.iter_mut().take(1).for_each(|first| first.place.trivia = " ".to_owned());
-    match kind {
-        "ident" | "lifetime" | "tt" => tokens,
-        _ => vec![Token {
-            inner: tokens,
-            ..Token::new(Kind::Fragment(FragmentKind::named(kind)), "")
-        }],
+    for name in variable_names(repetition.body) {
+        let matches = iterations.iter_mut().filter_map(|iteration| iteration.remove(name));
+        bindings.insert(name, Binding::Many(matches.collect()));
     }
+    Some(input)
 }
 
-fn fragment_len(kind: &str, input: &[Token]) -> Option<usize> {
-    let Some(first) = input.first() else { return (kind == "vis").then_some(0) };
-    let single = |fits: bool| fits.then_some(1);
-    let at_comma = |_: &Token, rest: &[Token]| {
-        [&[","][..], &[";"], &["=", ">"]].iter().any(|end| starts_with(rest, end))
-    };
-    let at_type_end = |last: &Token, rest: &[Token]| {
-        let goes_on = [&["::"][..], &["<"], &["!"], &["+"], &["-", ">"]];
-        !(goes_on.iter().any(|next| starts_with(rest, next))
-            || last.kind == Kind::Ident && rest[0].is("("))
-    };
-    let at_pattern_end =
-        |last: &Token, rest: &[Token]| at_comma(last, rest) || rest[0].is_any(&["=", "if", "in"]);
-    match kind {
-        "tt" => Some(first_token(input).len()),
-        "item" | "vis" | "block" | "literal" | "meta"
-            if sealed_kind(first) == Some(FragmentKind::named(kind)) =>
-        {
-            Some(1)
+/// Returns the names of the variables in `matcher`, at any depth.
+fn variable_names(matcher: &[Token]) -> Vec<&str> {
+    let mut names = Vec::new();
+    for (index, token) in matcher.iter().enumerate() {
+        if let Some(variable) = MatcherVariable::at(&matcher[index..]) {
+            names.push(variable.name);
         }
-        "ident" => single(first.kind == Kind::Ident && !first.is("_")),
-        "lifetime" => single(first.kind == Kind::Lifetime),
-        "block" => single(first.is("{")),
-        "vis" => Some(attributes::visibility_len(input)),
-        "literal" if first.is("-") => fragment_len(kind, &input[1..]).map(|len| len + 1),
-        "literal" => {
-            let bare = if sealed_kind(first) == Some(FragmentKind::Expr) {
-                &first.inner[..]
-            } else {
-                &input[..1]
-            };
-            single(
-                bare.iter()
-                    .all(|it| it.kind == Kind::Literal || it.is_any(&["true", "false", "-"])),
-            )
-        }
-        "item" => items::item(input).map(|(len, _)| len),
-        "meta" => shortest::<syn::Meta>(input, at_comma),
-        "path" => shortest::<syn::Path>(input, at_type_end),
-        "ty" => shortest::<syn::Type>(input, at_type_end),
-        "expr" | "expr_2021" => shortest::<syn::Expr>(input, at_comma),
-        "pat" | "pat_param" => possible_lengths(input, at_pattern_end).next(),
-        _ => possible_lengths(input, at_comma).next(),
+        names.extend(variable_names(&token.inner));
     }
+    names
 }
 
-/// The lengths at which `is_end` accepts the last token and the rest, and then the whole length.
-fn possible_lengths(
-    input: &[Token],
-    is_end: impl Fn(&Token, &[Token]) -> bool,
-) -> impl Iterator<Item = usize> {
-    (1..=input.len())
-        .filter(move |&len| len == input.len() || is_end(&input[len - 1], &input[len..]))
-}
-
-fn shortest<T: syn::parse::Parse>(
-    input: &[Token],
-    is_end: impl Fn(&Token, &[Token]) -> bool,
-) -> Option<usize> {
-    const MOST_TRIES: usize = 32;
-    possible_lengths(input, is_end).take(MOST_TRIES).find(|&len| {
-        syn::parse_str::<T>(&to_text(&flatten(input[..len].to_vec()), Style::Compact)).is_ok()
-    })
+/// Returns the rest of `input` if it starts with `expected`, which rustc takes for one token or is
+/// empty. The content of a group is not compared.
+fn strip_token<'a>(input: &'a [Token], expected: &[Token]) -> Option<&'a [Token]> {
+    if expected.is_empty() {
+        return Some(input);
+    }
+    let actual = first_token(input);
+    if actual.len() != expected.len() {
+        return None;
+    }
+    for (actual, expected) in actual.iter().zip(expected) {
+        if actual.kind != expected.kind || actual.text != expected.text {
+            return None;
+        }
+    }
+    Some(&input[expected.len()..])
 }

@@ -1,94 +1,31 @@
-//! Tokens to text, with a map from the text back to the sources.
+//! Turns tokens into text, and records where each token came from.
 
-use super::{FileId, Kind, Origin, Placement, Token};
-use std::ops::Range;
+use super::{FileId, Kind, Placement, Token};
+
+pub use super::source_map::SourceMap;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {
-    /// With all white space and comments.
+    /// Keeps all white space and comments.
     Verbatim,
-    /// Verbatim, and each token of this file on its own line number. Other files fold into one line.
+    /// Keeps each token of this file on its line number, with its comments. The tokens of other
+    /// files are folded into one line.
     KeepLines(FileId),
-    /// Without comments and blank lines, indented with tabs.
+    /// Drops comments and blank lines, and indents with tabs.
     Compact,
-    /// Without any space that the lexer does not need.
-    Minified {
-        /// Leaves spaces inside macros, where `stringify!` can see them.
-        careful: bool,
-    },
+    /// Drops every space that the lexer does not need.
+    Minified,
+    /// Minifies, but keeps the spaces inside macros, because `stringify!` can see them.
+    MinifiedOutsideMacros,
 }
 
-/// For a few tokens that go into generated code.
-pub const ONE_LINE: Style = Style::Minified { careful: false };
+/// The style for a few tokens that go into generated code.
+pub const ONE_LINE: Style = Style::Minified;
 
-/// Minified lines break at the first statement end past this column.
+/// A minified line is broken at the first end of a statement past this column.
 const MINIFIED_WIDTH: u32 = 200;
 
-#[derive(Clone, Copy)]
-struct Mark {
-    line: u32,
-    column: u32,
-    origin: Origin,
-}
-
-/// Finds the source of a position in printed text.
-#[derive(Clone, Default)]
-pub struct SourceMap {
-    marks: Vec<Mark>,
-    /// The lines and columns of the tokens that have no origin.
-    generated: Vec<(u32, u32)>,
-}
-
-impl SourceMap {
-    /// The origin of the token at this position, or else of the nearest one on its line.
-    pub fn origin(&self, line: u32, column: u32) -> Option<Origin> {
-        let after = self.marks.partition_point(|mark| (mark.line, mark.column) <= (line, column));
-        let nearest = self.marks[after.saturating_sub(1)..].iter().take(2);
-        nearest.filter(|mark| mark.line == line).map(|mark| mark.origin).next()
-    }
-
-    /// The origin of a comment's line, counted back from the next token. Only for verbatim text.
-    pub fn origin_of_comment(&self, line: u32, column: u32) -> Option<Origin> {
-        let next = self.marks.get(self.marks.partition_point(|mark| mark.line < line))?;
-        Some(Origin {
-            line: next.origin.line.checked_sub(next.line - line)?,
-            column,
-            ..next.origin
-        })
-    }
-
-    /// The origin of the token that starts at this line and column.
-    pub fn origin_exactly(&self, position: (u32, u32)) -> Option<Origin> {
-        let found = self.marks.binary_search_by_key(&position, |mark| (mark.line, mark.column));
-        Some(self.marks[found.ok()?].origin)
-    }
-
-    /// The origins of the tokens that start in none of these ranges of lines and columns.
-    pub fn origins_outside(&self, ranges: impl Iterator<Item = Range<(u32, u32)>>) -> Vec<Origin> {
-        let index =
-            |position| self.marks.partition_point(|mark| (mark.line, mark.column) < position);
-        let mut origins: Vec<_> = self.origins().map(Some).collect();
-        ranges.for_each(|range| origins[index(range.start)..index(range.end)].fill(None));
-        origins.into_iter().flatten().collect()
-    }
-
-    pub fn is_generated(&self, line: u32, column: u32) -> bool {
-        self.generated.binary_search(&(line, column)).is_ok()
-    }
-
-    pub fn origins(&self) -> impl Iterator<Item = Origin> {
-        self.marks.iter().map(|mark| mark.origin)
-    }
-}
-
-pub struct Printer {
-    pub text: String,
-    pub map: SourceMap,
-    line: u32,
-    column: u32,
-    last: Kind,
-    in_line_comment: bool,
-}
+const SPACES_PER_TAB: usize = 4;
 
 pub fn to_text(tokens: &[Token], style: Style) -> String {
     let mut printer = Printer::new();
@@ -96,149 +33,218 @@ pub fn to_text(tokens: &[Token], style: Style) -> String {
     printer.text
 }
 
-/// Moves a position past `text`.
-fn step_over(text: &str, line: &mut u32, column: &mut u32) {
-    match text.rsplit_once('\n') {
-        Some((above, last)) => {
-            *line += 1 + above.bytes().filter(|&byte| byte == b'\n').count() as u32;
-            *column = 1 + last.chars().count() as u32;
-        }
-        None => *column += text.chars().count() as u32,
-    }
+pub struct Printer {
+    pub text: String,
+    pub map: SourceMap,
+    /// The line and the column at which the next text goes. Both count from 1.
+    line: u32,
+    column: u32,
+    last_kind: Kind,
+    /// This is true after a `///` comment, which would swallow any further text on its line.
+    in_line_comment: bool,
 }
 
 impl Printer {
     pub fn new() -> Self {
-        let (text, map) = Default::default();
-        Printer { text, map, line: 1, column: 1, last: Kind::Group, in_line_comment: false }
+        Printer {
+            text: String::new(),
+            map: SourceMap::default(),
+            line: 1,
+            column: 1,
+            last_kind: Kind::Group,
+            in_line_comment: false,
+        }
     }
 
-    /// Where the next text goes.
+    /// Returns the line on which the next text goes.
     pub fn line(&self) -> u32 {
         self.line
     }
 
+    /// Appends text that is not a token.
     pub fn write(&mut self, text: &str) {
-        if !text.is_empty() && std::mem::take(&mut self.in_line_comment) && !text.starts_with('\n')
-        {
-            self.write("\n");
+        if text.is_empty() {
+            return;
         }
-        self.text += text;
-        step_over(text, &mut self.line, &mut self.column);
+        if self.in_line_comment {
+            self.in_line_comment = false;
+            if !text.starts_with('\n') {
+                self.write("\n");
+            }
+        }
+        self.text.push_str(text);
+        for &byte in text.as_bytes() {
+            match byte {
+                b'\n' => {
+                    self.line += 1;
+                    self.column = 1;
+                }
+                // These bytes continue a character, and a column counts characters.
+                0x80..=0xbf => {}
+                _ => self.column += 1,
+            }
+        }
     }
 
     pub fn tokens(&mut self, tokens: &[Token], style: Style) {
-        for (index, token) in tokens.iter().enumerate() {
+        for index in 0..tokens.len() {
+            let token = &tokens[index];
             self.token(token.kind, &token.text, &token.place, style);
-            if token.kind == Kind::Group {
-                let in_macro = || tokens[..index].iter().rev().take(3).any(|token| token.is("!"));
-                let spaced = style == Style::Minified { careful: true } && in_macro();
-                let style = if spaced { Style::Compact } else { style };
-                self.tokens(&token.inner, style);
-                self.token(Kind::Group, token.closer(), &token.close, style);
+            if token.is_group() {
+                let inner_style = match style {
+                    Style::MinifiedOutsideMacros if may_be_macro(&tokens[..index]) => {
+                        Style::Compact
+                    }
+                    _ => style,
+                };
+                self.tokens(&token.inner, inner_style);
+                self.token(Kind::Group, token.closer(), &token.close, inner_style);
             }
         }
     }
 
+    /// Prints one token, or one bracket of a group, with the white space in front of it.
     fn token(&mut self, kind: Kind, text: &str, place: &Placement, style: Style) {
-        let spaced = !place.trivia.is_empty();
-        let mut folded = None;
         match style {
             Style::Verbatim => self.write(&place.trivia),
-            Style::KeepLines(file) => match place.origin.filter(|origin| origin.file == file) {
-                Some(origin) => self.catch_up(&place.trivia, origin.line),
-                None if matches!(kind, Kind::Doc | Kind::Raw | Kind::Fragment(_)) => return,
-                None => {
-                    self.write(if spaced { " " } else { "" });
-                    folded = on_one_line(text);
+            Style::KeepLines(file) => match place.origin {
+                Some(origin) if origin.file == file => {
+                    self.move_to_line(origin.line, &place.trivia)
                 }
+                _ => return self.folded_token(kind, text, place),
             },
-            Style::Compact => match place.trivia.rsplit_once('\n') {
-                Some((_, indent)) => self.indent(indent),
-                None => self.write(if spaced { " " } else { "" }),
-            },
-            Style::Minified { .. } => {
-                if spaced && self.column > MINIFIED_WIDTH && self.text.ends_with([';', '}']) {
-                    self.write("\n");
-                } else if spaced && self.would_merge(kind, text) {
-                    self.write(" ");
+            Style::Compact => self.compact_space(&place.trivia),
+            Style::Minified | Style::MinifiedOutsideMacros => {
+                if !place.trivia.is_empty() {
+                    self.minified_space(kind, text);
                 }
             }
         }
-        // An edit can put two words side by side.
-        if self.text.ends_with(is_word) && text.starts_with(is_word) {
+        self.token_text(kind, text, place);
+    }
+
+    /// Prints a token without starting a new line. Doc comments and raw text are left out.
+    fn folded_token(&mut self, kind: Kind, text: &str, place: &Placement) {
+        if matches!(kind, Kind::Doc | Kind::Raw | Kind::Fragment(_)) {
+            return;
+        }
+        if !place.trivia.is_empty() {
             self.write(" ");
         }
-        self.write_marked(folded.as_deref().unwrap_or(text), place.origin);
-        self.in_line_comment = kind == Kind::Doc && text.starts_with("//");
-        self.last = kind;
+        match escape_line_breaks(text) {
+            Some(escaped) => self.token_text(kind, &escaped, place),
+            None => self.token_text(kind, text, place),
+        }
     }
 
-    fn write_marked(&mut self, text: &str, origin: Option<Origin>) {
-        let (line, column) = (self.line, self.column);
-        match origin {
-            Some(origin) => self.map.marks.push(Mark { line, column, origin }),
-            None => self.map.generated.push((line, column)),
+    fn token_text(&mut self, kind: Kind, text: &str, place: &Placement) {
+        // An edit can put two words side by side, with no trivia between them.
+        if let [first, ..] = text.as_bytes()
+            && is_word_byte(*first)
+            && let [.., last] = self.text.as_bytes()
+            && is_word_byte(*last)
+        {
+            self.write(" ");
         }
+        self.map.add(self.line, self.column, place.origin);
         self.write(text);
+        self.in_line_comment = matches!(kind, Kind::Doc) && text.starts_with("//");
+        self.last_kind = kind;
     }
 
-    /// Makes up for line breaks that went with removed tokens, or came twice with copied ones.
-    fn catch_up(&mut self, before: &str, line: u32) {
-        let reached = self.line + before.matches('\n').count() as u32;
-        if reached > line && before.contains('\n') {
-            return self.catch_up(" ", line);
+    /// Writes `trivia` so that the next token is on `line`. Line breaks are missing where tokens
+    /// were removed, and there are too many where tokens were copied.
+    fn move_to_line(&mut self, line: u32, mut trivia: &str) {
+        let mut line_breaks = trivia.matches('\n').count() as u32;
+        if line_breaks > 0 && self.line + line_breaks > line {
+            trivia = " ";
+            line_breaks = 0;
         }
-        self.write(&"\n".repeat(line.saturating_sub(reached) as usize));
-        self.write(before);
+        for _ in self.line + line_breaks..line {
+            self.write("\n");
+        }
+        self.write(trivia);
     }
 
-    fn indent(&mut self, original: &str) {
-        let blanks = original.bytes().take_while(|byte| matches!(byte, b' ' | b'\t'));
-        let width: usize = blanks.map(|byte| if byte == b'\t' { 4 } else { 1 }).sum();
-        self.write("\n");
-        self.write(&"\t".repeat(width / 4));
-    }
-
-    /// Whether this token would lex differently with no space in front.
-    fn would_merge(&self, kind: Kind, text: &str) -> bool {
-        const OPERATORS: &[&str] = &[
-            "::", "->", "=>", "==", "!=", "<=", ">=", "&&", "||", "..", ".=", "<<", ">>", "+=",
-            "-=", "*=", "/=", "%=", "^=", "&=", "|=", "<-", "//", "/*", "##", "#!", "<!", "--",
-        ];
-        let (Some(last), Some(next)) = (self.text.chars().next_back(), text.chars().next()) else {
-            return false;
+    /// Writes one space, or one line break with the indentation, in place of `trivia`.
+    fn compact_space(&mut self, trivia: &str) {
+        if trivia.is_empty() {
+            return;
+        }
+        let Some(line_break) = trivia.bytes().rposition(|byte| byte == b'\n') else {
+            return self.write(" ");
         };
-        match self.last {
-            Kind::Ident | Kind::Lifetime => is_word(next) || matches!(next, '#' | '"' | '\''),
-            Kind::Literal => is_word(next) || matches!(next, '.' | '#' | '"' | '\''),
-            Kind::Punct if kind == Kind::Literal => matches!(last, '.' | '#'),
-            Kind::Punct => OPERATORS.iter().any(|pair| pair.chars().eq([last, next])),
+        let mut width = 0;
+        for byte in &trivia.as_bytes()[line_break + 1..] {
+            match byte {
+                b' ' => width += 1,
+                b'\t' => width += SPACES_PER_TAB,
+                _ => break,
+            }
+        }
+        self.write("\n");
+        for _ in 0..width / SPACES_PER_TAB {
+            self.write("\t");
+        }
+    }
+
+    fn minified_space(&mut self, kind: Kind, text: &str) {
+        if self.column > MINIFIED_WIDTH && self.text.ends_with([';', '}']) {
+            self.write("\n");
+        } else if self.would_merge(kind, text) {
+            self.write(" ");
+        }
+    }
+
+    /// Tells whether the token would be lexed differently without a space in front of it.
+    fn would_merge(&self, kind: Kind, text: &str) -> bool {
+        const JOINED_MARKS: &[&[u8; 2]] = &[
+            b"::", b"->", b"=>", b"==", b"!=", b"<=", b">=", b"&&", b"||", b"..", b".=", b"<<",
+            b">>", b"+=", b"-=", b"*=", b"/=", b"%=", b"^=", b"&=", b"|=", b"<-", b"//", b"/*",
+            b"##", b"#!", b"<!", b"--",
+        ];
+        let Some(&last) = self.text.as_bytes().last() else { return false };
+        let Some(&next) = text.as_bytes().first() else { return false };
+        match self.last_kind {
+            Kind::Ident | Kind::Lifetime => is_word_byte(next) || b"#\"'".contains(&next),
+            Kind::Literal => is_word_byte(next) || b".#\"'".contains(&next),
+            Kind::Punct if kind == Kind::Literal => b".#".contains(&last),
+            Kind::Punct => JOINED_MARKS.contains(&&[last, next]),
             Kind::Doc | Kind::Group | Kind::Raw | Kind::Fragment(_) => false,
         }
     }
 }
 
-fn is_word(letter: char) -> bool {
-    letter == '_' || letter.is_ascii_alphanumeric() || !letter.is_ascii()
+/// Tells whether a group after `before` may belong to `name!` or to `macro_rules! $name`.
+fn may_be_macro(before: &[Token]) -> bool {
+    before.iter().rev().take(3).any(|token| token.is("!"))
 }
 
-/// A literal that spans lines, written with escapes instead.
-fn on_one_line(text: &str) -> Option<String> {
+/// Tells whether the byte may be part of an identifier. Every byte outside ASCII counts.
+fn is_word_byte(byte: u8) -> bool {
+    matches!(byte, b'_' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' | 0x80..)
+}
+
+/// Spells a literal that spans lines with `\n` escapes. It returns `None` for any other token.
+fn escape_line_breaks(text: &str) -> Option<String> {
     use proc_macro2::Literal;
-    let literal = match text.contains('\n').then(|| syn::parse_str(text).ok())?? {
+    if !text.contains('\n') {
+        return None;
+    }
+    let escaped = match syn::parse_str(text).ok()? {
         syn::Lit::Str(literal) => Literal::string(&literal.value()),
         syn::Lit::ByteStr(literal) => Literal::byte_string(&literal.value()),
         syn::Lit::CStr(literal) => Literal::c_string(&literal.value()),
         _ => return None,
     };
-    Some(literal.to_string())
+    Some(escaped.to_string())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bundle::syntax::parse_code;
+    use crate::bundle::syntax::lex::lex;
+    use crate::bundle::syntax::{Origin, parse_code};
 
     const SOURCE: &str = "fn f() {\n    // A comment.\n\n    let x = 1 - -1;\n}";
 
@@ -247,14 +253,14 @@ mod tests {
         let printed = |style| to_text(&parse_code(SOURCE), style);
         assert_eq!(printed(Style::Verbatim), SOURCE);
         assert_eq!(printed(Style::Compact), "fn f() {\n\tlet x = 1 - -1;\n}");
-        assert_eq!(printed(Style::Minified { careful: false }), "fn f(){let x=1- -1;}");
+        assert_eq!(printed(Style::Minified), "fn f(){let x=1- -1;}");
     }
 
     #[test]
     fn the_map_leads_back_to_the_source() {
-        let file = FileId(0);
+        let file = FileId::ROOT;
         let mut printer = Printer::new();
-        printer.tokens(&super::super::lex::lex(SOURCE, Some(file)).unwrap().inner, Style::Compact);
+        printer.tokens(&lex(SOURCE, Some(file)).unwrap().inner, Style::Compact);
         assert_eq!(printer.map.origin_exactly((2, 6)), Some(Origin { file, line: 4, column: 9 }));
     }
 }

@@ -1,53 +1,56 @@
-//! Where a token stands with respect to macros.
+//! Tells where a token stands with respect to macros.
 
-use super::{Token, attributes, ends_with, macros};
+use super::{Token, attributes, ends_with, macros, starts_with};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Region {
+    /// Ordinary code, outside every macro.
     Code,
     /// The arguments of a macro call in ordinary code.
     Call,
-    /// A `macro_rules!` body: the list of its arms.
-    Arms {
-        exported: bool,
-    },
+    /// The body of a `macro_rules!`, which is the list of its arms.
+    Arms { exported: bool },
     /// The left side of an arm.
     Matcher,
     /// The right side of an arm.
-    Template {
-        exported: bool,
-    },
+    Template { exported: bool },
     /// The arguments of `stringify!`, which are text and must not change.
     Quoted,
 }
 
 impl Region {
-    /// The region inside the group that stands between `before` and `after`.
+    /// Returns the region inside the group that stands between `before` and `after`.
     pub fn inside(self, before: &[Token], after: &[Token]) -> Region {
         match self {
             Region::Matcher | Region::Quoted => self,
-            Region::Arms { .. } if after.first().is_some_and(|next| next.is("=")) => {
-                Region::Matcher
-            }
+            // The left side of an arm is the one that `=>` follows.
+            Region::Arms { .. } if starts_with(after, &["="]) => Region::Matcher,
             Region::Arms { exported } => Region::Template { exported },
-            _ if ends_with(before, &["stringify", "!"]) => Region::Quoted,
-            _ => match macros::definition_start(before) {
-                Some(start) => {
-                    let exported = attributes::has_preceding(&before[..start], "macro_export")
-                        || self == Region::Template { exported: true };
-                    Region::Arms { exported }
-                }
-                None if self == Region::Code && macros::callee(before).is_some() => Region::Call,
-                None => self,
-            },
+            Region::Code | Region::Call | Region::Template { .. } => self.inside_code(before),
         }
     }
 
-    /// Whether the tokens here end up as code, rather than being matched or quoted.
-    pub fn is_compiled(self) -> bool {
-        self.is_outside_definitions() || self.is_template()
+    fn inside_code(self, before: &[Token]) -> Region {
+        if ends_with(before, &["stringify", "!"]) {
+            return Region::Quoted;
+        }
+        if let Some(start) = macros::definition_start(before) {
+            let exported = attributes::has_preceding(&before[..start], "macro_export")
+                || self == Region::Template { exported: true };
+            return Region::Arms { exported };
+        }
+        match self {
+            Region::Code if macros::callee(before).is_some() => Region::Call,
+            _ => self,
+        }
     }
 
+    /// Tells whether the tokens here end up as code, and are not only matched or quoted.
+    pub fn is_compiled(self) -> bool {
+        matches!(self, Region::Code | Region::Call | Region::Template { .. })
+    }
+
+    /// Tells whether the tokens here are code that is in no `macro_rules!`.
     pub fn is_outside_definitions(self) -> bool {
         matches!(self, Region::Code | Region::Call)
     }

@@ -2,7 +2,63 @@
 //!
 //! The lexer makes one token of each punctuation mark, so an operator is a sequence too.
 
-use super::{Token, ends_with, starts_with};
+use super::Token;
+
+/// Tells whether `tokens` start with exactly these texts. A text such as `(` stands for a group.
+pub fn starts_with(tokens: &[Token], texts: &[&str]) -> bool {
+    // This is the passes' innermost test, and iterators are slow in an unoptimised build.
+    match (tokens, texts) {
+        (_, []) => true,
+        ([token, tokens @ ..], [text, texts @ ..]) => token.is(text) && starts_with(tokens, texts),
+        _ => false,
+    }
+}
+
+/// Tells whether `tokens` end with exactly these texts.
+pub fn ends_with(tokens: &[Token], texts: &[&str]) -> bool {
+    match (tokens, texts) {
+        (_, []) => true,
+        ([tokens @ .., token], [texts @ .., text]) => token.is(text) && ends_with(tokens, texts),
+        _ => false,
+    }
+}
+
+/// Tells whether any token, at any depth, passes `test`.
+pub fn any_token(tokens: &[Token], test: &impl Fn(&Token) -> bool) -> bool {
+    for token in tokens {
+        if test(token) || (!token.inner.is_empty() && any_token(&token.inner, test)) {
+            return true;
+        }
+    }
+    false
+}
+
+/// Tells whether any token, at any depth, is one of these words.
+pub fn mentions(tokens: &[Token], words: &[&str]) -> bool {
+    any_token(tokens, &|token| token.is_any(words))
+}
+
+/// Returns the parts between commas. It leaves out empty ones, as after a trailing comma.
+pub fn arguments(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
+    tokens.split(|token| token.is(",")).filter(|part| !part.is_empty())
+}
+
+/// Tells whether one of a list's [`arguments`] begins after `before`.
+pub fn at_argument_start(before: &[Token]) -> bool {
+    before.is_empty() || ends_with(before, &[","])
+}
+
+/// Tells whether an item or a statement may begin after `before`.
+pub fn at_statement_start(before: &[Token]) -> bool {
+    let [.., last] = before else { return true };
+    last.is(";") || last.is_block() || last.is_opaque() || ends_with_attribute(before)
+}
+
+/// Tells whether a name after `before` is looked up in the scope where it stands. That is not so
+/// in `a::name` or `$name`.
+pub fn at_bare_name(before: &[Token]) -> bool {
+    !ends_with(before, &["::"]) && !ends_with_dollar(before)
+}
 
 /// Tells whether `tokens` start with `=>`.
 pub fn starts_with_fat_arrow(tokens: &[Token]) -> bool {

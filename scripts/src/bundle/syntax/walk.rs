@@ -1,13 +1,13 @@
-//! Reading a tree of tokens, one position at a time.
+//! Reads a tree of tokens, one position at a time.
 
 use super::macros::{Call, Definition};
 use super::use_tree::{self, Import};
 use super::{Region, Token, ends_with, starts_with};
 
-/// A token with its surroundings.
+/// A position at one token, from which its neighbours within the same brackets can be seen.
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
-    /// The tokens in front of it, within its brackets.
+    /// The tokens in front of the token.
     pub before: &'a [Token],
     /// The token itself and those after it.
     pub rest: &'a [Token],
@@ -15,70 +15,81 @@ pub struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
+    fn at(list: &'a [Token], index: usize, region: Region) -> Self {
+        Cursor { before: &list[..index], rest: &list[index..], region }
+    }
+
     pub fn token(self) -> &'a Token {
         &self.rest[0]
     }
 
-    /// Returns the tokens after this one, within its brackets.
+    /// Returns the tokens after this one.
     pub fn after(self) -> &'a [Token] {
         &self.rest[1..]
     }
 
     /// Tells whether the token after this one has this text.
     pub fn next_is(self, text: &str) -> bool {
-        starts_with(self.after(), &[text])
+        matches!(self.rest, [_, next, ..] if next.is(text))
     }
 
+    /// Tells whether this token and those after it have these texts.
     pub fn starts_with(self, texts: &[&str]) -> bool {
         starts_with(self.rest, texts)
     }
 
+    /// Tells whether the tokens just in front of this one have these texts.
     pub fn follows(self, texts: &[&str]) -> bool {
         ends_with(self.before, texts)
     }
 
-    /// The region inside this token's brackets.
+    /// Returns the region inside this token's brackets.
     pub fn inside(self) -> Region {
-        self.region.inside(self.before, &self.rest[1..])
+        self.region.inside(self.before, self.after())
     }
 
-    /// The call whose name this token is.
+    /// Returns the macro call whose name is this token.
     pub fn call(self) -> Option<Call<'a>> {
         Call::at(self.rest)
     }
 
+    /// Returns the `macro_rules!` that starts here.
     pub fn definition(self) -> Option<Definition<'a>> {
         Definition::at(self.rest)
     }
 
-    /// Empty unless a `use` item starts here.
+    /// Returns the imports of the `use` item that starts here, and nothing at any other token.
     pub fn imports(self) -> Vec<Import<'a>> {
         use_tree::imports_at(self.rest)
     }
 }
 
-/// Every position in `tokens`, at any depth, in the order of the text.
+/// Visits every token of ordinary code, at any depth, in the order of the text.
 pub fn cursors(tokens: &[Token]) -> Cursors<'_> {
     cursors_in(tokens, Region::Code)
 }
 
+/// Works like [`cursors`] for tokens that stand in `region`.
 pub fn cursors_in(list: &[Token], region: Region) -> Cursors<'_> {
-    Cursors { level: Level { list, next: 0, region }, outer: Vec::new() }
+    Cursors { current: OpenList { list, next_index: 0, region }, enclosing: Vec::new() }
 }
 
-/// The positions of one list, and none inside its brackets.
+/// Visits the tokens of one list, and none inside its groups.
 pub fn top_level_cursors(list: &[Token], region: Region) -> impl Iterator<Item = Cursor<'_>> {
-    (0..list.len()).map(move |at| Cursor { before: &list[..at], rest: &list[at..], region })
+    (0..list.len()).map(move |index| Cursor::at(list, index, region))
 }
 
 pub struct Cursors<'a> {
-    level: Level<'a>,
-    outer: Vec<Level<'a>>,
+    current: OpenList<'a>,
+    /// The lists to return to, with the innermost last.
+    enclosing: Vec<OpenList<'a>>,
 }
 
-struct Level<'a> {
+/// A list of tokens that has been visited in part.
+#[derive(Clone, Copy)]
+struct OpenList<'a> {
     list: &'a [Token],
-    next: usize,
+    next_index: usize,
     region: Region,
 }
 
@@ -86,15 +97,16 @@ impl<'a> Iterator for Cursors<'a> {
     type Item = Cursor<'a>;
 
     fn next(&mut self) -> Option<Cursor<'a>> {
-        while self.level.next == self.level.list.len() {
-            self.level = self.outer.pop()?;
+        while self.current.next_index == self.current.list.len() {
+            self.current = self.enclosing.pop()?;
         }
-        let (before, rest) = self.level.list.split_at(self.level.next);
-        let cursor = Cursor { before, rest, region: self.level.region };
-        self.level.next += 1;
-        if !rest[0].inner.is_empty() {
-            let inner = Level { list: &rest[0].inner, next: 0, region: cursor.inside() };
-            self.outer.push(std::mem::replace(&mut self.level, inner));
+        let OpenList { list, next_index, region } = self.current;
+        let cursor = Cursor::at(list, next_index, region);
+        self.current.next_index += 1;
+        let inner = &list[next_index].inner;
+        if !inner.is_empty() {
+            self.enclosing.push(self.current);
+            self.current = OpenList { list: inner, next_index: 0, region: cursor.inside() };
         }
         Some(cursor)
     }
@@ -108,10 +120,11 @@ mod tests {
     #[test]
     fn each_token_knows_its_region() {
         let tokens = parse_code("x; m!(x, stringify!(x)); macro_rules! m { (x) => { x } }");
-        let found = cursors(&tokens).filter(|cursor| cursor.token().is("x"));
+        let at_x = cursors(&tokens).filter(|cursor| cursor.token().is("x"));
+        let regions: Vec<Region> = at_x.map(|cursor| cursor.region).collect();
         let template = Region::Template { exported: false };
         assert_eq!(
-            Vec::from_iter(found.map(|cursor| cursor.region)),
+            regions,
             [Region::Code, Region::Call, Region::Quoted, Region::Matcher, template]
         );
     }

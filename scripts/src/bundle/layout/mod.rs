@@ -1,0 +1,171 @@
+//! Prints the parts of a bundle in order: the program, its modules, and the libraries.
+//!
+//! The program's root file comes first, and each of its lines keeps its number. So a judge's message
+//! about a line of the bundle also holds for that file.
+
+mod file_modules;
+mod libraries_first;
+
+use super::crate_id::CrateId;
+use super::crates::Crates;
+use super::graph::{Crate, Graph};
+use super::link::{CrateOrder, LIBS, Linked};
+use super::sources::Sources;
+use super::syntax::print::{Printer, SourceMap, Style};
+use super::syntax::{FileId, Token, mentions};
+
+/// Says how the libraries are printed. The program is always printed as it was written.
+#[derive(Clone, Copy, PartialEq)]
+pub enum LibraryFormat {
+    /// The libraries lose their comments, and keep their lines.
+    Readable,
+    /// The libraries lose every space that they can.
+    Minified,
+}
+
+pub struct Layout {
+    pub text: String,
+    pub map: SourceMap,
+    /// The first part is the program with its modules. Each further part is a library.
+    pub parts: Vec<Part>,
+}
+
+/// The size and the end of one crate in the text.
+pub struct Part {
+    pub owner: CrateId,
+    pub bytes: usize,
+    pub last_line: u32,
+}
+
+impl Part {
+    /// Describes all that was printed from the byte `start` on. That must end with a line break.
+    fn printed_since(start: usize, owner: CrateId, printer: &Printer) -> Self {
+        Part { owner, bytes: printer.text.len() - start, last_line: printer.line() - 1 }
+    }
+}
+
+pub fn lay_out(
+    mut linked: Linked,
+    graph: &Graph,
+    sources: &Sources,
+    format: LibraryFormat,
+) -> Layout {
+    let library_style = library_style(format, &linked.crates);
+    let is_reordered = linked.order == CrateOrder::LibrariesFirst;
+    let mut printer = Printer::new();
+
+    if is_reordered {
+        libraries_first::start_program(&mut linked.crates.program.inner);
+    }
+    print_program(&mut printer, &mut linked.crates, sources);
+    if is_reordered {
+        libraries_first::end_program(&mut printer);
+    }
+    let mut parts = vec![Part::printed_since(0, CrateId::PROGRAM, &printer)];
+
+    if !linked.crates.libraries.is_empty() {
+        parts.extend(print_libraries(&mut printer, linked, graph, library_style));
+    }
+    if is_reordered {
+        libraries_first::end_libraries(&mut printer);
+    }
+    Layout { text: printer.text, map: printer.map, parts }
+}
+
+fn library_style(format: LibraryFormat, crates: &Crates) -> Style {
+    let has_stringify = || crates.iter().any(|(_, root)| mentions(&root.inner, &["stringify"]));
+    match format {
+        LibraryFormat::Readable => Style::Compact,
+        LibraryFormat::Minified if has_stringify() => Style::MinifiedOutsideMacros,
+        LibraryFormat::Minified => Style::Minified,
+    }
+}
+
+fn print_program(printer: &mut Printer, crates: &mut Crates, sources: &Sources) {
+    let file_modules = file_modules::take_out(crates, sources);
+    printer.tokens(&crates.program.inner, Style::KeepLines(FileId::ROOT));
+    let final_comments = crates.program.close.trivia.trim_end();
+    printer.write(&format!("{final_comments}\n"));
+    for module in file_modules {
+        printer.tokens(&module, Style::Verbatim);
+        printer.write("\n");
+    }
+}
+
+fn print_libraries(
+    printer: &mut Printer,
+    linked: Linked,
+    graph: &Graph,
+    style: Style,
+) -> Vec<Part> {
+    printer.write("\n// Libraries, inlined by pskit.\n");
+    printer.write(&format!("#[allow({})]\nmod {LIBS} {{\n", linked.allowed_lints.join(", ")));
+    for item in &linked.prelude_items {
+        printer.write(&format!("{item}\n"));
+    }
+    let mut parts = Vec::new();
+    for (id, root) in linked.crates.libraries {
+        let start = printer.text.len();
+        print_library(printer, linked.modules.name(id), &graph[id], root.inner, style);
+        parts.push(Part::printed_since(start, id, printer));
+    }
+    printer.write("}\n");
+    parts
+}
+
+fn print_library(
+    printer: &mut Printer,
+    module_name: &str,
+    library: &Crate,
+    mut code: Vec<Token>,
+    style: Style,
+) {
+    printer.write(&format!("pub mod {module_name} {{"));
+    if !library.is_local {
+        printer.write(&format!(" // {} {}", library.package, library.version));
+    }
+    printer.write("\n");
+    if let Some(first) = code.first_mut() {
+        first.place.trivia.clear();
+    }
+    printer.tokens(&code, style);
+    printer.write("\n}\n");
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bundle::link::link;
+    use crate::bundle::syntax::lex::lex;
+
+    fn laid_out(program: &str, library: &str, format: LibraryFormat) -> Layout {
+        let mut crates = Crates::of("", library);
+        crates.program = lex(program, Some(FileId::ROOT)).unwrap();
+        let graph = Graph::example();
+        lay_out(link(crates, &graph), &graph, &Sources::new("".as_ref()), format)
+    }
+
+    #[test]
+    fn the_program_keeps_its_comments_and_a_library_follows_without() {
+        let layout = laid_out(
+            "// Mine.\nfn main() {}\n",
+            "// Theirs.\npub fn f() {}",
+            LibraryFormat::Readable,
+        );
+        let expected = "\
+// Mine.
+fn main() {}
+
+// Libraries, inlined by pskit.
+#[allow(warnings)]
+mod __libs {
+pub mod lib {
+pub fn f() {}
+}
+}
+";
+        assert_eq!(layout.text, expected);
+        let last_lines: Vec<u32> = layout.parts.iter().map(|part| part.last_line).collect();
+        assert_eq!(last_lines, [2, 9]);
+    }
+}
