@@ -1,87 +1,113 @@
-//! Expands `macro_rules!` calls, only to see which items they make. The bundle keeps the calls.
+//! Expands `macro_rules!` calls, only to see which items they define. The bundle keeps the calls.
 
-use crate::bundle::crates::Crates;
+use super::survey::Survey;
 use crate::bundle::syntax::expand::{self, Budget};
-use crate::bundle::syntax::macros::{Call, Definition};
+use crate::bundle::syntax::macros::Call;
 use crate::bundle::syntax::{FileId, Token, at_statement_start, ends_with, matcher, parse_code};
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-/// Past this many expansions, one call counts as not understood.
-const MOST_STEPS: usize = 256;
+/// A call that needs more expansions than this counts as not understood.
+const MAX_EXPANSIONS: usize = 256;
 
-struct Allowance {
-    steps: usize,
-    tokens: Budget,
+/// Holds the state of one outermost call, which the calls in its expansion share.
+struct OuterCall {
+    file: Option<FileId>,
+    expansions_left: usize,
+    tokens_left: Budget,
 }
 
 #[derive(Default)]
 pub struct Expander<'a> {
-    /// The arms of each definition of a name.
-    definitions: HashMap<&'a str, Vec<&'a Token>>,
-    /// Names that a macro or an `as` gives.
-    unclear: HashSet<&'a str>,
+    /// This maps a macro's name to the arms of each definition with that name.
+    definitions: FxHashMap<&'a str, Vec<&'a Token>>,
+    /// Another macro or a `use .. as` defines these names, so `definitions` may miss their meaning.
+    ambiguous_names: FxHashSet<&'a str>,
 }
 
 impl<'a> Expander<'a> {
-    pub fn new(crates: &'a Crates) -> Self {
-        let mut found = Expander::default();
-        for cursor in crates.cursors() {
-            match cursor.definition() {
-                Some(Definition { name, arms }) if cursor.region.is_outside_definitions() => {
-                    found.definitions.entry(name).or_default().push(arms);
-                }
-                Some(made) => _ = found.unclear.insert(made.name),
-                None => found.unclear.extend(cursor.imports().iter().filter_map(|it| it.rename)),
-            }
+    pub fn new(survey: &Survey<'a>) -> Self {
+        let mut expander = Expander::default();
+        for definition in &survey.outer_macros {
+            expander.definitions.entry(definition.name).or_default().push(definition.arms);
         }
-        found
+        for definition in &survey.nested_macros {
+            expander.ambiguous_names.insert(definition.name);
+        }
+        for import in survey.imports.values().flatten() {
+            expander.ambiguous_names.extend(import.rename);
+        }
+        expander
     }
 
-    /// What `call` makes, as a `{` group. A call in there that is not understood stays a call.
+    /// Returns the expansion of `call` as a `{` group, or `None` if the call is not understood.
+    /// A call in the expansion that is not understood stays a call.
     pub fn expand(&self, call: Call) -> Option<Token> {
-        let mut left = Allowance { steps: MOST_STEPS, tokens: Budget::default() };
-        let made = self.fully(call, file_of(call.token), &mut left)?;
-        Some(Token::group("{", matcher::flatten(made)))
+        let mut outer = OuterCall {
+            file: file_of(call.token),
+            expansions_left: MAX_EXPANSIONS,
+            tokens_left: Budget::default(),
+        };
+        let expansion = self.expand_fully(call, &mut outer)?;
+        Some(Token::block(matcher::flatten(expansion)))
     }
 
-    fn fully(&self, call: Call, file: Option<FileId>, left: &mut Allowance) -> Option<Vec<Token>> {
-        let (once, mut done) = (self.once(call, file, left)?, Vec::new());
-        let mut rest = &once[..];
-        while let Some(first) = rest.first() {
-            let inner = Call::with_path(rest).filter(|_| at_statement_start(&done));
-            match inner
-                .and_then(|inner| Some((inner.statement_len(), self.fully(inner, file, left)?)))
+    /// Expands `call`, and then each call that stands as an item or a statement in the result.
+    fn expand_fully(&self, call: Call, outer: &mut OuterCall) -> Option<Vec<Token>> {
+        let first_step = self.expand_once(call, outer)?;
+        let mut expansion = Vec::new();
+        let mut rest = first_step.as_slice();
+        while let Some((first, after_first)) = rest.split_first() {
+            if at_statement_start(&expansion)
+                && let Some(inner_call) = Call::with_path(rest)
+                && let Some(inner_expansion) = self.expand_fully(inner_call, outer)
             {
-                Some((len, made)) => {
-                    done.extend(made);
-                    rest = &rest[len..];
-                }
-                None => {
-                    done.push(first.clone());
-                    rest = &rest[1..];
-                }
+                expansion.extend(inner_expansion);
+                rest = &rest[inner_call.statement_len()..];
+            } else {
+                expansion.push(first.clone());
+                rest = after_first;
             }
         }
-        Some(done)
+        Some(expansion)
     }
 
-    /// Where the name has several definitions, the result is what all of them make.
-    fn once(&self, call: Call, file: Option<FileId>, left: &mut Allowance) -> Option<Vec<Token>> {
-        left.steps = left.steps.checked_sub(1)?;
-        // To the pruner, these are the statics that they look like.
+    /// If the call may mean several definitions, the result holds the expansions of all of them.
+    fn expand_once(&self, call: Call, outer: &mut OuterCall) -> Option<Vec<Token>> {
+        if outer.expansions_left == 0 {
+            return None;
+        }
+        outer.expansions_left -= 1;
         if call.name == "thread_local" && !self.definitions.contains_key(call.name) {
-            let end = parse_code(if ends_with(call.arguments, &[";"]) { "" } else { ";" });
-            return Some([call.arguments, &end].concat());
+            return Some(thread_local_statics(call));
         }
-        let all = self.definitions.get(call.name).filter(|_| !self.unclear.contains(call.name))?;
-        let is_near = |arms: &Token| call.path.is_empty() && file_of(arms) == file;
-        let has_near = all.iter().any(|arms| is_near(arms));
-        let mut made = Vec::new();
-        for arms in all.iter().filter(|arms| is_near(arms) || !has_near) {
-            made.extend(expand::once(&arms.inner, call.arguments, &mut left.tokens)?);
+        let mut expansion = Vec::new();
+        for arms in self.possible_definitions(call, outer.file)? {
+            expansion.extend(expand::once(&arms.inner, call.arguments, &mut outer.tokens_left)?);
         }
-        Some(made)
+        Some(expansion)
     }
+
+    /// Returns the arms of each definition that `call` may mean. A call without a path means a
+    /// definition in its own `file`, if there is one.
+    fn possible_definitions(&self, call: Call, file: Option<FileId>) -> Option<Vec<&'a Token>> {
+        if self.ambiguous_names.contains(call.name) {
+            return None;
+        }
+        let mut definitions = self.definitions.get(call.name)?.clone();
+        if call.path.is_empty() && definitions.iter().any(|arms| file_of(arms) == file) {
+            definitions.retain(|arms| file_of(arms) == file);
+        }
+        Some(definitions)
+    }
+}
+
+/// The arguments of `thread_local!` look like ordinary statics, and can be pruned as such.
+fn thread_local_statics(call: Call) -> Vec<Token> {
+    let mut statics = call.arguments.to_vec();
+    if !ends_with(&statics, &[";"]) {
+        statics.extend(parse_code(";"));
+    }
+    statics
 }
 
 fn file_of(token: &Token) -> Option<FileId> {
@@ -91,20 +117,21 @@ fn file_of(token: &Token) -> Option<FileId> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::bundle::crates::Crates;
     use crate::bundle::syntax::print::{Style, to_text};
 
-    /// What `m!(arguments)` makes, without spaces.
+    /// Returns what `m!(arguments)` expands to, without spaces.
     fn expanded(arms: &str, arguments: &str) -> Option<String> {
         let crates = Crates::of("", &format!("macro_rules! m {{ {arms} }}"));
         let call = parse_code(&format!("m!({arguments});"));
-        let made = Expander::new(&crates).expand(Call::at(&call)?)?;
-        Some(to_text(&made.inner, Style::Compact).replace(' ', ""))
+        let expansion = Expander::new(&Survey::of(&crates)).expand(Call::at(&call)?)?;
+        Some(to_text(&expansion.inner, Style::Compact).replace(' ', ""))
     }
 
     #[test]
     fn types_need_no_separator() {
-        let made = expanded("($($t:ty)*) => { $(impl A for $t {})* }", "u8 Map<K, V> &'a str");
-        assert_eq!(made.unwrap(), "implAforu8{}implAforMap<K,V>{}implAfor&'astr{}");
+        let expansion = expanded("($($t:ty)*) => { $(impl A for $t {})* }", "u8 Map<K, V> &'a str");
+        assert_eq!(expansion.unwrap(), "implAforu8{}implAforMap<K,V>{}implAfor&'astr{}");
     }
 
     #[test]

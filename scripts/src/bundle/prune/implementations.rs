@@ -1,136 +1,233 @@
-//! When an `impl` is kept. Nothing names one, so it stays for as long as its types do.
+//! States when an `impl` and its members are kept.
+//!
+//! No code names an `impl`. It can matter as soon as a value of its type can exist, so its
+//! conditions come from the names in its header:
+//!
+//! | Header | Conditions besides `Open(crate)` |
+//! |---|---|
+//! | `impl Drop for Tree` | `Named("Tree")` |
+//! | `impl Weigh for Vec<Tree>` | `Named("Weigh")` and `Named("Tree")` |
+//! | `impl<T> Weigh for T` | `Named("Weigh")` |
+//!
+//! Where rustc has reported which item a name means, `Used(item)` replaces `Named(name)`.
 
-use super::facts::Fact;
+use super::context::{ItemContext, Knowledge};
+use super::facts::Fact::{self, Entered, FunctionDefined, Kept, Named, NamedAsMember, Open, Used};
+use super::facts::PieceId;
 use super::outline::{Item, ItemId};
 use super::plan::Plan;
-use super::rules::{Rules, Scope};
+use super::solver::Solver;
 use crate::bundle::syntax::{Region, Token, walk};
-use std::collections::BTreeSet;
 use syn::ext::IdentExt;
 
-#[derive(Clone, Copy)]
-struct Header<'a, 'b> {
-    tokens: &'a [Token],
-    generics: &'b syn::Generics,
-    scope: Scope<'a, 'b>,
+pub fn add<'a>(
+    solver: &mut Solver<'a>,
+    item: &Item<'a>,
+    block: &syn::ItemImpl,
+    context: ItemContext<'a, '_>,
+) -> Plan<'a> {
+    let header = ImplHeader { tokens: item.header(), generics: &block.generics, context };
+    let mut conditions = vec![Open(context.crate_root)];
+    header.add_type_conditions(&block.self_ty, &mut conditions);
+    let Some((trait_path, _)) = &block.trait_ else {
+        return add_inherent_impl(solver, item, &conditions, context);
+    };
+    header.add_path_conditions(trait_path, &mut conditions);
+
+    // Kept(`impl Trait for Type`) if the conditions of the type and of the trait hold.
+    let piece = context.add_piece(solver, item.header());
+    solver.add_rule(Kept(piece), &conditions);
+
+    let trait_id = last_name(trait_path).and_then(|name| header.resolve(&name));
+    let mut parts = Vec::new();
+    for member in &item.children {
+        let member_piece = add_trait_impl_member(solver, member, piece, trait_id, context);
+        parts.push(Plan::whole(member_piece, member));
+    }
+    Plan::block(piece, item, parts)
 }
 
-impl<'a> Rules<'a> {
-    pub fn implementation(
-        &mut self,
-        item: &Item<'a>,
-        block: &syn::ItemImpl,
-        scope: Scope<'a, '_>,
-    ) -> Plan<'a> {
-        let header = Header { tokens: item.header(), generics: &block.generics, scope };
-        let mut conditions = vec![Fact::Open(scope.root)];
-        self.type_conditions(&block.self_ty, header, &mut conditions);
-        let Some((path, _)) = &block.trait_ else {
-            let piece = self.solver.piece(item.header(), Region::Code);
-            let parts = item.children.iter().map(|member| {
-                let mut by_name = conditions.clone();
-                by_name.extend(member.name().map(Fact::Member));
-                self.member(member, piece, scope, &by_name)
-            });
-            return Plan::Block { piece, tokens: item.tokens, parts: parts.collect() };
-        };
-        self.path_conditions(path, header, &mut conditions);
-        let name = path.segments.last().map(|last| last.ident.unraw().to_string());
-        let implemented = name.and_then(|name| self.resolve(&name, header.tokens));
-        self.members_for_trait(item, implemented, scope, &conditions)
+/// Adds an `impl` without a trait. It is kept only if one of its members is.
+fn add_inherent_impl<'a>(
+    solver: &mut Solver<'a>,
+    item: &Item<'a>,
+    type_conditions: &[Fact<'a>],
+    context: ItemContext<'a, '_>,
+) -> Plan<'a> {
+    let piece = solver.add_piece(item.header(), Region::Code);
+    let mut parts = Vec::new();
+    for member in &item.children {
+        // Kept(member) if the conditions of the type hold and NamedAsMember(name).
+        let mut conditions = type_conditions.to_vec();
+        if let Some(name) = member.name {
+            conditions.push(NamedAsMember(name));
+        }
+        parts.push(Plan::whole(context.add_member(solver, member, piece, &conditions), member));
     }
+    Plan::block(piece, item, parts)
+}
 
-    /// A member goes only with the trait's own: dropping `drop` or an override would compile.
-    fn members_for_trait(
-        &mut self,
-        item: &Item<'a>,
-        implemented: Option<ItemId>,
-        scope: Scope,
-        conditions: &[Fact<'a>],
-    ) -> Plan<'a> {
-        let piece = self.piece(item.header(), scope, conditions);
-        let parts = item.children.iter().map(|member| {
-            let methods = implemented.iter().flat_map(|id| &self.declarations[id.0].methods);
-            let declared: Vec<_> =
-                methods.filter(|(name, _)| member.name() == Some(name)).collect();
-            let mut conditions = vec![Fact::Kept(piece)];
-            match (&declared[..], member.name()) {
-                ([(_, id)], _) => conditions.push(Fact::Used(*id)),
-                (_, Some(name)) => self.solver.rule(&conditions, Fact::Implemented(name)),
-                (_, None) => {}
-            }
-            let plan = self.member(member, piece, scope, &conditions);
-            // If a member stays for an `impl` inside it, so must the method that it implements.
-            if let Plan::Whole { piece, .. } = plan {
-                self.solver.rule(&[Fact::Kept(piece)], conditions[conditions.len() - 1]);
-            }
-            plan
-        });
-        Plan::Block { piece, tokens: item.tokens, parts: parts.collect() }
+/// A member of a trait's `impl` goes only if the trait's own method goes too. Otherwise the bundle
+/// would still compile without an override, and would silently use the default.
+fn add_trait_impl_member<'a>(
+    solver: &mut Solver<'a>,
+    member: &Item<'a>,
+    impl_piece: PieceId,
+    trait_id: Option<ItemId>,
+    context: ItemContext<'a, '_>,
+) -> PieceId {
+    if let Some(trait_id) = trait_id
+        && let Some(name) = member.name
+        && let Some(method) = method_of_trait(trait_id, name, context.knowledge)
+    {
+        // Kept(member) if Kept(impl) and Used(the trait's method).
+        let conditions = [Kept(impl_piece), Used(method)];
+        let piece = context.add_member(solver, member, impl_piece, &conditions);
+        // Used(the trait's method) if Kept(member), which may stay for an `impl` inside it.
+        solver.add_rule(Used(method), &[Kept(piece)]);
+        return piece;
     }
+    if let Some(name) = member.name {
+        // FunctionDefined(name) if Kept(impl), because we do not know which method this implements.
+        solver.add_rule(FunctionDefined(name), &[Kept(impl_piece)]);
+    }
+    // Kept(member) if Kept(impl).
+    context.add_member(solver, member, impl_piece, &[Kept(impl_piece)])
+}
 
-    /// Adds what must hold for any value to have this type.
-    fn type_conditions(&self, kind: &syn::Type, header: Header<'a, '_>, found: &mut Vec<Fact<'a>>) {
-        match kind {
-            syn::Type::Path(kind) if kind.qself.is_none() => {
-                self.path_conditions(&kind.path, header, found)
+/// Returns the trait's method of this name, unless it has none, or several under different `cfg`s.
+fn method_of_trait(trait_id: ItemId, name: &str, knowledge: &Knowledge) -> Option<ItemId> {
+    only_item_named(name, &knowledge.declarations.get(trait_id).methods, knowledge)
+}
+
+/// Reads conditions from the part of an `impl` in front of its body.
+struct ImplHeader<'a, 'b> {
+    tokens: &'a [Token],
+    generics: &'b syn::Generics,
+    context: ItemContext<'a, 'b>,
+}
+
+impl<'a> ImplHeader<'a, '_> {
+    /// Adds what must hold for a value of this type to exist.
+    fn add_type_conditions(&self, syntax: &syn::Type, conditions: &mut Vec<Fact<'a>>) {
+        match syntax {
+            syn::Type::Path(named) if named.qself.is_none() => {
+                self.add_path_conditions(&named.path, conditions);
             }
-            syn::Type::Reference(kind) => self.type_conditions(&kind.elem, header, found),
-            syn::Type::Slice(kind) => self.type_conditions(&kind.elem, header, found),
-            syn::Type::Tuple(kind) => {
-                kind.elems.iter().for_each(|kind| self.type_conditions(kind, header, found))
+            syn::Type::Reference(reference) => {
+                self.add_type_conditions(&reference.elem, conditions);
+            }
+            syn::Type::Slice(slice) => self.add_type_conditions(&slice.elem, conditions),
+            syn::Type::Tuple(tuple) => {
+                for element in &tuple.elems {
+                    self.add_type_conditions(element, conditions);
+                }
             }
             _ => {}
         }
     }
 
-    /// The arguments of a library's own type or trait add none, as rustc may infer them from this
-    /// very `impl`: `Heap::new()` is a `Heap<Plain>` if only `impl Heap<Plain>` has a `new`.
-    fn path_conditions(&self, path: &syn::Path, header: Header<'a, '_>, found: &mut Vec<Fact<'a>>) {
-        let (Some(root), Some(last)) = (path.segments.first(), path.segments.last()) else {
-            return;
-        };
-        if header.generics.type_params().any(|parameter| parameter.ident == root.ident) {
+    /// Adds what must hold for the type or trait at `path` to be in use.
+    fn add_path_conditions(&self, path: &syn::Path, conditions: &mut Vec<Fact<'a>>) {
+        let Some(first) = path.segments.first() else { return };
+        let Some(name) = last_name(path) else { return };
+        // A type parameter can stand for any type.
+        if self.generics.type_params().any(|parameter| parameter.ident == first.ident) {
             return;
         }
-        let (name, scope) = (last.ident.unraw().to_string(), header.scope);
-        let own = scope.own_types.get(name.as_str()).filter(|_| path.segments.len() == 1);
-        let root = root.ident.unraw().to_string();
-        let owner = self.names.defining_crate(&root, &name).filter(|_| path.segments.len() == 2);
-        found.extend(owner.map(Fact::Entered));
-        if let Some(id) = self.resolve(&name, header.tokens) {
-            found.push(Fact::Used(id));
-        } else if let Some(name) = own.copied().or_else(|| self.names.library_type(&root, &name)) {
-            found.extend(own.map(|_| Fact::Open(scope.module)));
-            // rustc reports what a macro makes at its call.
-            let in_call = scope.maker.map(|(_, call)| self.usage.references_in(call));
-            let id = self.only_type(name, in_call.unwrap_or_default());
-            found.push(id.map_or(Fact::Named(name), Fact::Used));
-        } else if let syn::PathArguments::AngleBracketed(list) = &last.arguments
-            && !self.names.is_alias(&name)
+        let names = &self.context.knowledge.names;
+        let root = first.ident.unraw().to_string();
+        if path.segments.len() == 2
+            && let Some(crate_name) = names.defining_crate(&root, &name)
         {
-            for argument in &list.args {
-                if let syn::GenericArgument::Type(kind) = argument {
-                    self.type_conditions(kind, header, found);
-                }
+            conditions.push(Entered(crate_name));
+        }
+
+        // The arguments of a library's own type or trait add no condition, because rustc may infer
+        // them from this `impl`. `Heap::new()` is a `Heap<Plain>` if only `impl Heap<Plain>` has `new`.
+        if let Some(id) = self.resolve(&name) {
+            conditions.push(Used(id));
+        } else if path.segments.len() == 1
+            && let Some(own_type) = self.context.module_types.get(name.as_str())
+        {
+            conditions.push(Open(self.context.module));
+            conditions.push(self.library_type_is_used(own_type));
+        } else if let Some(library_type) = names.library_type(&root, &name) {
+            conditions.push(self.library_type_is_used(library_type));
+        } else if !names.is_alias(&name) {
+            // An alias is left out here because it may ignore its arguments.
+            self.add_argument_conditions(path, conditions);
+        }
+    }
+
+    /// Adds the conditions of each type in `Path<..>`.
+    fn add_argument_conditions(&self, path: &syn::Path, conditions: &mut Vec<Fact<'a>>) {
+        let Some(last) = path.segments.last() else { return };
+        let syn::PathArguments::AngleBracketed(arguments) = &last.arguments else { return };
+        for argument in &arguments.args {
+            if let syn::GenericArgument::Type(argument_type) = argument {
+                self.add_type_conditions(argument_type, conditions);
             }
         }
     }
 
-    /// The type or trait that rustc takes `name` for, wherever it stands in `tokens`.
-    fn resolve(&self, name: &str, tokens: &[Token]) -> Option<ItemId> {
-        let words = walk::cursors(tokens).filter(|cursor| cursor.token().name() == Some(name));
-        let mut meanings: BTreeSet<_> = words
-            .map(|cursor| {
-                self.only_type(name, self.usage.references(cursor.token()).iter().copied())
-            })
-            .collect();
-        meanings.pop_first().filter(|_| meanings.is_empty())?
+    /// Returns the condition for a library's type that rustc has not reported in the header itself.
+    fn library_type_is_used(&self, name: &'a str) -> Fact<'a> {
+        let knowledge = self.context.knowledge;
+        // rustc reports the names in a macro's expansion at the macro's call.
+        if let Some(call) = self.context.macro_call {
+            let referenced = knowledge.report.references_in(call.tokens);
+            if let Some(id) = only_type_named(name, &referenced, knowledge) {
+                return Used(id);
+            }
+        }
+        Named(name)
     }
 
-    fn only_type(&self, name: &str, among: impl IntoIterator<Item = ItemId>) -> Option<ItemId> {
-        let named = among.into_iter().filter(|id| self.declarations[id.0].name == name);
-        let mut named: BTreeSet<_> = named.collect();
-        named.pop_first().filter(|id| named.is_empty() && self.declarations[id.0].is_nominal)
+    /// Returns the type or trait that rustc takes `name` for, if that is the same one at each place
+    /// in the header.
+    fn resolve(&self, name: &str) -> Option<ItemId> {
+        let knowledge = self.context.knowledge;
+        let mut meaning = None;
+        for cursor in walk::cursors(self.tokens) {
+            if cursor.token().name() != Some(name) {
+                continue;
+            }
+            let id = only_type_named(name, knowledge.report.references(cursor.token()), knowledge)?;
+            if meaning.is_some_and(|earlier| earlier != id) {
+                return None;
+            }
+            meaning = Some(id);
+        }
+        meaning
     }
+}
+
+/// Returns the name of the path's last segment, without `r#`.
+fn last_name(path: &syn::Path) -> Option<String> {
+    Some(path.segments.last()?.ident.unraw().to_string())
+}
+
+/// Does the same as [`only_item_named`], but the item must be a type or a trait.
+fn only_type_named(name: &str, candidates: &[ItemId], knowledge: &Knowledge) -> Option<ItemId> {
+    let id = only_item_named(name, candidates, knowledge)?;
+    if !knowledge.declarations.get(id).is_type_or_trait {
+        return None;
+    }
+    Some(id)
+}
+
+/// Returns the candidate with this name, unless there is none or there are different ones.
+fn only_item_named(name: &str, candidates: &[ItemId], knowledge: &Knowledge) -> Option<ItemId> {
+    let mut only_item = None;
+    for &id in candidates {
+        if knowledge.declarations.get(id).name != name {
+            continue;
+        }
+        if only_item.is_some_and(|earlier| earlier != id) {
+            return None;
+        }
+        only_item = Some(id);
+    }
+    only_item
 }

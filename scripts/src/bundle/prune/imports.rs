@@ -1,66 +1,166 @@
-//! When an import is kept. It is an edge, and not a root.
+//! States when each import of a `use` item is kept.
+//!
+//! A `use` never keeps its target alive by itself. It stays only if kept code needs the name that it
+//! gives, and only then does it keep its target.
 
-use super::facts::{Fact, PieceId};
-use super::outline::Item;
+use super::context::{ItemContext, Knowledge};
+use super::facts::Fact::{
+    self, Entered, HasKeptItem, Imported, Kept, ModuleKept, Named, NamedAsModule, Open, Used,
+};
+use super::facts::PieceId;
+use super::outline::{Item, ItemId};
 use super::plan::Plan;
-use super::rules::{Rules, Scope};
+use super::solver::Solver;
 use crate::bundle::syntax::use_tree::{self, Import};
-use crate::bundle::syntax::{attributes, is_std_crate, starts_with};
+use crate::bundle::syntax::{attributes, is_std_crate, items};
 use std::collections::BTreeSet;
 
-impl<'a> Rules<'a> {
-    pub fn imports(&mut self, item: &Item<'a>, scope: Scope) -> Plan<'a> {
-        let head = attributes::past_visibility(item.tokens);
-        let tree = use_tree::tree_at(head).unwrap_or_default();
-        let is_private =
-            !starts_with(&item.tokens[attributes::leading_len(item.tokens)..], &["pub"]);
-        let imports = use_tree::imports_at(head);
-        let pieces = imports.iter().map(|import| self.import(import, is_private, scope));
-        let head = &item.tokens[..item.tokens.len() - head.len() + 1];
-        Plan::Imports { pieces: pieces.collect(), head, tree }
+/// Says which code can use an import.
+#[derive(Clone, Copy, PartialEq)]
+enum ImportAudience {
+    /// A plain `use` serves its own module and the modules inside it.
+    OwnModule,
+    /// A `pub use` or a `pub(..) use` also serves other modules.
+    OtherModules,
+}
+
+pub fn add<'a>(solver: &mut Solver<'a>, item: &Item<'a>, context: ItemContext<'a, '_>) -> Plan<'a> {
+    let audience = if items::has_visibility(item.tokens) {
+        ImportAudience::OtherModules
+    } else {
+        ImportAudience::OwnModule
+    };
+    let from_keyword = attributes::past_visibility(item.tokens);
+    let mut pieces = Vec::new();
+    for import in use_tree::imports_at(from_keyword) {
+        if is_surely_unused(&import, audience, context) {
+            // No rule keeps this piece.
+            pieces.push(solver.add_empty_piece());
+        } else {
+            pieces.push(add_import(solver, &import, audience, context));
+        }
+    }
+    let keyword_index = item.tokens.len() - from_keyword.len();
+    let tree = use_tree::tree_at(from_keyword).unwrap_or_default();
+    Plan::Imports { pieces, head: &item.tokens[..=keyword_index], tree }
+}
+
+fn is_surely_unused(import: &Import, audience: ImportAudience, context: ItemContext) -> bool {
+    // A refused procedural macro offers nothing but macros. If the program uses one of them, rustc
+    // rejects the bundle with this glob or without it.
+    if import.is_glob && context.knowledge.names.is_refused_macro_crate(import) {
+        return true;
+    }
+    // We do not trust `unused_imports` for `pub use x::*`. Linking makes macros `pub(crate)`, and
+    // rustc calls such a glob unused if it holds nothing else.
+    if import.is_glob && audience == ImportAudience::OtherModules {
+        return false;
+    }
+    context.fully_checked_by_rustc
+        && import.tokens.last().is_some_and(|last| context.knowledge.report.is_unused(last))
+}
+
+fn add_import<'a>(
+    solver: &mut Solver<'a>,
+    import: &Import<'a>,
+    audience: ImportAudience,
+    context: ItemContext<'a, '_>,
+) -> PieceId {
+    let knowledge = context.knowledge;
+    let targets = reported_targets(import, knowledge);
+    let is_visible = match audience {
+        ImportAudience::OwnModule => HasKeptItem(context.module),
+        ImportAudience::OtherModules => Open(context.module),
+    };
+    // Each rule below needs the import to be visible, and its only target to be used if rustc
+    // has reported one.
+    let mut conditions = vec![is_visible];
+    if let Some(target) = only_target(import, &targets, knowledge) {
+        conditions.push(Used(target));
+    }
+    let piece = context.add_piece(solver, &[]);
+    let mut keep_if = |extra: &[Fact<'a>]| {
+        solver.add_rule(Kept(piece), &[conditions.as_slice(), extra].concat());
+    };
+
+    let source = import.source();
+    let is_glob_of_module = import.is_glob && knowledge.names.is_library_module(import);
+    if is_glob_of_module {
+        // Kept(`use module::*`) if ModuleKept(module).
+        keep_if(&[ModuleKept(source)]);
+    } else if let Some(binding) = import.binding()
+        && !knowledge.names.may_be_unknown_trait(import)
+    {
+        // Kept(`use source as binding`) if Named(binding).
+        keep_if(&[Named(binding)]);
+    } else {
+        // Kept(import) without more conditions, as we cannot tell which code needs it.
+        keep_if(&[]);
+    }
+    if knowledge.names.is_trait(source) {
+        // Kept(`use Trait as _`) if Named(Trait), which holds when one of its methods is named.
+        keep_if(&[Named(source)]);
     }
 
-    /// A trait's import counts as used when one of its methods is.
-    fn import(&mut self, import: &Import<'a>, is_private: bool, scope: Scope) -> PieceId {
-        let Import { tokens, .. } = import;
-        let visible =
-            if is_private { Fact::Filled(scope.module) } else { Fact::Open(scope.module) };
-        // The lint also reports a `pub` glob that is used, if nothing in it is `pub`. No linked macro is.
-        let is_known = scope.is_clear && (is_private || !import.is_glob);
-        let is_unused = is_known && tokens.last().is_some_and(|it| self.usage.is_unused(it));
-        // Such a crate offers nothing but macros, and rustc misses any of them that is used.
-        if is_unused || (import.is_glob && self.names.is_refused_macro_crate(import)) {
-            return self.solver.empty_piece();
+    if is_glob_of_module {
+        // Entered(segment) if the glob is visible, so that names can find the module's items.
+        for &segment in &import.path {
+            solver.add_rule(Entered(segment), &[is_visible]);
         }
-        let source = import.source();
-        let needed = match import.binding() {
-            None if self.names.is_only_module(import) => {
-                import
-                    .path
-                    .iter()
-                    .for_each(|step| self.solver.rule(&[visible], Fact::Entered(step)));
-                Fact::ModuleKept(source)
-            }
-            Some(binding) if !self.names.may_be_foreign_trait(import) => Fact::Named(binding),
-            _ => visible,
-        };
-        // One name can bring in a function, a module and a macro at once. Only the first has an id.
-        let targets: BTreeSet<_> = tokens.iter().flat_map(|it| self.usage.references(it)).collect();
-        let is_all = !self.names.is_module_or_crate(source) && !self.effects.macros.defines(source);
-        let target = targets.first().filter(|id| {
-            is_all && targets.len() == 1 && import.path.contains(&self.declarations[id.0].name)
-        });
-        let exists = target.map_or(visible, |&&id| Fact::Used(id));
-        let piece = self.piece(&[], scope, &[visible, exists, needed]);
-        if self.names.is_trait(source) {
-            self.solver.rule(&[visible, exists, Fact::Named(source)], Fact::Kept(piece));
-        }
-        targets.iter().for_each(|&&id| self.solver.rule(&[Fact::Kept(piece)], Fact::Used(id)));
-        self.solver.rule(&[Fact::Kept(piece)], Fact::Imported(source));
-        for &segment in import.path.iter().filter(|_| !is_std_crate(import.root())) {
-            self.solver.rule(&[Fact::Kept(piece)], Fact::Named(segment));
-            self.solver.rule(&[Fact::Kept(piece)], Fact::Path(segment));
-        }
-        piece
     }
+    keep_targets(solver, piece, import, &targets);
+    piece
+}
+
+/// Makes a kept import keep what it refers to.
+fn keep_targets<'a>(
+    solver: &mut Solver<'a>,
+    piece: PieceId,
+    import: &Import<'a>,
+    targets: &BTreeSet<ItemId>,
+) {
+    // Used(target) if Kept(import).
+    for &target in targets {
+        solver.add_rule(Used(target), &[Kept(piece)]);
+    }
+    // Imported(source) if Kept(import).
+    solver.add_rule(Imported(import.source()), &[Kept(piece)]);
+    if is_std_crate(import.root()) {
+        return;
+    }
+    // Named(segment) and NamedAsModule(segment) if Kept(import).
+    for &segment in &import.path {
+        solver.add_rule(Named(segment), &[Kept(piece)]);
+        solver.add_rule(NamedAsModule(segment), &[Kept(piece)]);
+    }
+}
+
+/// Returns the numbered items that rustc says the import refers to.
+fn reported_targets(import: &Import, knowledge: &Knowledge) -> BTreeSet<ItemId> {
+    let mut targets = BTreeSet::new();
+    for token in &import.tokens {
+        targets.extend(knowledge.report.references(token));
+    }
+    targets
+}
+
+/// Returns the item that the import brings in, if it is certain that it brings in nothing else.
+fn only_target(
+    import: &Import,
+    targets: &BTreeSet<ItemId>,
+    knowledge: &Knowledge,
+) -> Option<ItemId> {
+    if targets.len() != 1 {
+        return None;
+    }
+    // One name can import a function, a module and a macro at once. rustc reports only the function.
+    let source = import.source();
+    if knowledge.names.is_module_or_crate(source) || knowledge.macros.defines(source) {
+        return None;
+    }
+    let target = *targets.first()?;
+    if !import.path.contains(&knowledge.declarations.get(target).name) {
+        return None;
+    }
+    Some(target)
 }

@@ -1,135 +1,156 @@
 //! Drops the library code that the program cannot reach.
 //!
-//! That a pruned bundle compiles proves nothing, so this never guesses. [`by_names`] drops a piece only
-//! if no kept code could refer to it under any reading of its names. [`Draft`] then lets rustc say
-//! what each name does refer to.
+//! A pruned bundle that compiles may still be wrong, for example if it lost an `impl Drop`. So the
+//! pruner never guesses. It runs twice, with the same rules:
+//!
+//! 1. [`by_names`] drops a piece only if no kept code could refer to it, whatever its names mean.
+//! 2. [`Draft`] asks rustc what each name does mean, and drops more.
+//!
+//! | Step | Files |
+//! |---|---|
+//! | Split each library into items | `outline`, `expand` |
+//! | Learn about the whole bundle | `survey`, `names`, `effects` |
+//! | Ask rustc (second run only) | `cfg_coverage`, `usage` |
+//! | Write rules for each item | `rules`, `context`, `imports`, `implementations`, `macro_definitions` |
+//! | Follow the rules from the program | `facts`, `solver`, `mentions` |
+//! | Put the kept pieces together | `plan` |
+//!
+//! The worked example at the top of `rules.rs` is the best place to start.
 
+mod cfg_coverage;
+mod context;
 mod effects;
 mod expand;
 mod facts;
 mod implementations;
 mod imports;
+mod macro_definitions;
 mod mentions;
 mod names;
 mod outline;
 mod plan;
-mod platform;
 mod rules;
+mod solver;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod usage;
 
 use super::crates::Crates;
-use super::graph::{CrateId, Graph};
+use super::graph::Graph;
 use super::macro_graph::MacroGraph;
-use super::syntax::macros::Call;
 use super::syntax::print::SourceMap;
-use super::syntax::{Region, attributes};
 use crate::toolchain::rustc::Compilation;
+use cfg_coverage::CfgCoverage;
+use context::Knowledge;
 use effects::Effects;
-use facts::{Fact, Solver};
-use names::Names;
-use outline::{Declaration, Item};
-use platform::View;
-use rules::Rules;
-use std::collections::BTreeSet;
-use usage::Usage;
+use expand::Expander;
+use names::NameIndex;
+use outline::{Declarations, LibraryOutline};
+use solver::Solver;
+use std::collections::BTreeMap;
+use survey::Survey;
+use usage::DraftReport;
 
-/// The program is kept whole. A library that nothing reaches is left out.
+/// Prunes the libraries without a compiler. The program itself is kept whole, and a library that
+/// nothing reaches is left out.
 pub fn by_names(crates: &Crates, graph: &Graph) -> Crates {
-    prune(crates, graph, &BTreeSet::new(), &Usage::default())
+    let libraries = LibraryOutline::all_in(crates);
+    prune(crates, graph, libraries, &Declarations::default(), &DraftReport::default())
 }
 
-/// Crates that are put before rustc, to learn what more can go.
+/// A bundle that rustc compiles only so that we learn which item each name means.
 pub struct Draft<'a> {
     crates: &'a Crates,
     graph: &'a Graph,
-    view: View,
+    coverage: CfgCoverage,
+    libraries: Vec<LibraryOutline<'a>>,
+    declarations: Declarations<'a>,
 }
 
 impl<'a> Draft<'a> {
-    /// `None` if rustc could tell nothing that is sure to hold on the judge.
+    /// Returns `None` if nothing that rustc could report here is sure to hold on the judge.
     pub fn new(crates: &'a Crates, graph: &'a Graph) -> Option<Self> {
-        let view = View::of(crates, graph);
-        (!view.clear.is_empty()).then_some(Draft { crates, graph, view })
+        let coverage = CfgCoverage::of(crates, graph);
+        if coverage.fully_checked_by_rustc.is_empty() {
+            return None;
+        }
+        let mut libraries = LibraryOutline::all_in(crates);
+        let mut declarations = Declarations::default();
+        for library in &mut libraries {
+            if coverage.fully_checked_by_rustc.contains(&library.id) {
+                library.fully_checked_by_rustc = true;
+                declarations.number_items(&mut library.items);
+            }
+        }
+        Some(Draft { crates, graph, coverage, libraries, declarations })
     }
 
-    /// The crates to link and compile.
+    /// Returns the crates to link and compile. Each numbered item has a mark that rustc reports.
     pub fn marked(&self) -> Crates {
-        let (outlines, _) = outline_libraries(self.crates, &self.view.clear);
-        let Crates { program, libraries } = self.crates;
-        let marked = outlines.iter().map(|(id, items)| (*id, usage::mark(&libraries[id], items)));
-        let mut draft = Crates { program: program.clone(), libraries: marked.collect() };
-        self.view.prepare(&mut draft);
-        draft
+        let mut libraries = BTreeMap::new();
+        for library in &self.libraries {
+            libraries.insert(library.id, usage::mark_items(library.body, &library.items));
+        }
+        let mut marked = Crates { program: self.crates.program.clone(), libraries };
+        self.coverage.adapt_draft(&mut marked);
+        marked
     }
 
-    /// The flags for each run of rustc that is needed.
+    /// Returns the flags for each run of rustc that is needed.
     pub fn runs(&self) -> Vec<Vec<String>> {
-        self.view
-            .settings()
-            .into_iter()
-            .map(|flags| [flags, usage::lint_flags()].concat())
-            .collect()
+        let mut runs = self.coverage.flag_combinations();
+        for flags in &mut runs {
+            flags.extend(usage::lint_flags());
+        }
+        runs
     }
 
-    /// `said` holds the result of each of the [`runs`](Self::runs) on the text that `map` describes.
-    pub fn prune(&self, said: &[Compilation], map: &SourceMap) -> Crates {
-        prune(self.crates, self.graph, &self.view.clear, &Usage::read(said, map))
+    /// Prunes the crates. `compilations` holds the result of each of the [`runs`](Self::runs), and
+    /// `map` describes the text that they compiled.
+    pub fn prune(self, compilations: &[Compilation], map: &SourceMap) -> Crates {
+        let report = DraftReport::read(compilations, map);
+        prune(self.crates, self.graph, self.libraries, &self.declarations, &report)
     }
 }
 
-type Outlines<'a> = Vec<(CrateId, Vec<Item<'a>>)>;
+/// Keeps what the program reaches. `report` decides about numbered items, and names decide about
+/// all others.
+fn prune(
+    crates: &Crates,
+    graph: &Graph,
+    mut libraries: Vec<LibraryOutline>,
+    declarations: &Declarations,
+    report: &DraftReport,
+) -> Crates {
+    let survey = Survey::of(crates);
+    let expander = Expander::new(&survey);
+    let expansions = outline::expand_macro_calls(&mut libraries, &expander);
+    let libraries = outline::attach_expansions(libraries, &expansions);
 
-/// Numbers the items of the `clear` libraries, the same way each time.
-fn outline_libraries<'a>(
-    crates: &'a Crates,
-    clear: &BTreeSet<CrateId>,
-) -> (Outlines<'a>, Vec<Declaration<'a>>) {
-    let libraries = crates.libraries.iter();
-    let mut outlines: Vec<_> = libraries.map(|(&id, body)| (id, Item::all_in(body))).collect();
-    let mut declarations = Vec::new();
-    for (_, items) in outlines.iter_mut().filter(|(id, _)| clear.contains(id)) {
-        outline::number(items, &mut declarations);
-    }
-    (outlines, declarations)
-}
-
-/// `usage` decides in the `clear` libraries, and names do in the others.
-fn prune(crates: &Crates, graph: &Graph, clear: &BTreeSet<CrateId>, usage: &Usage) -> Crates {
-    let (mut outlines, declarations) = outline_libraries(crates, clear);
     let macros = MacroGraph::of(crates);
-    let effects = Effects::of(crates, &macros);
-    let calls: Vec<_> = outlines.iter_mut().flat_map(|(_, it)| outline::macro_calls(it)).collect();
-    let expand = |call: &Item| {
-        effects.expander.expand(Call::with_path(attributes::past_visibility(call.tokens))?)
+    let knowledge = Knowledge {
+        names: NameIndex::of(&libraries, &survey, crates, graph),
+        effects: Effects::of(&survey, &macros, &expander),
+        macros: &macros,
+        declarations,
+        report,
     };
-    let expansions: Vec<_> = calls.iter().map(|call| expand(call)).collect();
-    for (call, made) in calls.into_iter().zip(&expansions) {
-        call.made = made.as_ref().map(Item::all_in);
-    }
 
-    let names = Names::of(&outlines, crates, graph);
-    let mut rules =
-        Rules { solver: Solver::default(), names, effects: &effects, usage, declarations };
-    let Crates { program, libraries } = crates;
-    let start = rules.solver.piece(&program.inner, Region::Code);
-    rules.solver.rule(&[], Fact::Kept(start));
-    usage.roots.iter().for_each(|&item| rules.solver.rule(&[], Fact::Used(item)));
-    // The one method that the standard macros call without naming its trait.
-    for name in ["write", "writeln"] {
-        rules.solver.rule(&[Fact::Named(name)], Fact::Member("write_fmt"));
-    }
+    let mut solver = Solver::default();
+    rules::add_program(&mut solver, &crates.program, report);
     let mut plans = Vec::new();
-    for (id, items) in &outlines {
-        let edges = crates.ids().flat_map(|user| &graph[user].dependencies);
-        let known_as = edges.filter(|(_, target)| *target == id).map(|(name, _)| name.as_str());
-        plans.push((*id, rules.library(items, known_as, clear.contains(id))));
+    for library in &libraries {
+        let crate_names = names::crate_names(library.id, crates, graph);
+        plans.push(rules::add_library(&mut solver, library, &crate_names, &knowledge));
     }
+    let kept = solver.solve(report);
 
-    let known = rules.solver.solve(usage);
-    plans.retain(|(_, (root, _))| known.contains(&Fact::Kept(*root)));
-    let kept =
-        plans.iter().map(|(id, (_, parts))| (*id, plan::rebuild(&libraries[id], parts, &known)));
-    Crates { program: program.clone(), libraries: kept.collect() }
+    let mut pruned = Crates { program: crates.program.clone(), libraries: BTreeMap::new() };
+    for (library, plan) in libraries.iter().zip(&plans) {
+        if kept.contains(plan.root) {
+            pruned.libraries.insert(library.id, plan::rebuild(library.body, &plan.items, &kept));
+        }
+    }
+    pruned
 }

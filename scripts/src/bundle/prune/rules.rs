@@ -1,221 +1,266 @@
-//! When each kind of item is kept. Every rule errs towards keeping.
+//! States when each kind of item is kept. In doubt, a rule keeps the item.
+//!
+//! # Example
+//!
+//! ```text
+//! // The program                       // The library `geo`
+//! fn main() {                          pub mod shapes {
+//!     geo::shapes::Square(2).area();       pub struct Square(pub u32);
+//!     "ab".len();                          impl Square {
+//! }                                            pub fn area(&self) -> u32 { self.0 * self.0 }
+//!                                              pub fn len(&self) -> u32 { self.0 }
+//!                                          }
+//!                                          pub struct Circle;
+//!                                      }
+//! ```
+//!
+//! Each item becomes a *piece*, with rules that say when it is kept. These are the main ones:
+//!
+//! ```text
+//! Kept(main)
+//! Open(geo)     if Entered("geo")
+//! Open(shapes)  if Open(geo)    and Entered("shapes")
+//! Kept(Square)  if Open(shapes) and Named("Square")
+//! Kept(Circle)  if Open(shapes) and Named("Circle")
+//! Kept(area)    if Open(shapes) and Named("Square") and NamedAsMember("area")
+//! Kept(len)     if Open(shapes) and Named("Square") and NamedAsMember("len")
+//! ```
+//!
+//! The solver starts from `Kept(main)`. The names in a kept piece become facts, here
+//! `Entered("geo")`, `Entered("shapes")`, `Named("Square")`, `NamedAsMember("area")` and
+//! `NamedAsMember("len")`. So `Square`, `area` and `len` are kept, and their names become facts in
+//! turn. Nothing gives `Named("Circle")`, so `Circle` goes.
+//!
+//! `len` stayed only because `str` has a method of that name. In the second run, rustc reports which
+//! item each name means, and the rule for `len` is `Kept(len) if Used(len)`. Now `len` goes too.
+//!
+//! `facts.rs` explains each kind of fact. Each rule stands as a comment above its code.
 
-use super::effects::{self, Effects};
-use super::facts::{Fact, PieceId, Solver};
-use super::names::Names;
-use super::outline::{Declaration, Item};
-use super::plan::Plan;
-use super::usage::Usage;
-use crate::bundle::syntax::macros::{Call, Definition};
-use crate::bundle::syntax::{Kind, Region, Token, attributes, ends_with};
-use std::collections::HashSet;
+use super::context::{self, EnclosingCall, ItemContext, Knowledge};
+use super::facts::Fact::{
+    Entered, FunctionDefined, FunctionDefinedByMacro, HasKeptItem, Kept, ModuleKept, Named,
+    NamedAsMember, NamedAsModule, Open, Used, Word,
+};
+use super::facts::PieceId;
+use super::names::NameSet;
+use super::outline::{Item, ItemKind, LibraryOutline};
+use super::plan::{LibraryPlan, Plan};
+use super::solver::Solver;
+use super::usage::DraftReport;
+use super::{implementations, imports, macro_definitions};
+use crate::bundle::syntax::{Region, Token, attributes};
 
-pub struct Rules<'a> {
-    pub solver: Solver<'a>,
-    pub names: Names<'a>,
-    pub effects: &'a Effects<'a>,
-    pub usage: &'a Usage,
-    /// By [`ItemId`](super::outline::ItemId).
-    pub declarations: Vec<Declaration<'a>>,
+/// Adds the facts from which all others follow.
+pub fn add_program<'a>(solver: &mut Solver<'a>, program: &'a Token, report: &DraftReport) {
+    // Kept(program) always.
+    let piece = solver.add_piece(&program.inner, Region::Code);
+    solver.add_fact(Kept(piece));
+    // Used(item) always, if we cannot tell which code uses it.
+    for &item in report.used_from_unknown_places() {
+        solver.add_fact(Used(item));
+    }
+    // NamedAsMember("write_fmt") if Named("write") or Named("writeln"). It is the only method that
+    // the standard macros call without naming its trait.
+    solver.add_rule(NamedAsMember("write_fmt"), &[Named("write")]);
+    solver.add_rule(NamedAsMember("write_fmt"), &[Named("writeln")]);
 }
 
-/// Where an item stands.
-#[derive(Clone, Copy)]
-pub struct Scope<'a, 'b> {
-    pub root: PieceId,
-    pub module: PieceId,
-    /// The types and traits that this module defines on every platform.
-    pub own_types: &'b HashSet<&'a str>,
-    /// rustc has seen every use of this library.
-    pub is_clear: bool,
-    /// The macro call that makes the item. The bundle holds the call, and not the item.
-    pub maker: Option<(PieceId, &'a [Token])>,
+/// Adds the rules of a library, which other crates know by `crate_names`.
+pub fn add_library<'a>(
+    solver: &mut Solver<'a>,
+    library: &LibraryOutline<'a>,
+    crate_names: &[&'a str],
+    knowledge: &Knowledge<'a>,
+) -> LibraryPlan<'a> {
+    let root = solver.add_empty_piece();
+    for &name in crate_names {
+        // Kept(crate) if Entered(name), and Entered(name) if Kept(crate).
+        solver.add_rule(Kept(root), &[Entered(name)]);
+        solver.add_rule(Entered(name), &[Kept(root)]);
+    }
+    let context = ItemContext {
+        knowledge,
+        crate_root: root,
+        module: root,
+        module_types: &NameSet::default(),
+        fully_checked_by_rustc: library.fully_checked_by_rustc,
+        macro_call: None,
+    };
+    LibraryPlan { root, items: add_module_content(solver, &library.items, context) }
 }
 
-impl<'a> Rules<'a> {
-    /// Returns the piece that stands for the whole crate, and the plans of its items.
-    pub fn library(
-        &mut self,
-        items: &[Item<'a>],
-        known_as: impl Iterator<Item = &'a str>,
-        is_clear: bool,
-    ) -> (PieceId, Vec<Plan<'a>>) {
-        let root = self.solver.empty_piece();
-        for name in known_as {
-            self.solver.rule(&[Fact::Entered(name)], Fact::Kept(root));
-            self.solver.rule(&[Fact::Kept(root)], Fact::Entered(name));
-        }
-        let own_types = &HashSet::new();
-        (root, self.module(items, Scope { root, module: root, own_types, is_clear, maker: None }))
-    }
+/// Adds the `items` of the module that is `context.module`.
+fn add_module_content<'a>(
+    solver: &mut Solver<'a>,
+    items: &[Item<'a>],
+    context: ItemContext<'a, '_>,
+) -> Vec<Plan<'a>> {
+    // Kept(module) if HasKeptItem(module).
+    solver.add_rule(Kept(context.module), &[HasKeptItem(context.module)]);
+    // Open(module) if Kept(module).
+    solver.add_rule(Open(context.module), &[Kept(context.module)]);
 
-    fn module(&mut self, items: &[Item<'a>], scope: Scope<'a, '_>) -> Vec<Plan<'a>> {
-        self.solver.rule(&[Fact::Filled(scope.module)], Fact::Kept(scope.module));
-        self.solver.rule(&[Fact::Kept(scope.module)], Fact::Open(scope.module));
-        let everywhere = |item: &&Item| !attributes::has_leading(item.tokens, "cfg");
-        let made = items.iter().filter(everywhere).flat_map(|item| item.made.iter().flatten());
-        let types = items.iter().chain(made).filter(everywhere).filter(|item| item.is_nominal());
-        let own_types = &types.filter_map(Item::name).collect();
-        items.iter().map(|item| self.item(item, Scope { own_types, ..scope })).collect()
+    let mut module_types = NameSet::default();
+    collect_unconditional_types(items, &mut module_types);
+    let context = ItemContext { module_types: &module_types, ..context };
+    let mut plans = Vec::new();
+    for item in items {
+        plans.push(add_item(solver, item, context));
     }
-
-    /// A piece that keeps its module, and is itself kept when all `conditions` hold.
-    pub fn piece(&mut self, code: &'a [Token], scope: Scope, conditions: &[Fact<'a>]) -> PieceId {
-        let piece = self.solver.piece(code, Region::Code);
-        self.solver.rule(conditions, Fact::Kept(piece));
-        self.solver.rule(&[Fact::Kept(piece)], Fact::Filled(scope.module));
-        if let Some((call, _)) = scope.maker {
-            self.solver.rule(&[Fact::Kept(piece)], Fact::Kept(call));
-        }
-        piece
-    }
-
-    /// A [`piece`](Self::piece) of `item`. Where rustc knows its uses, those replace `by_name`.
-    fn named(
-        &mut self,
-        item: &Item<'a>,
-        code: &'a [Token],
-        scope: Scope,
-        by_name: &[Fact<'a>],
-    ) -> PieceId {
-        let Some(id) = item.id else { return self.piece(code, scope, by_name) };
-        let piece = self.piece(code, scope, &[Fact::Used(id)]);
-        self.solver.rule(&[Fact::Kept(piece)], Fact::Used(id));
-        piece
-    }
-
-    /// A [`named`](Self::named) piece that is also kept if its code does something without being called.
-    fn whole(&mut self, item: &Item<'a>, scope: Scope, by_name: &[Fact<'a>]) -> PieceId {
-        let piece = self.named(item, item.tokens, scope, by_name);
-        if effects::reaches_the_linker(item.tokens) {
-            self.solver.rule(&[], Fact::Kept(piece));
-        } else if item.made.is_none() && self.effects.may_implement_outer_type(item.tokens) {
-            self.solver.rule(&[Fact::Open(scope.root)], Fact::Kept(piece));
-        }
-        piece
-    }
-
-    /// An item inside the trait or `impl` that is `parent`.
-    pub fn member(
-        &mut self,
-        member: &Item<'a>,
-        parent: PieceId,
-        scope: Scope,
-        by_name: &[Fact<'a>],
-    ) -> Plan<'a> {
-        let piece = self.whole(member, scope, by_name);
-        self.solver.rule(&[Fact::Kept(piece)], Fact::Kept(parent));
-        Plan::Whole { piece, tokens: member.tokens }
-    }
-
-    fn item(&mut self, item: &Item<'a>, scope: Scope<'a, '_>) -> Plan<'a> {
-        let (open, crate_open) = (Fact::Open(scope.module), Fact::Open(scope.root));
-        let piece = match (&item.syntax, item.name()) {
-            (Some(syn::Item::Use(_)), _) => return self.imports(item, scope),
-            (Some(syn::Item::Impl(block)), _) => return self.implementation(item, block, scope),
-            (Some(syn::Item::Mod(_)), Some(name)) => return self.submodule(item, name, scope),
-            (Some(syn::Item::Trait(_)), Some(name)) => {
-                return self.definition_of_trait(item, name, scope);
-            }
-            (Some(syn::Item::Macro(_)), Some(name)) => {
-                return self.definition_of_macro(item, name, scope);
-            }
-            (Some(syn::Item::Macro(_)), None) => self.macro_call(item, scope),
-            (Some(syn::Item::Verbatim(_)) | None, _) => self.whole(item, scope, &[crate_open]),
-            (_, Some(name)) if name != "_" => self.whole(item, scope, &[open, Fact::Named(name)]),
-            (Some(syn::Item::Const(_)), _) => {
-                self.whole(item, scope, &[Fact::Filled(scope.module)])
-            }
-            _ => self.whole(item, scope, &[open]),
-        };
-        Plan::Whole { piece, tokens: item.tokens }
-    }
-
-    /// A call is kept when any item that it makes would be.
-    fn macro_call(&mut self, item: &Item<'a>, scope: Scope<'a, '_>) -> PieceId {
-        let Some(made) = &item.made else {
-            let call = Call::with_path(attributes::past_visibility(item.tokens));
-            let is_plain = call.is_some_and(|call| self.effects.is_plain_macro(call.name));
-            let visible = Fact::Open(if is_plain { scope.module } else { scope.root });
-            return self.whole(item, scope, &[visible]);
-        };
-        let never = Fact::Kept(self.solver.empty_piece());
-        let piece = self.whole(item, scope, &[never]);
-        for part in made {
-            self.item(part, Scope { maker: Some((piece, item.tokens)), ..scope });
-        }
-        piece
-    }
-
-    fn submodule(&mut self, item: &Item<'a>, name: &'a str, scope: Scope<'a, '_>) -> Plan<'a> {
-        // Every way to a module leads through its parent, even that of a re-export.
-        let piece = self.piece(&[], scope, &[Fact::Open(scope.module), Fact::Path(name)]);
-        self.solver.rule(&[Fact::Open(scope.module), Fact::Entered(name)], Fact::Open(piece));
-        self.solver.rule(&[Fact::Kept(piece)], Fact::ModuleKept(name));
-        let parts = self.module(&item.children, Scope { module: piece, ..scope });
-        Plan::Block { piece, tokens: item.tokens, parts }
-    }
-
-    fn definition_of_trait(&mut self, item: &Item<'a>, name: &'a str, scope: Scope) -> Plan<'a> {
-        let by_name = [Fact::Open(scope.module), Fact::Named(name)];
-        let piece = self.named(item, item.header(), scope, &by_name);
-        let parts = item.children.iter().map(|member| {
-            let used: Vec<_> = member.name().map(Fact::Member).into_iter().collect();
-            self.solver.rule(&used, Fact::Named(name));
-            // A method that nobody calls must stay if an `impl` that stays whole has it.
-            if let Some((id, method)) = member.id.zip(member.name()) {
-                self.solver.rule(&[Fact::Kept(piece), Fact::Implemented(method)], Fact::Used(id));
-                let by_macro = [Fact::Kept(piece), Fact::ImplementedByMacro, Fact::Word(method)];
-                self.solver.rule(&by_macro, Fact::Used(id));
-            }
-            let is_provided = matches!(member.syntax, Some(syn::Item::Fn(_)));
-            let mut by_name = vec![Fact::Kept(piece)];
-            by_name.extend(used.iter().filter(|_| is_provided));
-            self.member(member, piece, scope, &by_name)
-        });
-        Plan::Block { piece, tokens: item.tokens, parts: parts.collect() }
-    }
-
-    /// A macro is in scope by text as well as by path, so its module need not be open.
-    fn definition_of_macro(&mut self, item: &Item<'a>, name: &'a str, scope: Scope) -> Plan<'a> {
-        let piece = self.piece(&[], scope, &[Fact::Open(scope.root), Fact::Imported(name)]);
-        let head = attributes::past_visibility(item.tokens);
-        let arms = Definition::at(head).map_or(&[][..], |found| &found.arms.inner);
-        let is_known = scope.is_clear && scope.maker.is_none();
-        let parts = arms.split_inclusive(|token| token.is(";")).filter_map(|tokens| {
-            let template = &tokens.iter().rfind(|token| token.kind == Kind::Group)?.inner;
-            // rustc has accepted the program, so no call took an arm that only fails.
-            let only_fails = Call::at(template).is_some_and(|call| call.name == "compile_error");
-            if is_known
-                && (only_fails || [&head[2], &tokens[0]].iter().any(|it| self.usage.is_unused(it)))
-            {
-                return None;
-            }
-            let arm = self.solver.piece(template, Region::Template { exported: false });
-            let mut conditions = vec![Fact::Kept(piece)];
-            required_words(&tokens[0].inner, &mut conditions);
-            self.solver.rule(&conditions, Fact::Kept(arm));
-            Some(Plan::Whole { piece: arm, tokens })
-        });
-        let parts: Vec<_> = parts.collect();
-        if !parts.is_empty() {
-            self.solver.rule(&[Fact::Open(scope.root), Fact::Called(name)], Fact::Kept(piece));
-        }
-        Plan::Block { piece, tokens: item.tokens, parts }
-    }
+    plans
 }
 
-/// `macro_rules!` cannot make up identifiers, so an arm that demands an unseen word never matches.
-fn required_words<'a>(matcher: &'a [Token], found: &mut Vec<Fact<'a>>) {
-    for (index, token) in matcher.iter().enumerate() {
-        let before = &matcher[..index];
-        let is_fragment = index >= 3 && before[index - 3].is("$") && ends_with(before, &[":"]);
-        // After `$(..)` comes the separator, which a single repetition does without.
-        if ends_with(before, &["$"]) || ends_with(before, &["$", "("]) || is_fragment {
+/// Collects the names of the types and traits among `items` that no `#[cfg]` can remove.
+fn collect_unconditional_types<'a>(items: &[Item<'a>], types: &mut NameSet<'a>) {
+    for item in items {
+        if attributes::has_leading(item.tokens, "cfg") {
             continue;
         }
-        // A doc comment arrives as `#[doc = ..]` without the word ever being written.
-        found.extend(token.name().filter(|word| !matches!(*word, "doc" | "crate")).map(Fact::Word));
-        required_words(&token.inner, found);
+        if item.is_type_or_trait() {
+            types.extend(item.name);
+        }
+        if let Some(expansion) = &item.expansion {
+            collect_unconditional_types(expansion, types);
+        }
     }
+}
+
+fn add_item<'a>(
+    solver: &mut Solver<'a>,
+    item: &Item<'a>,
+    context: ItemContext<'a, '_>,
+) -> Plan<'a> {
+    match (&item.kind, item.name) {
+        (ItemKind::Use, _) => imports::add(solver, item, context),
+        (ItemKind::Impl(block), _) => implementations::add(solver, item, block, context),
+        (ItemKind::Module, Some(name)) => add_module(solver, item, name, context),
+        (ItemKind::Trait, Some(name)) => add_trait(solver, item, name, context),
+        (ItemKind::MacroDefinition, Some(name)) => {
+            macro_definitions::add(solver, item, name, context)
+        }
+        (ItemKind::MacroCall, _) => Plan::whole(add_macro_call(solver, item, context), item),
+        _ => Plan::whole(add_simple_item(solver, item, context), item),
+    }
+}
+
+/// Adds an item without parts, such as a function or a struct.
+fn add_simple_item<'a>(
+    solver: &mut Solver<'a>,
+    item: &Item<'a>,
+    context: ItemContext<'a, '_>,
+) -> PieceId {
+    let conditions = match (&item.kind, item.name) {
+        // Kept(item) if Open(crate), because we cannot tell what the item is.
+        (ItemKind::Unknown | ItemKind::MacroDefinition, _) => vec![Open(context.crate_root)],
+        // Kept(`const _`) if HasKeptItem(module).
+        (ItemKind::Constant, Some("_") | None) => vec![HasKeptItem(context.module)],
+        // Kept(item) if Open(module) and Named(name).
+        (_, Some(name)) => vec![Open(context.module), Named(name)],
+        // Kept(item) if Open(module). An `extern` block, for example, has no name of its own.
+        (_, None) => vec![Open(context.module)],
+    };
+    context.add_whole_item(solver, item, &conditions)
+}
+
+fn add_module<'a>(
+    solver: &mut Solver<'a>,
+    item: &Item<'a>,
+    name: &'a str,
+    context: ItemContext<'a, '_>,
+) -> Plan<'a> {
+    // Every way into a module leads through its parent, even the way of a re-export.
+    let parent_is_open = Open(context.module);
+    let piece = context.add_piece(solver, &[]);
+    // Kept(module) if Open(parent) and NamedAsModule(name).
+    solver.add_rule(Kept(piece), &[parent_is_open, NamedAsModule(name)]);
+    // Open(module) if Open(parent) and Entered(name).
+    solver.add_rule(Open(piece), &[parent_is_open, Entered(name)]);
+    // ModuleKept(name) if Kept(module).
+    solver.add_rule(ModuleKept(name), &[Kept(piece)]);
+
+    let inside = ItemContext { module: piece, ..context };
+    Plan::block(piece, item, add_module_content(solver, &item.children, inside))
+}
+
+fn add_macro_call<'a>(
+    solver: &mut Solver<'a>,
+    item: &Item<'a>,
+    context: ItemContext<'a, '_>,
+) -> PieceId {
+    let Some(expansion) = &item.expansion else {
+        return add_unexpanded_call(solver, item, context);
+    };
+    // Kept(call) if any item of its expansion is kept. `ItemContext::add_piece` adds those rules.
+    let piece = context.add_piece(solver, item.tokens);
+    context.keep_for_effects(solver, piece, item);
+    let macro_call = Some(EnclosingCall { piece, tokens: item.tokens });
+    for expanded_item in expansion {
+        add_item(solver, expanded_item, ItemContext { macro_call, ..context });
+    }
+    piece
+}
+
+/// Adds a macro call whose expansion we do not know.
+fn add_unexpanded_call<'a>(
+    solver: &mut Solver<'a>,
+    item: &Item<'a>,
+    context: ItemContext<'a, '_>,
+) -> PieceId {
+    if let Some(call) = item.macro_call()
+        && context.knowledge.effects.is_macro_without_effects(call.name)
+    {
+        // Kept(call) if Open(module).
+        context.add_whole_item(solver, item, &[Open(context.module)])
+    } else {
+        // Kept(call) if Open(crate), because the call may expand to an `impl`.
+        context.add_whole_item(solver, item, &[Open(context.crate_root)])
+    }
+}
+
+fn add_trait<'a>(
+    solver: &mut Solver<'a>,
+    item: &Item<'a>,
+    name: &'a str,
+    context: ItemContext<'a, '_>,
+) -> Plan<'a> {
+    // Kept(trait) if Open(module) and Named(name).
+    let piece = context.add_piece(solver, item.header());
+    context::keep_if_used(solver, piece, item, &[Open(context.module), Named(name)]);
+
+    let mut parts = Vec::new();
+    for member in &item.children {
+        match member.name {
+            // Named(trait) if NamedAsMember(member), as a method's call need not name its trait.
+            Some(member_name) => solver.add_rule(Named(name), &[NamedAsMember(member_name)]),
+            // Named(trait) always, as this member is a macro call that may define any method.
+            None => solver.add_fact(Named(name)),
+        }
+        parts.push(Plan::whole(add_trait_member(solver, member, piece, context), member));
+    }
+    Plan::block(piece, item, parts)
+}
+
+fn add_trait_member<'a>(
+    solver: &mut Solver<'a>,
+    member: &Item<'a>,
+    trait_piece: PieceId,
+    context: ItemContext<'a, '_>,
+) -> PieceId {
+    let trait_is_kept = Kept(trait_piece);
+    // A method that nobody calls must stay if it is implemented in code that we cannot prune.
+    if let Some(id) = member.id
+        && let Some(name) = member.name
+    {
+        // Used(method) if Kept(trait) and FunctionDefined(name).
+        solver.add_rule(Used(id), &[trait_is_kept, FunctionDefined(name)]);
+        // Used(method) if Kept(trait) and FunctionDefinedByMacro and Word(name).
+        solver.add_rule(Used(id), &[trait_is_kept, FunctionDefinedByMacro, Word(name)]);
+    }
+    let conditions = match (&member.kind, member.name) {
+        // Kept(method with a body) if Kept(trait) and NamedAsMember(name).
+        (ItemKind::Function, Some(name)) => vec![trait_is_kept, NamedAsMember(name)],
+        // Kept(any other member) if Kept(trait).
+        _ => vec![trait_is_kept],
+    };
+    context.add_member(solver, member, trait_piece, &conditions)
 }

@@ -1,8 +1,8 @@
-//! Examples of pruning by names, and of what rustc is trusted with. `tests/programs/pruning.txt`
+//! These tests show pruning by names, and when rustc is asked. `tests/programs/pruning.txt`
 //! has the cases that need the compiler.
 
-use super::platform::View;
 use super::*;
+use crate::bundle::graph::CrateId;
 use crate::bundle::syntax::assert_same_code;
 
 #[track_caller]
@@ -59,10 +59,10 @@ fn an_arm_goes_if_it_demands_a_word_that_nobody_passes() {
 #[test]
 fn rustc_is_asked_once_for_each_way_to_set_a_switch() {
     let crates = Crates::of("#[cfg(not(ONLINE_JUDGE))] fn main() {}", "");
-    let view = View::of(&crates, &Graph::example());
-    assert_eq!(view.clear, [CrateId::LIBRARY].into());
+    let coverage = CfgCoverage::of(&crates, &Graph::example());
+    assert_eq!(coverage.fully_checked_by_rustc, [CrateId::LIBRARY].into());
     let off = "-Cdebug-assertions=off";
-    assert_eq!(view.settings(), [vec![off, "--cfg=ONLINE_JUDGE"], vec![off]]);
+    assert_eq!(coverage.flag_combinations(), [vec![off, "--cfg=ONLINE_JUDGE"], vec![off]]);
 }
 
 #[test]
