@@ -1,57 +1,123 @@
-//! On seeded, generated programs, a bundle prints what Cargo's build does.
+//! Checks on seeded, generated programs that a bundle prints the same as Cargo's build.
 //!
-//! A program is a few modules, spread over libraries of three editions, and a function that uses a
-//! part of them. Its names come from small pools, so that they collide, and every optional piece is
-//! one that it would compile without: a `Drop`, an override, a shadowing method or constant.
+//! A program has a few modules in libraries of three editions, and statements that use a part of
+//! them. Its names come from short lists, so that they collide. It would still compile without any
+//! of its optional items, such as a `Drop`, an override or a shadowing method, but it would print
+//! something else.
 //!
-//! To save compiler runs, several programs share one workspace and one bundle. Each name ends in its
-//! program's seed, so that no program keeps another's code alive.
-//! `PSKIT_SEEDS=2000` runs more, and `PSKIT_SEEDS=17..18` just one.
+//! Several programs share one workspace and one bundle, which saves runs of the compiler. Each name
+//! ends in its program's seed, so that no program keeps the code of another. The templates below
+//! have three placeholders:
+//!
+//! | Placeholder | Is replaced by |
+//! |---|---|
+//! | `SEED` | The program's seed |
+//! | `NUM` | The number of the module |
+//! | `TYPE` | A way to spell the module's main type |
+//!
+//! `PSKIT_SEEDS=2000` makes the ignored test try more programs, and `PSKIT_SEEDS=17..18` just one.
 
 use crate::support::quick::{Quick, cargo_output};
 use crate::support::{Sandbox, in_parallel};
 use fastrand::Rng;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::ops::Range;
 
-const PROGRAMS_PER_BUNDLE: usize = 20;
-const MODULES: usize = 3;
-/// Each library depends on those before it.
-const EDITIONS: [u16; 3] = [2018, 2021, 2024];
-/// `§` stands for the seed, and `¶` for a module's number.
-const TYPES: [&str; 2] = ["Node§", "Table§"];
-const METHODS: [&str; 3] = ["len§", "cost§", "score§"];
-/// In a method that never runs, but has the name of one that may.
+const PROGRAMS_PER_BUNDLE: u64 = 20;
+const MODULES_PER_PROGRAM: usize = 3;
+/// There is one library for each edition, and each depends on those before it.
+const LIBRARY_EDITIONS: [&str; 3] = ["2018", "2021", "2024"];
+const TYPE_NAMES: [&str; 2] = ["Node_SEED", "Table_SEED"];
+const METHOD_NAMES: [&str; 3] = ["len_SEED", "cost_SEED", "score_SEED"];
+/// This word stands in methods that never run, but that have the names of methods that do.
 const DECOY: &str = "decoy";
 
-/// Functions that compile on every edition, and tell which one they were compiled on.
-const EDITION_TELLERS: [&str; 5] = [
+/// Each of these function bodies compiles on every edition, but its result depends on the edition.
+const EDITION_SENSITIVE_BODIES: [&str; 5] = [
     "let cell = std::cell::RefCell::new(vec![0; 0]);
      let held = if let Some(x) = cell.borrow().first() { *x } else { cell.try_borrow_mut().is_err() as usize };
      held",
     "let sum = [1u8].into_iter().map(|x| std::mem::size_of_val(&x)).sum(); sum",
     "let list: Box<[u8]> = Box::new([1]);
      let sum = list.into_iter().map(|x| std::mem::size_of_val(&x)).sum(); sum",
-    "let pair = (std::rc::Rc::new(0), Guard§); let take = move || drop(pair.0); take();
+    "let pair = (std::rc::Rc::new(0), Guard_SEED); let take = move || drop(pair.0); take();
      println!(\"taken\"); 0",
     "macro_rules! arm { ($p:pat) => { 1 }; ($($t:tt)*) => { 2 }; } arm!(1 | 2)",
 ];
 
-struct Program {
-    random: Rng,
-    /// Its share of each library.
-    libraries: [String; 3],
-    statements: String,
-    /// Each module so far, by the index of its library.
-    homes: Vec<usize>,
+/// A place for an `impl` where the pruner could overlook it.
+#[derive(Clone, Copy)]
+struct ImplPlace {
+    /// `IMPL` stands for the `impl`, and `UNIQUE` for a number that no other place has.
+    surroundings: &'static str,
+    /// This is how the `impl` spells its type there.
+    spelling: &'static str,
 }
 
-impl Program {
-    fn generate(seed: u64) -> Self {
-        let (libraries, statements, homes) = Default::default();
-        let mut program = Program { random: Rng::with_seed(seed), libraries, statements, homes };
-        (0..MODULES).for_each(|_| program.add_module());
-        for text in program.libraries.iter_mut().chain([&mut program.statements]) {
-            *text = text.replace('§', &format!("_{seed}"));
+const IMPL_PLACES: [ImplPlace; 8] = [
+    ImplPlace { surroundings: "mod sideUNIQUE { IMPL }", spelling: "super::TYPE" },
+    ImplPlace {
+        surroundings: "mod sideUNIQUE { type AliasUNIQUE = crate::mNUM_SEED::TYPE; IMPL }",
+        spelling: "AliasUNIQUE",
+    },
+    ImplPlace {
+        surroundings: "mod sideUNIQUE { use super::TYPE as OtherUNIQUE; IMPL }",
+        spelling: "OtherUNIQUE",
+    },
+    ImplPlace { surroundings: "fn idleUNIQUE() { IMPL }", spelling: "TYPE" },
+    ImplPlace {
+        surroundings: "macro_rules! makeUNIQUE { ($t:ty) => { IMPL } } makeUNIQUE!(TYPE);",
+        spelling: "$t",
+    },
+    ImplPlace {
+        surroundings: "mod sideUNIQUE {
+            pub struct SpareUNIQUE;
+            macro_rules! eachUNIQUE { ($($t:ty),*) => { $(IMPL)* } }
+            eachUNIQUE!(SpareUNIQUE, super::TYPE);
+        }",
+        spelling: "$t",
+    },
+    ImplPlace {
+        surroundings: "mod sideUNIQUE {
+            macro_rules! passUNIQUE { ($label:ident: $item:item) => { $item } }
+            passUNIQUE!(label: IMPL);
+        }",
+        spelling: "super::TYPE",
+    },
+    ImplPlace {
+        surroundings: "mod sideUNIQUE {
+            macro_rules! peelUNIQUE {
+                (never) => {};
+                ([$($inner:tt)*]) => { peelUNIQUE!($($inner)*); };
+                ($t:ident) => { IMPL };
+            }
+            peelUNIQUE!([[TYPE]]);
+        }",
+        spelling: "super::$t",
+    },
+];
+
+struct GeneratedProgram {
+    seed: u64,
+    random: Rng,
+    /// This is the program's part of each library.
+    library_code: [String; 3],
+    /// These statements go into `main`.
+    statements: String,
+    /// This has the index of the library of each module so far.
+    library_of_module: Vec<usize>,
+}
+
+impl GeneratedProgram {
+    fn new(seed: u64) -> Self {
+        let mut program = GeneratedProgram {
+            seed,
+            random: Rng::with_seed(seed),
+            library_code: Default::default(),
+            statements: String::new(),
+            library_of_module: Vec::new(),
+        };
+        for _ in 0..MODULES_PER_PROGRAM {
+            program.add_module();
         }
         program
     }
@@ -60,186 +126,234 @@ impl Program {
         choices[self.random.usize(..choices.len())].clone()
     }
 
-    /// `item` in one of the places where an `impl` can hide, with its type in place of `@`.
-    fn hide(&mut self, kind: &str, item: &str) -> String {
-        let id = format!("{}§", self.random.u32(..));
-        let of = |name: &str| item.replace('@', name);
-        match self.random.usize(..11) {
-            0 => format!("mod side{id} {{ {} }}", of(&format!("super::{kind}"))),
-            1 => format!(
-                "mod side{id} {{ type Alias{id} = crate::m¶§::{kind}; {} }}",
-                of(&format!("Alias{id}"))
-            ),
-            2 => format!(
-                "mod side{id} {{ use super::{kind} as Other{id}; {} }}",
-                of(&format!("Other{id}"))
-            ),
-            3 => format!("fn idle{id}() {{ {} }}", of(kind)),
-            4 => format!(
-                "macro_rules! make{id} {{ ($t:ty) => {{ {} }} }} make{id}!({kind});",
-                of("$t")
-            ),
-            5 => format!(
-                "mod side{id} {{ pub struct Spare{id};
-                    macro_rules! each{id} {{ ($($t:ty),*) => {{ $({})* }} }}
-                    each{id}!(Spare{id}, super::{kind}); }}",
-                of("$t")
-            ),
-            6 => format!(
-                "mod side{id} {{
-                    macro_rules! pass{id} {{ ($label:ident: $item:item) => {{ $item }} }}
-                    pass{id}!(label: {}); }}",
-                of(&format!("super::{kind}"))
-            ),
-            7 => format!(
-                "mod side{id} {{
-                    macro_rules! peel{id} {{
-                        (never) => {{}};
-                        ([$($inner:tt)*]) => {{ peel{id}!($($inner)*); }};
-                        ($t:ident) => {{ {} }};
-                    }}
-                    peel{id}!([[{kind}]]); }}",
-                of("super::$t")
-            ),
-            _ => of(kind),
+    /// Joins about half of the `lines`.
+    fn pick_some(&mut self, lines: &[String]) -> String {
+        let mut text = String::new();
+        for line in lines {
+            if self.random.bool() {
+                text += line;
+                text += "\n";
+            }
         }
-    }
-
-    /// A type that derefs to another, a trait, and a twin, which all have the same methods.
-    fn items(&mut self, kind: &str) -> String {
-        let methods = |visibility: &str, body: &str| {
-            METHODS
-                .map(|name| format!("{visibility} fn {name}(&self) -> usize {{ {body} }}"))
-                .concat()
-        };
-        let mut items = format!(
-            "pub struct {kind}; pub struct Base§; pub struct Twin§; struct Guard§;
-            impl Drop for Guard§ {{ fn drop(&mut self) {{ println!(\"guard\") }} }}
-            impl std::ops::Deref for {kind} {{ type Target = Base§; fn deref(&self) -> &Base§ {{ &Base§ }} }}
-            impl Base§ {{ {} }}
-            impl Twin§ {{ pub fn own§(&self) -> usize {{ 6 }} {} }}
-            pub trait Weigh¶§ {{ const BASE§: usize = 1; {} }}
-            mod defaults§ {{ pub const LIMIT§: usize = 3; pub fn step§() -> usize {{ 4 }} }}
-            pub use self::defaults§::*;\n",
-            methods("pub", "5"),
-            methods("pub", &format!("{DECOY:?}.len()")),
-            methods("", "Self::BASE§"),
-        );
-        let (value, method) = (self.random.u8(100..), self.pick(&METHODS));
-        let visibility = self.pick(&["pub", "pub", "pub(crate)"]);
-        let overrides = [
-            String::new(),
-            "const BASE§: usize = 50;".to_owned(),
-            format!("fn {}(&self) -> usize {{ 60 }}", self.pick(&METHODS)),
-        ];
-        let weigh = format!("impl crate::m¶§::Weigh¶§ for @ {{ {} }}", self.pick(&overrides));
-        items += &self.hide(kind, &weigh);
-        let optional = [
-            self.hide(kind, "impl Drop for @ { fn drop(&mut self) { println!(\"drop ¶\") } }"),
-            self.hide(
-                kind,
-                &format!("impl @ {{ {visibility} fn {method}(&self) -> usize {{ {value} }} }}"),
-            ),
-            self.hide(kind, "impl crate::m¶§::Weigh¶§ for &@ { const BASE§: usize = 70; }"),
-            format!("pub const LIMIT§: usize = {value};"),
-            format!("pub fn step§() -> usize {{ {value} }}"),
-        ];
-        items.extend(optional.iter().filter(|_| self.random.bool()).map(|it| format!("\n{it}")));
-        items
+        text
     }
 
     fn add_module(&mut self) {
-        let (index, home, kind) = (self.homes.len(), self.random.usize(..3), self.pick(&TYPES));
-        let earlier = match self.homes.iter().enumerate().rfind(|&(_, &other)| other <= home) {
-            Some((earlier, &other)) if other == home => format!("crate::m{earlier}§::report§()"),
-            Some((earlier, &other)) => format!("on{}::m{earlier}§::report§()", EDITIONS[other]),
-            None => "0".to_owned(),
+        let library = self.random.usize(..LIBRARY_EDITIONS.len());
+        let type_name = self.pick(&TYPE_NAMES);
+        let module = self.module(library);
+        let statements = self.statements_using_module(library);
+
+        let number = self.library_of_module.len().to_string();
+        let seed = self.seed.to_string();
+        let fill_in = |template: &str| {
+            template.replace("TYPE", type_name).replace("NUM", &number).replace("SEED", &seed)
         };
-        let module = format!(
-            "pub mod m¶§ {{
-                {}
-                pub fn edition§() -> usize {{ {} }}
-                pub fn report§() -> String {{
-                    let own = {kind}.{}();
-                    format!(\"{{LIMIT§}} {{own}} {{}}\", {earlier})
-                }}
-                pub fn generic§<T: Weigh¶§>(value: T) -> usize {{ value.{}() }}
-                #[macro_export] macro_rules! call¶§ {{
-                    (twice) => {{ 2 * $crate::m¶§::step§() }};
-                    (. $method:ident) => {{ $crate::m¶§::{kind}.$method() }};
-                    ($function:ident) => {{ $crate::m¶§::$function() }};
-                }}
-            }}
-            pub mod prelude¶§ {{ pub use crate::m¶§::Weigh¶§ as _; }}\n",
-            self.items(kind),
-            self.pick(&EDITION_TELLERS),
-            self.pick(&METHODS),
-            self.pick(&METHODS),
-        );
-        self.libraries[home] += &module.replace('¶', &index.to_string());
-        self.homes.push(home);
-        let library = format!("on{}", EDITIONS[home]);
-        let uses = self.uses(&library, kind);
-        self.statements += &uses.replace('¶', &index.to_string());
+        self.library_code[library] += &fill_in(&module);
+        self.statements += &fill_in(&statements);
+        self.library_of_module.push(library);
     }
 
-    fn uses(&mut self, library: &str, kind: &str) -> String {
-        let module = format!("{library}::m¶§");
-        let import = self.pick(&["m¶§::*", "m¶§::Weigh¶§ as _", "prelude¶§::*", "m¶§::Base§"]);
-        let (borrow, method) = (self.pick(&["", "&", "&&"]), self.pick(&METHODS));
-        let call = self.pick(&["twice", "step§", "report§", ".len§", ".cost§"]);
-        let values = [
-            format!("{{ use {library}::{import}; ({borrow}{module}::{kind}).{method}() }}"),
-            format!("{module}::report§()"),
-            format!("{module}::edition§()"),
-            format!("{module}::generic§({module}::{kind})"),
-            format!("{module}::Twin§.own§()"),
-            format!("{library}::call¶§!({call})"),
+    fn module(&mut self, library: usize) -> String {
+        let fixed_items = fixed_items();
+        let random_items = self.random_items();
+        let edition_body = self.pick(&EDITION_SENSITIVE_BODIES);
+        let own_method = self.pick(&METHOD_NAMES);
+        let generic_method = self.pick(&METHOD_NAMES);
+        let earlier_report = self.call_of_earlier_module(library);
+        format!(
+            "pub mod mNUM_SEED {{
+                {fixed_items}
+                {random_items}
+                pub fn edition_SEED() -> usize {{ {edition_body} }}
+                pub fn report_SEED() -> String {{
+                    let own = TYPE.{own_method}();
+                    format!(\"{{LIMIT_SEED}} {{own}} {{}}\", {earlier_report})
+                }}
+                pub fn generic_SEED<T: WeighNUM_SEED>(value: T) -> usize {{ value.{generic_method}() }}
+                #[macro_export] macro_rules! callNUM_SEED {{
+                    (twice) => {{ 2 * $crate::mNUM_SEED::step_SEED() }};
+                    (. $method:ident) => {{ $crate::mNUM_SEED::TYPE.$method() }};
+                    ($function:ident) => {{ $crate::mNUM_SEED::$function() }};
+                }}
+            }}
+            pub mod preludeNUM_SEED {{ pub use crate::mNUM_SEED::WeighNUM_SEED as _; }}\n"
+        )
+    }
+
+    /// Returns a call into the latest module that code in `library` can reach, or a constant.
+    fn call_of_earlier_module(&self, library: usize) -> String {
+        for (number, &other_library) in self.library_of_module.iter().enumerate().rev() {
+            if other_library == library {
+                return format!("crate::m{number}_SEED::report_SEED()");
+            }
+            if other_library < library {
+                return format!("{}::m{number}_SEED::report_SEED()", library_name(other_library));
+            }
+        }
+        "0".to_owned()
+    }
+
+    /// Returns the `impl` of the module's trait, and some items that change what a name means.
+    fn random_items(&mut self) -> String {
+        let overridden = self.pick(&METHOD_NAMES);
+        let overrides = self.pick(&[
+            String::new(),
+            "const BASE_SEED: usize = 50;".to_owned(),
+            format!("fn {overridden}(&self) -> usize {{ 60 }}"),
+        ]);
+        let trait_impl = format!("impl crate::mNUM_SEED::WeighNUM_SEED for TYPE {{ {overrides} }}");
+
+        let value = self.random.u8(100..);
+        let method = self.pick(&METHOD_NAMES);
+        let visibility = self.pick(&["pub", "pub", "pub(crate)"]);
+        let shadowing_method =
+            format!("impl TYPE {{ {visibility} fn {method}(&self) -> usize {{ {value} }} }}");
+        let optional_items = [
+            self.place_impl("impl Drop for TYPE { fn drop(&mut self) { println!(\"drop NUM\") } }"),
+            self.place_impl(&shadowing_method),
+            self.place_impl(
+                "impl crate::mNUM_SEED::WeighNUM_SEED for &TYPE { const BASE_SEED: usize = 70; }",
+            ),
+            format!("pub const LIMIT_SEED: usize = {value};"),
+            format!("pub fn step_SEED() -> usize {{ {value} }}"),
         ];
-        // Outside macros, where the pruner is at its most precise.
-        values.iter().filter(|_| self.random.bool()).map(|it| format!("show({it});\n")).collect()
+        format!("{}\n{}", self.place_impl(&trait_impl), self.pick_some(&optional_items))
+    }
+
+    /// Puts an `impl` into one of the [`IMPL_PLACES`], or sometimes leaves it as it is.
+    fn place_impl(&mut self, implementation: &str) -> String {
+        if self.random.u8(..4) == 0 {
+            return implementation.to_owned();
+        }
+        let place = self.pick(&IMPL_PLACES);
+        let unique = format!("{}_SEED", self.random.u32(..));
+        let respelt = implementation.replace("TYPE", place.spelling);
+        place.surroundings.replace("IMPL", &respelt).replace("UNIQUE", &unique)
+    }
+
+    /// The statements call `show` and not `println!`, as the pruner is most precise outside macros.
+    fn statements_using_module(&mut self, library: usize) -> String {
+        let library = library_name(library);
+        let module = format!("{library}::mNUM_SEED");
+        let import = self.pick(&[
+            "mNUM_SEED::*",
+            "mNUM_SEED::WeighNUM_SEED as _",
+            "preludeNUM_SEED::*",
+            "mNUM_SEED::Base_SEED",
+        ]);
+        let borrow = self.pick(&["", "&", "&&"]);
+        let method = self.pick(&METHOD_NAMES);
+        let argument = self.pick(&["twice", "step_SEED", "report_SEED", ".len_SEED", ".cost_SEED"]);
+        self.pick_some(&[
+            format!("show({{ use {library}::{import}; ({borrow}{module}::TYPE).{method}() }});"),
+            format!("show({module}::report_SEED());"),
+            format!("show({module}::edition_SEED());"),
+            format!("show({module}::generic_SEED({module}::TYPE));"),
+            format!("show({module}::Twin_SEED.own_SEED());"),
+            format!("show({library}::callNUM_SEED!({argument}));"),
+        ])
     }
 }
 
-/// Returns how many decoys the bundle still holds.
-fn check(seeds: &[u64]) -> usize {
-    let programs: Vec<_> = seeds.iter().map(|&seed| Program::generate(seed)).collect();
-    let (sandbox, mut dependencies) = (Sandbox::new(), "[dependencies]\n".to_owned());
-    for (index, edition) in EDITIONS.iter().enumerate() {
-        let source: String = programs.iter().map(|it| it.libraries[index].as_str()).collect();
-        sandbox.package(&format!("on{edition}"), &edition.to_string(), &dependencies);
-        sandbox.write(&format!("on{edition}/src/lib.rs"), source);
-        dependencies += &format!("on{edition} = {{ path = \"../on{edition}\" }}\n");
+/// Returns the items that every module has. The main type derefs to `Base`, and `Base`, `Twin` and
+/// the trait all have the same methods.
+fn fixed_items() -> String {
+    let base_methods = methods("pub", "5");
+    let decoy_methods = methods("pub", &format!("{DECOY:?}.len()"));
+    let trait_methods = methods("", "Self::BASE_SEED");
+    format!(
+        "pub struct TYPE; pub struct Base_SEED; pub struct Twin_SEED; struct Guard_SEED;
+        impl Drop for Guard_SEED {{ fn drop(&mut self) {{ println!(\"guard\") }} }}
+        impl std::ops::Deref for TYPE {{
+            type Target = Base_SEED;
+            fn deref(&self) -> &Base_SEED {{ &Base_SEED }}
+        }}
+        impl Base_SEED {{ {base_methods} }}
+        impl Twin_SEED {{ pub fn own_SEED(&self) -> usize {{ 6 }} {decoy_methods} }}
+        pub trait WeighNUM_SEED {{ const BASE_SEED: usize = 1; {trait_methods} }}
+        mod defaults_SEED {{ pub const LIMIT_SEED: usize = 3; pub fn step_SEED() -> usize {{ 4 }} }}
+        pub use self::defaults_SEED::*;"
+    )
+}
+
+/// Returns one method for each of the [`METHOD_NAMES`].
+fn methods(visibility: &str, body: &str) -> String {
+    let mut text = String::new();
+    for name in METHOD_NAMES {
+        text += &format!("{visibility} fn {name}(&self) -> usize {{ {body} }}");
     }
-    let edition = ["2021", "2024"][seeds[0] as usize / PROGRAMS_PER_BUNDLE % 2];
-    let run = |(seed, program): (&u64, &Program)| {
-        format!("show(\"seed {seed}\");\n{}", program.statements)
-    };
-    let body: String = seeds.iter().zip(&programs).map(run).collect();
+    text
+}
+
+fn library_name(library: usize) -> String {
+    format!("on{}", LIBRARY_EDITIONS[library])
+}
+
+/// Writes the libraries, and a package named `program` that runs all the `programs`.
+fn write_workspace(programs: &[GeneratedProgram], edition: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    let mut dependencies = "[dependencies]\n".to_owned();
+    for (library, library_edition) in LIBRARY_EDITIONS.iter().enumerate() {
+        let name = library_name(library);
+        let mut source = String::new();
+        for program in programs {
+            source += &program.library_code[library];
+        }
+        sandbox.package(&name, library_edition, &dependencies);
+        sandbox.write(&format!("{name}/src/lib.rs"), source);
+        dependencies += &format!("{name} = {{ path = \"../{name}\" }}\n");
+    }
+
+    let mut body = String::new();
+    for program in programs {
+        body += &format!("show(\"seed {}\");\n{}", program.seed, program.statements);
+    }
     let show = "fn show(value: impl std::fmt::Display) { println!(\"{value}\") }";
     sandbox.package("program", edition, &dependencies);
     sandbox.write("program/src/main.rs", format!("{show}\nfn main() {{\n{body}}}"));
+    sandbox
+}
+
+/// Puts the programs of these seeds into one bundle, and compares it with Cargo's build.
+fn check_bundle(seeds: Range<u64>) {
+    let programs: Vec<_> = seeds.clone().map(GeneratedProgram::new).collect();
+    // The edition depends on the seed, so that a failing program can be run again alone.
+    let bundle_number = seeds.start / PROGRAMS_PER_BUNDLE;
+    let edition = if bundle_number.is_multiple_of(2) { "2021" } else { "2024" };
+    let sandbox = write_workspace(&programs, edition);
 
     let expected = cargo_output(&sandbox, "program", "");
     let bundled = sandbox.pskit(&["bundle", "program"]).exits(0);
     assert!(!bundled.stderr.contains("warning"), "seeds {seeds:?}: {}", bundled.stderr);
     let printed = Quick::compile(&bundled.stdout, edition).run("").exits(0).stdout;
-    for (printed, expected) in printed.split("seed ").zip(expected.split("seed ")) {
-        assert_eq!(printed, expected, "the first line is the seed");
+    for (printed_part, expected_part) in printed.split("seed ").zip(expected.split("seed ")) {
+        assert_eq!(printed_part, expected_part, "the first line is the seed");
     }
     assert_eq!(printed, expected);
-    bundled.stdout.matches(DECOY).count()
+    // Only rustc can tell a decoy from the other methods of its name, so this shows that it was asked.
+    assert!(!bundled.stdout.contains(DECOY), "seeds {seeds:?}: an unused method was kept");
+}
+
+/// Reads `PSKIT_SEEDS`, which is `END` or `START..END`.
+fn seeds_from_environment() -> Option<Range<u64>> {
+    let text = std::env::var("PSKIT_SEEDS").ok()?;
+    let (start, end) = text.split_once("..").unwrap_or(("0", &text));
+    Some(start.parse().unwrap()..end.parse().unwrap())
 }
 
 #[test]
-fn a_bundle_prints_what_cargos_build_does() {
-    let range = std::env::var("PSKIT_SEEDS").unwrap_or((2 * PROGRAMS_PER_BUNDLE).to_string());
-    let (first, end) = range.split_once("..").unwrap_or(("0", &range));
-    let seeds: Vec<u64> = (first.parse().unwrap()..end.parse().unwrap()).collect();
-    let kept = AtomicUsize::new(0);
-    in_parallel(&seeds.chunks(PROGRAMS_PER_BUNDLE).collect::<Vec<_>>(), |seeds| {
-        kept.fetch_add(check(seeds), Relaxed);
-    });
-    // Only the compiler can tell a decoy from its namesakes, so this shows that it was asked.
-    assert_eq!(kept.into_inner(), 0, "of {} decoys", seeds.len() * MODULES * METHODS.len());
+fn a_bundle_of_a_few_programs_prints_what_cargos_build_does() {
+    check_bundle(0..8);
+}
+
+#[test]
+#[ignore = "slow; .ci/run runs it"]
+fn bundles_of_many_programs_print_what_cargos_builds_do() {
+    let seeds = seeds_from_environment().unwrap_or(0..3 * PROGRAMS_PER_BUNDLE);
+    let mut batches = Vec::new();
+    for start in seeds.clone().step_by(PROGRAMS_PER_BUNDLE as usize) {
+        batches.push(start..seeds.end.min(start + PROGRAMS_PER_BUNDLE));
+    }
+    in_parallel(&batches, |batch| check_bundle(batch.clone()));
 }
