@@ -6,6 +6,7 @@ mod cli;
 mod commands;
 mod desktop;
 mod files;
+mod helper;
 mod import;
 mod judge;
 mod problem;

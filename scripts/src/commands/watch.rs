@@ -1,6 +1,7 @@
 //! `test --watch`. It polls: that works the same on every system, network drive and editor.
 
 use super::{Outcome, test};
+use crate::helper::RefereeFiles;
 use crate::problem::Problem;
 use crate::problem::settings::SettingsFile;
 use crate::problem::source::Chosen;
@@ -62,8 +63,10 @@ fn foreseen(args: &test::Args) -> Result<BTreeSet<PathBuf>> {
         add_manifests(source.home(), &mut paths);
         paths.insert(source.file.clone());
         let Ok(problem) = Problem::load(source) else { continue };
-        let helpers = problem.settings.checker.iter().chain(&problem.settings.interactor);
-        paths.extend(helpers.map(|file| problem.dir.join(file)).chain([problem.samples_dir()]));
+        paths.insert(problem.samples_dir());
+        if let Ok(referees) = RefereeFiles::find(&workspace, &problem) {
+            paths.extend(referees.source_paths());
+        }
     }
     Ok(paths)
 }

@@ -3,6 +3,7 @@
 use super::text::Text;
 use crate::bundle::Bundle;
 use crate::files;
+use crate::helper::Helper;
 use crate::judge::compare::is_continuation;
 use crate::judge::protocol::PANIC_MARK;
 use crate::terminal::visible;
@@ -22,6 +23,14 @@ const BACKTRACE_ADVICE: &str =
 /// Returns the [`last_lines`] of the standard error of a program that was built from `bundle`.
 pub fn stderr_tail(stderr: &str, bundle: &Bundle) -> String {
     last_lines(&bundle.relocate(stderr, SOURCE_NAME))
+}
+
+/// Returns the [`last_lines`] of a helper's standard error. Only a Rust helper has a bundle.
+pub fn helper_stderr_tail(stderr: &str, helper: &Helper) -> String {
+    match &helper.bundle {
+        Some(bundle) => stderr_tail(stderr, bundle),
+        None => last_lines(stderr),
+    }
 }
 
 /// Returns the last lines of standard error. If a panic begins above them, it starts there instead.

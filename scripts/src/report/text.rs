@@ -55,7 +55,7 @@ impl Text {
         &self.0
     }
 
-    pub(super) fn without_colours(&self) -> String {
+    pub fn without_colours(&self) -> String {
         anstream::adapter::strip_str(&self.0).to_string()
     }
 }

@@ -67,6 +67,13 @@ pub fn case_line(name: &str, judged: &Judgement) -> Text {
     CaseTable::new([name]).row(name, judged)
 }
 
+/// Returns an indented line that says how the cases are judged.
+pub fn judging_note(note: &str) -> Text {
+    let mut text = Text::default();
+    text.line(format!("  {}", visible::message(note)));
+    text
+}
+
 fn badge(verdict: Verdict) -> String {
     let style = match verdict {
         Verdict::Accepted => GOOD,

@@ -1,68 +1,85 @@
-//! Everything that `stress` builds.
+//! Builds the programs of a stress test.
 
-use crate::builder::{BuildError, Builder, Program};
-use crate::files;
-use crate::judge::protocol::Run;
-use crate::problem::Problem;
-use crate::report::streams;
+use super::plan::StressPlan;
+use crate::builder::{BuildError, Program};
+use crate::helper::{Helper, HelperBuilder, HelperFile, Provider};
+use crate::report;
 use crate::testing::solution::BuiltSolution;
 use crate::toolchain::compile::Profile;
-use anyhow::{Result, anyhow, ensure};
-use std::path::PathBuf;
+use anyhow::{Result, anyhow};
+use std::thread::ScopedJoinHandle;
 
-pub struct Programs {
-    /// As the judge compiles it. Only its output is judged.
-    pub contestant: BuiltSolution,
-    /// With overflow checks. It only must not panic.
+/// Holds the programs that every run needs. The others are built when they are first needed.
+pub struct Programs<'a> {
+    pub helpers: HelperBuilder<'a>,
+    /// This is compiled as the judge compiles it. Only its output is judged.
+    pub built: BuiltSolution,
+    /// This has overflow checks. It is run only to see whether it panics.
     pub checked: Program,
-    pub generator: Helper,
-    /// An interactor needs none.
-    pub reference: Option<Helper>,
+    pub generators: Vec<Helper>,
 }
 
-pub struct Helper {
-    /// Such as "the generator stress/generate.rs".
-    pub name: String,
-    pub program: Program,
-}
-
-impl Helper {
-    pub fn complaint(&self, run: &Run) -> String {
-        let stderr = streams::stderr_tail(&run.stderr, &self.program.bundle);
-        format!("{} {}\n{stderr}", self.name, run.ending()).trim_end().to_owned()
-    }
-}
-
-impl Programs {
-    pub fn build(builder: &Builder, problem: &Problem) -> Result<Self, BuildError> {
-        let find = |title: &'static str, name: &str| {
-            let file = problem.stress_dir().join(name);
-            ensure!(
-                file.is_file(),
-                "the {title} {} is missing; `new {} --stress` adds one",
-                files::display_from_cwd(&file),
-                problem.selector()
-            );
-            anyhow::Ok((title, file))
-        };
-        let generator = find("generator", "generate.rs")?;
-        let needs_reference = problem.settings.interactor.is_none();
-        let reference = needs_reference.then(|| find("reference", "naive.rs")).transpose()?;
-        let build = |(title, file): (&str, PathBuf)| {
-            let name = format!("the {title} {}", files::display_relative(&file, &problem.dir));
-            builder.helper(problem, title, &file).map(|program| Helper { name, program })
-        };
+impl<'a> Programs<'a> {
+    /// Builds them side by side. It also returns the first reference, or why that cannot be built.
+    pub fn build(
+        helpers: HelperBuilder<'a>,
+        plan: &StressPlan,
+    ) -> Result<(Self, Option<Result<Helper>>), BuildError> {
+        let HelperBuilder { builder, problem } = helpers;
         std::thread::scope(|scope| {
-            let generator = scope.spawn(|| build(generator));
-            let reference = scope.spawn(|| reference.map(build).transpose());
+            let start = |file| scope.spawn(move || helpers.build(file));
+            let generators: Vec<_> = plan.generators.iter().map(start).collect();
+            let reference = plan.references.first().map(start);
             let checked = scope.spawn(|| builder.solution(problem, Profile::Checked));
-            let crashed = |_| anyhow!("a build crashed");
-            Ok(Programs {
-                contestant: BuiltSolution::build(builder, problem, Profile::Judge)?,
-                checked: checked.join().map_err(crashed)??,
-                generator: generator.join().map_err(crashed)??,
-                reference: reference.join().map_err(crashed)??,
-            })
+            let programs = Programs {
+                helpers,
+                built: BuiltSolution::build(builder, problem, Profile::Judge)?,
+                checked: joined(checked)?,
+                generators: working_generators(generators.into_iter().map(joined).collect())?,
+            };
+            Ok((programs, reference.map(joined)))
         })
     }
+
+    /// Builds a helper that the test can do without. If it is the collection's, the user cannot be
+    /// asked to mend it, so a failure is only a warning.
+    pub fn build_optional(&self, file: &HelperFile) -> Result<Option<Helper>> {
+        match self.helpers.build(file) {
+            Ok(helper) => Ok(Some(helper)),
+            Err(error) if file.provider == Provider::Collection => {
+                warn_of_skipped(&error);
+                Ok(None)
+            }
+            Err(error) => Err(error),
+        }
+    }
+}
+
+/// Waits for a thread, and passes its panic on.
+pub fn joined<T>(thread: ScopedJoinHandle<T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+/// Leaves out the generators that cannot be built, unless none would be left.
+fn working_generators(builds: Vec<Result<Helper>>) -> Result<Vec<Helper>> {
+    let mut generators = Vec::new();
+    let mut errors = Vec::new();
+    for build in builds {
+        match build {
+            Ok(generator) => generators.push(generator),
+            Err(error) => errors.push(error),
+        }
+    }
+    if generators.is_empty() && !errors.is_empty() {
+        let messages: Vec<_> = errors.iter().map(|error| format!("{error:#}")).collect();
+        return Err(anyhow!(messages.join("\n")));
+    }
+    for error in &errors {
+        warn_of_skipped(error);
+    }
+    Ok(generators)
+}
+
+fn warn_of_skipped(error: &anyhow::Error) {
+    report::warn(&format!("a helper is skipped: {error:#}"));
 }

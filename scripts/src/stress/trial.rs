@@ -1,175 +1,233 @@
-//! One input through the generator, the reference and the solution.
+//! Takes one input through the generator, the reference and the solution.
 
-use super::programs::{Helper, Programs};
+use super::programs::Programs;
+use super::recipe::{self, Draw, InputRecipe, Randomness};
+use super::reference::Reference;
+use crate::helper::Helper;
 use crate::judge::protocol::{Launch, Run};
 use crate::judge::runner::Runner;
-use crate::judge::{ANSWER, INPUT, Judgement, OUTPUT, ROOM_TO_FAIL};
+use crate::judge::{ANSWER, Evidence, INPUT, Judgement, Limits, OUTPUT, ROOM_TO_FAIL, Verdict};
 use crate::problem::cases::Case;
+use crate::report::streams;
 use crate::text;
 use crate::toolchain::compile::Profile;
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, ensure};
 use std::ffi::OsString;
 use std::io::Read;
-use std::path::Path;
+use std::sync::OnceLock;
 use std::time::Duration;
 
-/// Files in the runner's folder: the choices to replay, and those that the generator made.
+/// This file in the runner's folder holds the choices that a generator is to replay.
 const CHOICES: &str = "choices";
+/// A generator writes the choices that it made to this file.
 const LOG: &str = "log";
-/// Enough of a failing output to show.
+/// This many bytes of a failing output are enough to show it.
 const OUTPUT_KEPT: u64 = 64 << 10;
 
-/// How far up their range the generator's sizes may go: 0 to 100, or [`Scale::LARGEST`].
-#[derive(Clone, Copy, PartialEq)]
-pub struct Scale(pub u32);
-
-impl Scale {
-    pub const LARGEST: Scale = Scale(101);
-
-    /// From smallest to largest, over and over.
-    pub fn ramp(run: u32) -> Self {
-        Scale(run % Scale::LARGEST.0)
-    }
-}
-
-/// How to make the generator print one particular input.
-#[derive(Clone)]
-pub enum InputRecipe {
-    Seeded { seed: u64, scale: Scale },
-    Replayed { choices: Vec<u64>, scale: Scale },
-}
-
-impl InputRecipe {
-    pub fn scale(&self) -> Scale {
-        let (InputRecipe::Seeded { scale, .. } | InputRecipe::Replayed { scale, .. }) = self;
-        *scale
-    }
-}
-
-/// One draw of the generator, counted from the low end of its range.
-#[derive(Clone, Copy)]
-pub struct Draw {
-    pub value: u64,
-    pub is_size: bool,
+pub enum Trial {
+    /// The judgement is of the judge's build.
+    Passed(Box<Judgement>),
+    Failed(Box<Failure>),
 }
 
 pub struct Failure {
-    pub recipe: InputRecipe,
-    /// It has no answer where the reference was not asked, or could not give one.
+    /// It has no answer if the reference was not asked, or could not give one.
     pub case: Case,
-    /// Only its start, if it is long.
+    /// Only the start of a long output is kept.
     pub output: Vec<u8>,
     pub judged: Judgement,
-    /// Which build `output` and `judged` are of.
+    /// `output` and `judged` come from the build with this profile.
     pub profile: Profile,
-    /// The judge's build gets by, and only the checked one fails.
+    /// This is true if the judge's build passes, and only the checked build fails.
     pub needs_checks: bool,
 }
 
-/// The run of the judge's build, if all went well.
-pub type Trial = Result<Run, Failure>;
+pub enum TrialError {
+    /// The reference gave no answer. Another reference might.
+    Reference(anyhow::Error),
+    Other(anyhow::Error),
+}
 
+impl From<anyhow::Error> for TrialError {
+    fn from(error: anyhow::Error) -> Self {
+        TrialError::Other(error)
+    }
+}
+
+pub enum Legality {
+    Legal,
+    Illegal { complaint: String },
+}
+
+/// Holds what all trials with one reference share.
+pub struct Trials<'a> {
+    pub programs: &'a Programs<'a>,
+    pub reference: Option<Reference>,
+    pub limits: Limits,
+    /// This is the first overflow that did no harm, where that does not count as a failure.
+    pub harmless_overflow: OnceLock<Box<Failure>>,
+}
+
+impl Trials<'_> {
+    pub fn start_runner(&self) -> Result<TrialRunner<'_>> {
+        let runner = Runner::start(&self.programs.helpers.builder.workspace.cache_dir)?;
+        runner.write(CHOICES, b"")?;
+        Ok(TrialRunner { trials: self, runner })
+    }
+
+    fn is_failure(&self, judged: &Judgement) -> bool {
+        let ignores_layout = self.reference.as_ref().is_some_and(|one| one.has_other_layout);
+        judged.verdict.is_failure() && !(ignores_layout && differs_in_layout_only(judged))
+    }
+
+    fn is_harmless_overflow_a_failure(&self) -> bool {
+        self.reference.as_ref().is_none_or(Reference::is_own)
+    }
+}
+
+pub fn differs_in_layout_only(judged: &Judgement) -> bool {
+    judged.verdict == Verdict::PresentationError
+        && matches!(judged.evidence, Evidence::Difference(_))
+}
+
+/// Says how a helper's run ended, with the end of its standard error.
+pub fn complaint(helper: &Helper, run: &Run) -> String {
+    let stderr = streams::helper_stderr_tail(&run.stderr, helper);
+    format!("{} {}\n{stderr}", helper.file, run.ending()).trim_end().to_owned()
+}
+
+/// Shows the start of an input at the end of an error message.
+pub fn quoted_input(input: &str) -> String {
+    format!("on this input of {} bytes:\n{:.300}", input.len(), input.trim_end())
+}
+
+/// Runs trials one at a time.
 pub struct TrialRunner<'a> {
-    programs: &'a Programs,
+    trials: &'a Trials<'a>,
     runner: Runner,
 }
 
-impl<'a> TrialRunner<'a> {
-    pub fn start(programs: &'a Programs, cache_dir: &Path) -> Result<Self> {
-        let runner = Runner::start(cache_dir)?;
-        runner.write(CHOICES, b"")?;
-        Ok(TrialRunner { programs, runner })
-    }
-
+impl TrialRunner<'_> {
+    /// Returns the time that all of its programs have used so far.
     pub fn time_used(&self) -> Duration {
         self.runner.time_used
     }
 
-    pub fn generate_with_choices(&mut self, recipe: &InputRecipe) -> Result<(String, Vec<Draw>)> {
-        self.runner.remove(LOG);
-        let input = self.run_generator(recipe, Some(self.runner.path(LOG).into()))?;
-        let log = String::from_utf8(self.runner.read(LOG)?)?;
-        let choices = log.lines().map(|line| {
-            Some(Draw { value: line.get(1..)?.parse().ok()?, is_size: line.starts_with('s') })
-        });
-        Ok((input, choices.collect::<Option<_>>().context("the generator's log is damaged")?))
+    pub fn generate(&mut self, recipe: &InputRecipe) -> Result<String> {
+        let args = self.generator_args(recipe)?;
+        self.print_input(&self.trials.programs.generators[recipe.generator], args)
     }
 
-    fn run_generator(&mut self, recipe: &InputRecipe, log: Option<OsString>) -> Result<String> {
-        let first = match recipe {
-            InputRecipe::Seeded { seed, .. } => seed.to_string(),
-            InputRecipe::Replayed { choices, .. } => {
+    /// Also returns the choices that the generator made. It fails if the generator keeps no log.
+    pub fn generate_with_draws(&mut self, recipe: &InputRecipe) -> Result<(String, Vec<Draw>)> {
+        self.runner.remove(LOG);
+        let mut args = self.generator_args(recipe)?;
+        args.push(self.runner.path(LOG).into());
+        let input = self.print_input(&self.trials.programs.generators[recipe.generator], args)?;
+        let log = String::from_utf8(self.runner.read(LOG)?)?;
+        Ok((input, recipe::parse_log(&log).context("the generator's log is damaged")?))
+    }
+
+    fn generator_args(&self, recipe: &InputRecipe) -> Result<Vec<OsString>> {
+        let mut args = Vec::new();
+        match &recipe.randomness {
+            Randomness::Seed(seed) => args.push(seed.to_string().into()),
+            Randomness::Choices(choices) => {
                 let words: Vec<_> = choices.iter().map(u64::to_string).collect();
                 self.runner.write(CHOICES, words.join(" ").as_bytes())?;
-                "replay".to_owned()
+                args.push("replay".into());
             }
-        };
-        let args = [first.into(), recipe.scale().0.to_string().into()].into_iter().chain(log);
-        self.run_helper(&self.programs.generator, args.collect(), CHOICES, OUTPUT)
+        }
+        if recipe::takes_scale(&self.trials.programs.generators[recipe.generator].file) {
+            args.push(recipe.scale.0.to_string().into());
+        }
+        Ok(args)
     }
 
-    /// What it printed, as `test` would read that from a file.
-    fn run_helper(
-        &mut self,
-        helper: &Helper,
-        args: Vec<OsString>,
-        stdin: &str,
-        stdout: &str,
-    ) -> Result<String> {
-        let limits = self.programs.contestant.limits.for_helpers();
-        let launch = Launch::new(&helper.program.executable, limits).with_args(args);
-        let run = self.runner.run(&launch, stdin, stdout)?;
+    pub fn print_input(&mut self, generator: &Helper, args: Vec<OsString>) -> Result<String> {
+        let run = self.runner.run(&generator.launch_with(args), CHOICES, OUTPUT)?;
+        self.printed_text(generator, &run, OUTPUT)
+    }
+
+    /// Returns `None` if there is no reference.
+    pub fn ask_reference(&mut self, input: &str) -> Result<Option<String>, TrialError> {
+        let Some(Reference { helper, .. }) = &self.trials.reference else { return Ok(None) };
+        self.runner.write(INPUT, input.as_bytes())?;
+        let run = self.runner.run(&helper.launch(), INPUT, ANSWER)?;
+        match self.printed_text(helper, &run, ANSWER) {
+            Ok(answer) => Ok(Some(answer)),
+            Err(error) => Err(TrialError::Reference(anyhow!("{error:#}\n{}", quoted_input(input)))),
+        }
+    }
+
+    /// Returns what a helper printed, as `test` would read it from a case's file.
+    fn printed_text(&self, helper: &Helper, run: &Run, stdout: &str) -> Result<String> {
         if !run.succeeded() {
             self.runner.ensure_room(ROOM_TO_FAIL)?;
-            bail!(helper.complaint(&run));
+            return Err(anyhow!(complaint(helper, run)));
         }
-        let printed = text::decode(self.runner.read(stdout)?);
-        Ok(text::with_plain_lines(
-            printed.with_context(|| format!("{} printed what no case can hold", helper.name))?,
-        ))
+        text::case_text(&self.runner.read(stdout)?)
+            .with_context(|| format!("{} printed what no case can hold", helper.file))
     }
 
-    /// `None` if the problem has no reference.
-    pub fn answer_for(&mut self, input: &str) -> Result<Option<String>> {
+    pub fn validate(&mut self, validator: &Helper, input: &str) -> Result<Legality> {
         self.runner.write(INPUT, input.as_bytes())?;
-        let Some(reference) = &self.programs.reference else { return Ok(None) };
-        self.run_helper(reference, Vec::new(), INPUT, ANSWER).map(Some).map_err(|error| {
-            anyhow!("{error:#}\non this input of {} bytes:\n{:.300}", input.len(), input.trim_end())
-        })
+        let run = self.runner.run(&validator.launch(), INPUT, OUTPUT)?;
+        ensure!(run.exceeded.is_none(), "{}\n{}", complaint(validator, &run), quoted_input(input));
+        if run.succeeded() {
+            return Ok(Legality::Legal);
+        }
+        Ok(Legality::Illegal { complaint: complaint(validator, &run) })
     }
 
-    pub fn try_recipe(&mut self, recipe: InputRecipe) -> Result<Trial> {
-        let input = self.run_generator(&recipe, None)?;
-        self.try_input(recipe, input)
+    /// Judges the solution on a case, within the problem's limits.
+    pub fn judge(&mut self, case: Case) -> Result<Trial> {
+        self.judge_within(case, self.trials.limits)
     }
 
-    pub fn try_input(&mut self, recipe: InputRecipe, input: String) -> Result<Trial> {
-        // The reference may be far too slow for the largest inputs.
-        let answer = match recipe.scale() {
-            Scale::LARGEST => self.runner.write(INPUT, input.as_bytes()).map(|()| None)?,
-            _ => self.answer_for(&input)?,
-        };
-        let Programs { contestant, checked, .. } = self.programs;
-        let judged = contestant.judge(&mut self.runner, &contestant.launch(), answer.as_deref())?;
-        let passes = !judged.verdict.is_failure();
-        let output = if passes { Vec::new() } else { self.output()? };
-        let case = Case::new(input, answer);
-        // An overflow is a fault in itself, and the best explanation of a wrong answer.
-        if passes || judged.run.succeeded() {
-            let launch = Launch::new(&checked.executable, contestant.limits.for_helpers());
-            let judged = contestant.judge(&mut self.runner, &launch, None)?;
-            if judged.run.panicked() {
-                let (output, profile) = (self.output()?, Profile::Checked);
-                let failure =
-                    Failure { recipe, case, output, judged, profile, needs_checks: passes };
-                return Ok(Err(failure));
+    pub fn judge_within(&mut self, case: Case, limits: Limits) -> Result<Trial> {
+        let built = &self.trials.programs.built;
+        self.runner.write(INPUT, case.input.as_bytes())?;
+        let launch = Launch { limits, ..built.launch() };
+        let judged = built.judge(&mut self.runner, &launch, case.answer.as_deref())?;
+        if !self.trials.is_failure(&judged) {
+            return self.check_for_overflow(case, judged);
+        }
+        let output = self.output()?;
+        let mut failure =
+            Failure { case, output, judged, profile: Profile::Judge, needs_checks: false };
+        // An overflow is the best explanation of a wrong answer.
+        if failure.judged.run.succeeded()
+            && let Some(panic) = self.panic_of_checked_build()?
+        {
+            failure.output = self.output()?;
+            failure.judged = panic;
+            failure.profile = Profile::Checked;
+        }
+        Ok(Trial::Failed(Box::new(failure)))
+    }
+
+    /// Runs the checked build on a case that the judge's build has passed.
+    fn check_for_overflow(&mut self, case: Case, passed: Judgement) -> Result<Trial> {
+        if self.trials.harmless_overflow.get().is_none()
+            && let Some(judged) = self.panic_of_checked_build()?
+        {
+            let output = self.output()?;
+            let failure =
+                Failure { case, output, judged, profile: Profile::Checked, needs_checks: true };
+            if self.trials.is_harmless_overflow_a_failure() {
+                return Ok(Trial::Failed(Box::new(failure)));
             }
+            self.trials.harmless_overflow.get_or_init(|| Box::new(failure));
         }
-        if passes {
-            return Ok(Ok(judged.run));
-        }
-        let profile = Profile::Judge;
-        Ok(Err(Failure { recipe, case, output, judged, profile, needs_checks: false }))
+        Ok(Trial::Passed(Box::new(passed)))
+    }
+
+    fn panic_of_checked_build(&mut self) -> Result<Option<Judgement>> {
+        let Programs { built, checked, .. } = self.trials.programs;
+        let launch = Launch::new(&checked.executable, self.trials.limits.for_helpers());
+        let judged = built.judge(&mut self.runner, &launch, None)?;
+        Ok(Some(judged).filter(|judged| judged.run.panicked()))
     }
 
     fn output(&self) -> Result<Vec<u8>> {

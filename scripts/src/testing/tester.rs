@@ -84,6 +84,9 @@ impl Tester<'_> {
         };
         drop(compiling);
         report::warn_about(&contestant.solution);
+        if let Some(note) = contestant.note() {
+            print(verdicts::judging_note(&note));
+        }
 
         let stderr_copy = self.is_verbose.then(|| runner.path(STDERR));
         let launch = Launch { stderr_copy, ..contestant.launch() };

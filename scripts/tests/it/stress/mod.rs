@@ -1,4 +1,10 @@
-//! Tests of the search for a counterexample.
+//! Tests of the search for a counterexample, and of the helpers that it runs.
 
+mod collection;
+mod languages;
+mod limits;
 mod planted_faults;
+mod rust_helpers;
+mod sum_problem;
 mod tree_shrinking;
+mod trust;

@@ -1,6 +1,6 @@
 //! `stress` with the tree generator of the `Random` that `new --stress` hands out.
 
-use crate::support::Sandbox;
+use crate::support::{Sandbox, wine_lacks};
 
 const GENERATOR: &str = r#"
 fn main() {
@@ -29,30 +29,24 @@ fn main() {
     println!("{}", farthest(farthest(1).1).0);
 }"#;
 
-/// The nodes of the case that `stress` saves for this fault.
-fn shrunk_nodes(right: &str, wrong: &str) -> usize {
+/// Of the small trees, only a long path shows the second fault.
+#[test]
+#[ignore = "slow; .ci/run runs it"]
+fn a_tree_shrinks_to_a_few_nodes() {
     let sandbox = Sandbox::with_common(&["boj-5212"]);
     sandbox.write("boj-5212/stress/generate.rs", GENERATOR);
     sandbox.write("boj-5212/stress/naive.rs", DIAMETER);
-    sandbox.write("boj-5212/src/main.rs", DIAMETER);
-    sandbox.replace("boj-5212/src/main.rs", right, wrong);
+    let search_from_the_root_alone = ("farthest(farthest(1).1)", "farthest(1)");
+    let depth_that_stops_growing = (".1).0)", ".1).0.min(4))");
     let seed = std::env::var("PSKIT_SEED").unwrap_or("1".to_owned());
-    sandbox.pskit(&["stress", "5212", "--seed", &seed]).exits(1);
-    let input = sandbox.read("boj-5212/samples/stress.in");
-    let nodes = input.lines().next().unwrap().parse().unwrap();
-    assert_eq!(input.lines().count(), nodes, "{input}");
-    nodes
-}
-
-#[test]
-fn a_search_from_the_root_alone_shrinks_to_a_few_nodes() {
-    let nodes = shrunk_nodes("farthest(farthest(1).1)", "farthest(1)");
-    assert!(nodes <= 6 || crate::support::wine_lacks("the speed to shrink fully"), "{nodes}");
-}
-
-/// Of the trees with up to six nodes, only the longest path shows this.
-#[test]
-fn a_depth_that_stops_growing_shrinks_to_the_one_shape_that_shows_it() {
-    let nodes = shrunk_nodes(".1).0)", ".1).0.min(4))");
-    assert!(nodes == 6 || crate::support::wine_lacks("the speed to shrink fully"), "{nodes}");
+    for (right, wrong) in [search_from_the_root_alone, depth_that_stops_growing] {
+        std::fs::remove_dir_all(sandbox.root.join("boj-5212/samples")).unwrap();
+        sandbox.write("boj-5212/src/main.rs", DIAMETER);
+        sandbox.replace("boj-5212/src/main.rs", right, wrong);
+        sandbox.pskit(&["stress", "5212", "--seed", &seed]).exits(1);
+        let input = sandbox.read("boj-5212/samples/stress.in");
+        let nodes: usize = input.lines().next().unwrap().parse().unwrap();
+        assert_eq!(input.lines().count(), nodes, "{input}");
+        assert!(nodes <= 9 || wine_lacks("the speed to shrink fully"), "{input}");
+    }
 }

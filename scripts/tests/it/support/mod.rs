@@ -83,6 +83,20 @@ pub fn wine_lacks(what: &str) -> bool {
     is_wine
 }
 
+/// Says whether to skip a test because `program` does not run with this argument.
+/// Where `CI_HAS_ALL_TOOLS` is set, a missing program fails the test instead.
+#[track_caller]
+pub fn lacks_tool(program: &str, version_flag: &str) -> bool {
+    let output = Command::new(program).arg(version_flag).output();
+    if output.is_ok_and(|output| output.status.success()) {
+        return false;
+    }
+    assert!(std::env::var_os("CI_HAS_ALL_TOOLS").is_none(), "{program} is not installed");
+    // The test harness hides what `eprintln!` prints in a test that passes.
+    let _ = writeln!(std::io::stderr(), "skipped, because {program} is not installed");
+    true
+}
+
 /// Does `work` for each item, on all cores.
 pub fn in_parallel<T: Sync>(items: &[T], work: impl Fn(&T) + Sync) {
     let cores = std::thread::available_parallelism().unwrap().get();

@@ -1,0 +1,121 @@
+//! Helpers that come from a collection.
+
+use super::sum_problem::{self, C_REFERENCE, C_VALIDATOR, c_generator, lacks_c, lacks_cpp};
+use super::sum_problem::{
+    assert_nothing_saved, length_of, remove, stress, take_counterexample, with_fault,
+};
+use crate::support::{Background, PSKIT, Sandbox};
+
+const SETTING: &str = "[workspace.metadata.ps]\ncollection = \"target/문제 모음\"\n";
+
+/// `dir` is the problem's folder inside the collection.
+fn with_collection(dir: &str, files: &[(&str, &str)]) -> Sandbox {
+    let sandbox = sum_problem::sandbox("");
+    sandbox.write("Cargo.toml", sandbox.read("Cargo.toml") + SETTING);
+    for (name, content) in files {
+        sandbox.write(&format!("target/문제 모음/{dir}/{name}"), content);
+    }
+    sandbox
+}
+
+#[test]
+fn a_problem_without_helpers_uses_all_that_the_collection_has() {
+    if lacks_c() || lacks_cpp() {
+        return;
+    }
+    let largest = r#"#include <stdio.h>
+        int main(void) { printf("600\n1"); for (int i = 1; i < 600; i++) printf(" 1"); puts(""); }"#;
+    let files = [
+        ("correct.go", "package main"),
+        ("correct_1.c", &C_REFERENCE.replace("sum = 0", "sum = n = 1")),
+        ("correct_2.c", &format!("#if __STDC_VERSION__ == 199901L\n{C_REFERENCE}\n#endif")),
+        ("generator_one.c", &c_generator(1, 1)),
+        ("generator_some.c", &c_generator(3, 3)),
+        ("singlegen_most.c", largest),
+        ("singlegen_most.c.out", "sum 600\n"),
+        ("sample_1.in", "1\r\n7\r\n"),
+        ("sample_1.out", "sum 7\r\n"),
+        ("testcase_2.txt", "2\n5 5\n"),
+        ("validator.cpp", "#include \"testlib.h\"\n"),
+        ("metadata.yaml", "timeLimitMs: 5000\ncodes:\n  correct_2.c: c99\n"),
+    ];
+    let sandbox = with_collection("testcase/boj/1", &files);
+    sandbox.write("target/문제 모음/third_party/testlib/testlib.h", C_VALIDATOR);
+    stress(&sandbox, "", &[])
+        .exits(0)
+        .says("correct_1.c fails the case")
+        .says("using the reference target/문제 모음/testcase/boj/1/correct_2.c")
+        .says("generator_one.c")
+        .says("generator_some.c")
+        .says("sample_1.in, testcase_2.txt")
+        .says("singlegen_most.c")
+        .says("5000 ms")
+        .omits("validator");
+    assert_eq!(sandbox.list("target/문제 모음/testcase/boj/1").len(), files.len());
+
+    // The judge may accept both, so neither is blamed on the word of a stranger's reference.
+    stress(&sandbox, "layout", &[]).exits(0);
+    stress(&sandbox, "harmless-overflow", &[]).exits(0).says("overflow checks panics");
+    assert_nothing_saved(&sandbox);
+
+    stress(&sandbox, "duplicates", &[]).exits(1).says("testcase_2.txt fails").says("validator.cpp");
+    assert_eq!(length_of(&take_counterexample(&sandbox)), 2);
+    stress(&sandbox, "crash", &[]).exits(1).says("run 2 of 6 fails");
+    assert_eq!(length_of(&take_counterexample(&sandbox)), 3);
+    remove(&sandbox, "target/문제 모음/testcase/boj/1/validator.cpp");
+    stress(&sandbox, "long", &[]).exits(1).says("singlegen_most.c fails");
+    assert_eq!(length_of(&take_counterexample(&sandbox)), 600);
+
+    sandbox.write("boj-1/stress/naive.c", C_REFERENCE);
+    sandbox.write("boj-1/stress/generate.c", c_generator(1, 1));
+    stress(&sandbox, "long", &[]).exits(0).says("stress/naive.c").omits("문제 모음");
+}
+
+const CHECKER: &str = r#"#include <cstdio>
+int main(int argc, char **argv) {
+    int output, answer;
+    if (fscanf(fopen(argv[2], "r"), "%*s %d", &output) != 1) return 2;
+    fscanf(fopen(argv[3], "r"), "%*s %d", &answer);
+    return output != answer;
+}"#;
+
+#[test]
+fn its_checker_judges_and_a_push_without_it_stays_green() {
+    if lacks_c() || lacks_cpp() {
+        return;
+    }
+    let files = [
+        ("correct.c", C_REFERENCE),
+        ("generator.c", &c_generator(1, 3)),
+        ("metadata.yaml", "isSpecialJudge: true\n"),
+    ];
+    let sandbox = with_collection("boj/1", &files);
+    stress(&sandbox, "other-word", &[]).exits(2).says("accepts several answers");
+
+    sandbox.write("target/문제 모음/boj/1/checker.cpp", CHECKER);
+    let test = |fault| with_fault(&sandbox, fault, &["test", "1"]);
+    test("other-word").exits(0).says("using the checker target/문제 모음/boj/1/checker.cpp");
+    test("off-by-one").exits(1).says("WA");
+    stress(&sandbox, "other-word", &["--keep", "2"]).exits(0).says("special-judge = true");
+
+    let watch = Background::start(sandbox.command(PSKIT, &["test", "1", "--watch"]));
+    watch.wait_for("watching", 1);
+    sandbox.write("target/문제 모음/boj/1/checker.cpp", "int main() { return 1; }");
+    watch.wait_for("0 of 3", 1);
+    drop(watch);
+
+    std::fs::remove_dir_all(sandbox.root.join("target/문제 모음")).unwrap();
+    test("").exits(0).says("3 of 3");
+    test("other-word").exits(0).says("is not there").omits("AC ");
+    sandbox.write("boj-1/samples/three.in", "3\n1 2 3\n");
+    test("crash").exits(1);
+    stress(&sandbox, "", &[]).exits(2).says("target/문제 모음 does not exist");
+}
+
+#[test]
+fn nothing_of_it_runs_until_the_setting_names_it() {
+    let sandbox = with_collection("boj/1", &[("checker.cpp", "broken"), ("generator.c", "broken")]);
+    sandbox.replace("Cargo.toml", SETTING, "");
+    sandbox.pskit(&["test", "1"]).exits(0);
+    stress(&sandbox, "", &[]).exits(2).says("generate.rs is missing").omits("collection");
+}
