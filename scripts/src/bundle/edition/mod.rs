@@ -9,10 +9,14 @@
 //! | What depends on types, such as `.into_iter()` | rustc's fix | rustc's fix |
 //!
 //! For the last row, rustc's migration [`lints`] run on each library, and their [`fixes`] are
-//! applied. What they cannot fix ([`findings`]) or cannot see ([`unseen`]) becomes a [`Caveat`].
+//! applied. What they cannot fix ([`findings`]) or cannot see ([`blind_spots`]) becomes a
+//! [`Caveat`]. A caveat about the time of a drop also depends on the user's [`destructors`].
 
+mod blind_spots;
+mod boxed_slices;
 mod captures;
 mod crossing;
+mod destructors;
 mod findings;
 mod fixes;
 mod if_let;
@@ -20,8 +24,6 @@ mod lints;
 mod loops;
 mod macro_rules;
 mod tails;
-mod unseen;
-mod witnesses;
 
 use super::crates::{Caveat, Crates};
 use super::graph::{CrateId, Edition, Graph};
@@ -30,10 +32,11 @@ use super::syntax::print::SourceMap;
 use super::syntax::{Token, mentions};
 use crate::toolchain::compile::Compiler;
 use anyhow::{Result, ensure};
+use blind_spots::BundleTraits;
 use crossing::Crossing;
+use destructors::OwnDestructors;
 use if_let::WrittenFor;
 use lints::{LintReport, Linter};
-use witnesses::Witnesses;
 
 /// Edition 2024 and its migration lints came with Rust 1.85.
 const FIRST_RUST_WITH_2024: u32 = 85;
@@ -48,14 +51,17 @@ pub fn unify(crates: &mut Crates, graph: &Graph, compiler: Compiler) -> Result<V
         return Ok(Vec::new());
     }
 
-    let macros = MacroGraph::of(crates);
-    let witnesses = Witnesses::of(crates, graph);
+    let bundle = BundleTraits {
+        macros: &MacroGraph::of(crates),
+        destructors: OwnDestructors::of(crates, graph),
+        may_have_boxed_slices: boxed_slices::may_occur_in(crates),
+    };
     let mut caveats = Vec::new();
     for &id in &libraries {
         let body = &crates.libraries[&id].inner;
-        let mut by_tokens = unseen::caveats(id, body, graph, &macros, witnesses);
+        let mut by_tokens = blind_spots::caveats(id, body, graph, &bundle);
         if Crossing::of(graph, id).loses(Edition::E2024) {
-            by_tokens.extend(macro_rules::new_expression_caveats(body, crates, &macros));
+            by_tokens.extend(macro_rules::new_expression_caveats(body, crates, bundle.macros));
         }
         caveats.extend(with_cause(by_tokens, id, graph));
     }
@@ -68,7 +74,7 @@ pub fn unify(crates: &mut Crates, graph: &Graph, compiler: Compiler) -> Result<V
         let crossing = Crossing::of(graph, id);
         let not_rewritten = rewrite_by_tokens(&mut body.inner, crossing);
         caveats.extend(with_cause(not_rewritten, id, graph));
-        if needs_lints(body, crossing, witnesses) {
+        if needs_lints(body, crossing, &bundle) {
             to_lint.push(id);
         }
     }
@@ -76,7 +82,8 @@ pub fn unify(crates: &mut Crates, graph: &Graph, compiler: Compiler) -> Result<V
     let mut linter = Linter::new(&to_lint, crates, graph, compiler);
     for id in to_lint {
         let report = linter.lint(id)?;
-        let not_fixed = apply_report(report, id, crates, linter.source_map(id), witnesses)?;
+        let map = linter.source_map(id);
+        let not_fixed = apply_report(report, id, crates, map, bundle.destructors)?;
         caveats.extend(with_cause(not_fixed, id, graph));
     }
     Ok(caveats)
@@ -125,9 +132,9 @@ fn rewrite_by_tokens(library: &mut Vec<Token>, crossing: Crossing) -> Vec<Caveat
 
 /// From 2024 to 2021, only `into_iter` on a `Box<[T]>` needs rustc's lints. That spares most
 /// new libraries a run of rustc.
-fn needs_lints(library: &Token, crossing: Crossing, witnesses: Witnesses) -> bool {
+fn needs_lints(library: &Token, crossing: Crossing, bundle: &BundleTraits) -> bool {
     if crossing.from == Edition::E2024 && crossing.to == Edition::E2021 {
-        return witnesses.boxed_slice && mentions(&library.inner, &["into_iter"]);
+        return bundle.may_have_boxed_slices && mentions(&library.inner, &["into_iter"]);
     }
     true
 }
@@ -139,7 +146,7 @@ fn apply_report(
     library: CrateId,
     crates: &mut Crates,
     map: &SourceMap,
-    witnesses: Witnesses,
+    destructors: OwnDestructors,
 ) -> Result<Vec<Caveat>> {
     let mut caveats = Vec::new();
     match report {
@@ -150,7 +157,7 @@ fn apply_report(
                 *body = fixes::read_back(&text, body, map)?;
             }
             for finding in findings {
-                caveats.extend(finding.caveat(map, witnesses));
+                caveats.extend(finding.caveat(map, destructors));
             }
         }
         LintReport::DoesNotCompile { first_error } => {

@@ -3,5 +3,6 @@
 mod cargo_graph;
 mod first_release;
 mod generated_programs;
+mod mixed_editions;
 mod output;
 mod programs;
