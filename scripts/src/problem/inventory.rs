@@ -1,6 +1,6 @@
 //! Finds every problem of a workspace.
 
-use super::source::Chosen;
+use super::source::{self, Chosen};
 use super::workspace::dir_of;
 use super::{Source, Workspace, cases, holds_cases};
 use crate::files;
@@ -53,25 +53,25 @@ impl Workspace {
 fn problems_in(member: &Package) -> Vec<Chosen> {
     let dir = dir_of(member);
     let samples = dir.join("samples");
-    let tasks = sources_with_own_cases(&dir);
+    let sources = Source::all_in(&dir).unwrap_or_default();
+    let tasks = with_own_cases(&sources);
     let is_contest = !tasks.is_empty() && !holds_cases(&samples);
     let is_problem =
         member.name.starts_with("boj-") || member.metadata.get("ps").is_some() || samples.is_dir();
     if is_contest || !is_problem {
         return tasks;
     }
-    let mut problems = match Source::in_package(&dir, None) {
+    let mut problems = match source::choose_default(&member.name, &sources) {
         Ok(default_binary) => vec![default_binary],
         // No binary is the default, so each one is an attempt at the package's problem.
-        Err(_) => Source::all_in(&dir).unwrap_or_default().into_iter().map(Chosen::from).collect(),
+        Err(_) => sources.into_iter().map(Chosen::from).collect(),
     };
     problems.extend(tasks);
     problems
 }
 
-/// Returns the package's binaries that have a folder of cases named after them.
-pub(super) fn sources_with_own_cases(package_dir: &Path) -> Vec<Chosen> {
-    let mut sources = Source::all_in(package_dir).unwrap_or_default();
-    sources.retain(|source| source.own_samples_dir().is_some());
-    sources.into_iter().map(Chosen::from).collect()
+/// Returns those of a package's binaries that have a folder of cases named after them.
+pub(super) fn with_own_cases(sources: &[Source]) -> Vec<Chosen> {
+    let tasks = sources.iter().filter(|source| source.own_samples_dir().is_some());
+    tasks.cloned().map(Chosen::from).collect()
 }

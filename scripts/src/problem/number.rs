@@ -1,6 +1,6 @@
 //! A problem's number on Baekjoon Online Judge.
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -10,11 +10,8 @@ impl std::str::FromStr for Number {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        match text.parse::<u32>() {
-            // The comparison rejects other spellings, such as `+1` and `01`.
-            Ok(number) if number > 0 && number.to_string() == text => Ok(Number(number)),
-            _ => bail!("`{text}` is not a problem number, such as 1000"),
-        }
+        Number::parse(text)
+            .with_context(|| format!("`{text}` is not a problem number, such as 1000"))
     }
 }
 
@@ -25,6 +22,14 @@ impl fmt::Display for Number {
 }
 
 impl Number {
+    /// Reads plain digits. Other spellings, such as `+1` and `01`, are not a problem's number.
+    pub fn parse(text: &str) -> Option<Self> {
+        if text.starts_with(['0', '+']) {
+            return None;
+        }
+        text.parse().ok().map(Number)
+    }
+
     pub fn get(self) -> u32 {
         self.0
     }
@@ -36,7 +41,7 @@ impl Number {
 
     /// Reads the number in a package name such as `boj-1000`.
     pub fn of_package(name: &str) -> Option<Self> {
-        name.strip_prefix("boj-")?.parse().ok()
+        Number::parse(name.strip_prefix("boj-")?)
     }
 
     pub fn package_name(self) -> String {

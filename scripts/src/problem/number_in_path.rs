@@ -47,7 +47,7 @@ pub fn candidates(file: &Path, stem: &str) -> Vec<Number> {
         return in_folder;
     }
     let may_group_files = in_folder.len() > 1 || in_folder.iter().any(is_round_or_year);
-    if may_group_files && !GENERIC_NAMES.contains(&stem.to_lowercase().as_str()) {
+    if may_group_files && !is_generic(stem) {
         return in_file;
     }
     let mut numbers = [in_folder, in_file].concat();
@@ -98,7 +98,11 @@ fn has_title_after_number(name: &str) -> bool {
 }
 
 fn parse_digits(digits: &str) -> Option<Number> {
-    digits.trim_start_matches('0').parse().ok()
+    Number::parse(digits.trim_start_matches('0'))
+}
+
+fn is_generic(name: &str) -> bool {
+    GENERIC_NAMES.contains(&name.to_lowercase().as_str())
 }
 
 fn is_round_or_year(number: &Number) -> bool {
@@ -108,7 +112,7 @@ fn is_round_or_year(number: &Number) -> bool {
 /// Returns the name of the file's folder, looking past folders such as `src`.
 fn folder_name(file: &Path) -> String {
     let mut names = folder_names(file);
-    names.find(|name| !GENERIC_NAMES.contains(&name.to_lowercase().as_str())).unwrap_or_default()
+    names.find(|name| !is_generic(name)).unwrap_or_default()
 }
 
 /// Returns the names of the nearest folders around a file. Those further up are about other things.
@@ -122,19 +126,16 @@ fn folder_names(file: &Path) -> impl Iterator<Item = String> {
 fn judge_mentioned_in(file: &Path, stem: &str) -> Mention {
     let has_word =
         |name: &str, list: &[&str]| words(name).iter().any(|word| list.contains(&word.as_str()));
-    if has_word(stem, BAEKJOON_WORDS) {
-        return Mention::Baekjoon;
+    let mut names = Vec::from_iter(folder_names(file));
+    // In a problem's own folder, the file may be named after a title that mentions any judge.
+    if leading_number(&folder_name(file)).is_none() {
+        names.insert(0, stem.to_owned());
     }
-    if words(stem).first().is_some_and(|word| OTHER_JUDGE_WORDS.contains(&word.as_str()))
-        && !folder_name(file).starts_with(|letter: char| letter.is_ascii_digit())
-    {
-        return Mention::OtherJudge;
-    }
-    for name in folder_names(file) {
+    for name in names {
         if has_word(&name, BAEKJOON_WORDS) {
             return Mention::Baekjoon;
         }
-        // A problem's own folder may have the name of a judge in its title.
+        // What follows a number is a title, too.
         if has_word(&name, OTHER_JUDGE_WORDS) && leading_number(&name).is_none() {
             return Mention::OtherJudge;
         }

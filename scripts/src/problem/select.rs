@@ -1,6 +1,6 @@
 //! Finds the programs that the user meant by a number, a name, a folder or a file.
 
-use super::inventory::sources_with_own_cases;
+use super::inventory::with_own_cases;
 use super::source::Chosen;
 use super::workspace::{dir_of, is_file_name};
 use super::{Number, Source, Workspace, number_in_path};
@@ -65,7 +65,7 @@ impl Workspace {
             && bin.is_none()
             && Manifest::is_in(dir)
         {
-            let tasks = sources_with_own_cases(&files::absolute(dir)?);
+            let tasks = with_own_cases(&Source::all_in(&files::absolute(dir)?).unwrap_or_default());
             if !tasks.is_empty() {
                 return Ok(tasks);
             }

@@ -175,7 +175,7 @@ fn choose_by_name(package: &str, sources: &[Source], wanted: &str) -> Result<Cho
     }
 }
 
-fn choose_default(package: &str, sources: &[Source]) -> Result<Chosen> {
+pub(super) fn choose_default(package: &str, sources: &[Source]) -> Result<Chosen> {
     let names = list_binaries(sources);
     let Some(source) = sources.iter().find(|source| source.is_default()) else {
         bail!("`{package}` has several binaries; choose one with --bin: {names}");

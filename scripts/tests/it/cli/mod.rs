@@ -1,8 +1,10 @@
 //! Tests of the commands that create, find and hand over problems.
 
+mod addresses;
 mod choosing_problems;
 mod import;
 mod import_data;
+mod list;
 mod listen;
 mod new;
 mod stored_settings;
