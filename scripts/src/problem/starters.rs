@@ -82,7 +82,10 @@ impl StarterWriter<'_> {
         let path = if let Some(path) = configured {
             ensure!(!dir.join(path).exists(), "{name} has its {role} already");
             path.display().to_string()
-        } else if let Some(key) = settings.judging.key() {
+        } else if let Some(key) = settings.judging.key()
+            // A checker may be added beside an interactor.
+            && settings.judging.interactor().is_none()
+        {
             bail!("{name} has `{key}` set; remove that, as the new {role} takes its place");
         } else {
             self.problem.helper_path(role)
@@ -93,11 +96,14 @@ impl StarterWriter<'_> {
     }
 
     fn add_stress_programs(&mut self, libraries: &Libraries) -> Result<()> {
+        let dir = self.problem.stress_dir();
         // An interactor knows the answers itself, so its problem needs no reference.
-        if self.problem.settings.judging.interactor().is_none() {
+        if self.problem.settings.judging.interactor().is_none() && !has_program(&dir, "naive") {
             self.add_reference(libraries)?;
         }
-        self.add_generator(libraries)?;
+        if !has_program(&dir, "generate") {
+            self.add_generator(libraries)?;
+        }
         ensure!(!self.created.is_empty(), "{} has its stress programs already", self.problem.name);
         Ok(())
     }
@@ -111,7 +117,7 @@ impl StarterWriter<'_> {
         let dir = self.problem.stress_dir();
         let generator = dir.join("generate.rs");
         let mut text = GENERATOR.to_owned();
-        if !libraries.has_random && !generator.exists() {
+        if !libraries.has_random {
             self.add_file(&dir.join("random.rs"), RANDOM)?;
             let local_import = "#[allow(dead_code)]\nmod random;\n\nuse random::Random;";
             text = text.replace("use common::random::Random;", local_import);
@@ -145,6 +151,13 @@ impl StarterWriter<'_> {
         }
         Ok(())
     }
+}
+
+/// Returns whether `dir` has a helper with this name, in any language.
+fn has_program(dir: &Path, name: &str) -> bool {
+    ["rs", "cpp", "cc", "c", "py", "java"]
+        .iter()
+        .any(|extension| dir.join(name).with_extension(extension).exists())
 }
 
 /// The tool does not need the declaration, so a manifest that lists its examples inline is left alone.

@@ -154,3 +154,15 @@ fn a_number_does_not_decide_the_judge() {
     assert_eq!(sandbox.setting("boj-954", "url").as_str(), Some(url));
     assert!(!sandbox.read("boj-954/src/main.rs").contains("acmicpc"));
 }
+
+#[test]
+fn starters_fit_beside_the_helpers_that_a_problem_has() {
+    let sandbox = Sandbox::new();
+    sandbox.problem("boj-1", "", "");
+    sandbox.write("boj-1/stress/naive.cpp", "");
+    sandbox.pskit(&["new", "1", "--stress"]).exits(0).says("generate.rs").omits("naive.rs");
+    sandbox.pskit(&["new", "1", "--interactor"]).exits(0);
+    sandbox.pskit(&["new", "1", "--checker"]).exits(0);
+    assert_eq!(sandbox.setting("boj-1", "interactor").as_str(), Some("interactor.rs"));
+    assert_eq!(sandbox.setting("boj-1", "checker").as_str(), Some("checker.rs"));
+}
