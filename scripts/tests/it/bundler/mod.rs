@@ -1,6 +1,8 @@
 //! Tests of the bundler: a bundle must do what Cargo's build does.
 
+mod archive;
 mod cargo_graph;
+mod examples;
 mod first_release;
 mod generated_programs;
 mod mixed_editions;

@@ -1,156 +1,149 @@
-//! Bundles the programs in `programs/`, compiles them with bare rustc and checks what they print.
-//! `PSKIT_CASE=NAME cargo test --test programs` runs one of them.
+//! Bundles the programs in `tests/programs/`, compiles them with bare rustc and checks what they print.
+//! [`archive`](super::archive) describes those files.
 //!
-//! Each file there is a workspace. `=== KIND NAME EDITION [TEXT]` starts a package, and the lines
-//! after it continue its `[package]` table. `--- PATH` starts one of its files. With
-//! `(windows)` after PATH it gets a BOM and CRLF, and with `(unfinished line)` no last line break.
+//! A bundle is right if it prints the package's `samples/1.out`, or else what Cargo's build prints.
+//! The input is `samples/1.in`, or else [`INPUT`]. No bundle may hold the word `UNUSED`.
 //!
-//! | KIND | The tool must |
-//! |---|---|
-//! | `library` | |
-//! | `program` | give a bundle that prints the right thing and holds each word of TEXT, and no warning |
-//! | `warned` | give a bundle that prints the right thing, and a warning that holds TEXT |
-//! | `differs` | give a warning that holds TEXT, as the bundle prints something else |
-//! | `refused` | give no bundle, and a message that holds TEXT |
-//!
-//! The right thing is the package's `samples/1.out`, or else what Cargo's build prints. The input is
-//! `samples/1.in`, or else [`INPUT`]. No bundle may hold the word `UNUSED`.
+//! `PSKIT_CASE=NAME cargo test --test it programs:: -- --include-ignored` runs one program.
 
+use super::archive::{Archive, Kind, Package};
 use crate::support::quick::{Quick, cargo_output};
-use crate::support::{Sandbox, in_parallel, tests_dir};
-use std::fs::read_to_string;
+use crate::support::{Ran, Sandbox, in_parallel, tests_dir};
+use std::env;
+use std::fs::{read_dir, read_to_string};
+use std::panic::catch_unwind;
+use std::sync::Mutex;
 
 const INPUT: &str = "3\n4 5 6\nabc\n";
 
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    Library,
-    Program,
-    Warned,
-    Differs,
-    Refused,
+/// Only every fifth program is also minified, unless `PSKIT_MINIFY_ALL` is set, as in `.ci/run`.
+const MINIFY_EVERY: usize = 5;
+
+/// One program, with the flags of each bundle that is to be checked.
+struct ProgramCheck<'a> {
+    sandbox: &'a Sandbox,
+    package: &'a Package,
+    flag_sets: &'a [&'a [&'a str]],
 }
 
-struct Package<'a> {
-    kind: Kind,
-    name: &'a str,
-    edition: &'a str,
-    text: &'a str,
-    manifest: &'a str,
-    files: Vec<(&'a str, &'a str)>,
-}
-
-impl<'a> Package<'a> {
-    fn parse(section: &'a str) -> Self {
-        let mut parts =
-            section.split("\n--- ").map(|part| part.split_once('\n').unwrap_or((part, "")));
-        let (title, manifest) = parts.next().unwrap();
-        let mut words = title.splitn(4, ' ');
-        let [kind, name, edition, text] = std::array::from_fn(|_| words.next().unwrap_or(""));
-        let kind = match kind {
-            "library" => Kind::Library,
-            "program" => Kind::Program,
-            "warned" => Kind::Warned,
-            "differs" => Kind::Differs,
-            "refused" => Kind::Refused,
-            other => panic!("{name} has the unknown kind {other}"),
-        };
-        Package { kind, name, edition, text, manifest, files: parts.collect() }
-    }
-
-    fn unpack(&self, sandbox: &Sandbox) {
-        sandbox.package(self.name, self.edition, self.manifest);
-        for (path, content) in &self.files {
-            let content = content.trim_end_matches('\n');
-            let (path, form) = path.split_once(" (").unwrap_or((path, ""));
-            let content = match form.trim_end_matches(')') {
-                "" => format!("{content}\n"),
-                "windows" => format!("\u{feff}{content}\n").replace('\n', "\r\n"),
-                "unfinished line" => content.to_owned(),
-                _ => panic!("{path} has the unknown form {form}"),
-            };
-            sandbox.write(&format!("{}/{path}", self.name), content);
+impl ProgramCheck<'_> {
+    fn run(&self) {
+        let Package { kind, name, edition, text } = self.package;
+        if *kind == Kind::Refused {
+            assert_eq!(self.sandbox.pskit(&["bundle", name]).exits(2).says(text).stdout, "");
+            return;
         }
-    }
-
-    fn check(&self, sandbox: &Sandbox) {
-        let &Package { kind, name, edition, text, .. } = self;
-        if kind == Kind::Refused {
-            return assert_eq!(sandbox.pskit(&["bundle", name]).exits(2).says(text).stdout, "");
-        }
-        let sample = |file| read_to_string(sandbox.root.join(name).join("samples").join(file));
+        let sample = |file| read_to_string(self.sandbox.root.join(name).join("samples").join(file));
         let input = sample("1.in").unwrap_or_else(|_| INPUT.to_owned());
-        let expected = sample("1.out").unwrap_or_else(|_| cargo_output(sandbox, name, &input));
+        let expected = sample("1.out").unwrap_or_else(|_| cargo_output(self.sandbox, name, &input));
         assert_ne!(expected, "", "{name}");
-        for args in [&["bundle", name][..], &["bundle", name, "--minify"]] {
-            let bundled =
-                sandbox.pskit(args).exits(0).omits("UNUSED").omits("내 문제").omits(".cargo");
+        for flags in self.flag_sets {
+            let bundled = self.sandbox.pskit(&[&["bundle", name, "--verbose"], *flags].concat());
+            let bundled = bundled.exits(0).omits("UNUSED").omits("내 문제").omits(".cargo");
             let compiled = Quick::compile(&bundled.stdout, edition);
-            if kind == Kind::Program {
-                // On Windows, piping such text has a warning of its own.
-                let due = usize::from(cfg!(windows) && !bundled.stdout.is_ascii());
-                let warnings = bundled.stderr.matches("warning").count();
-                assert_eq!(warnings, due, "{name}: {}", bundled.stderr);
-                assert_eq!(compiled.warnings, "", "{name}");
-                let missing = text.split_whitespace().find(|word| !bundled.stdout.contains(word));
-                assert_eq!(missing, None, "{name}");
-            } else {
+            let printed = compiled.run(&input).exits(0).stdout;
+            if *kind != Kind::Differs {
+                assert_eq!(printed, expected, "{name} {flags:?}");
+            }
+            if matches!(kind, Kind::Program | Kind::ByNames) {
+                self.assert_clean(&bundled, &compiled);
+            } else if *kind == Kind::Warned || printed != expected {
                 assert!(bundled.stderr.contains(text), "{name}: {}", bundled.stderr);
             }
-            let printed = compiled.run(&input).exits(0).stdout;
-            match kind {
-                Kind::Differs => assert_ne!(printed, expected, "{args:?}"),
-                _ => assert_eq!(printed, expected, "{args:?}"),
-            }
         }
     }
-}
 
-fn archive(file: &str) -> String {
-    read_to_string(tests_dir().join(format!("programs/{file}.txt"))).unwrap()
-}
-
-fn packages(archive: &str) -> impl Iterator<Item = Package<'_>> {
-    archive.split("\n=== ").skip(1).map(Package::parse)
+    fn assert_clean(&self, bundled: &Ran, compiled: &Quick) {
+        let Package { kind, name, text, .. } = self.package;
+        let messages = &bundled.stderr;
+        // On Windows, piping text that is not ASCII has a warning of its own.
+        let due_warnings = if cfg!(windows) && !bundled.stdout.is_ascii() { 1 } else { 0 };
+        assert_eq!(messages.matches("warning").count(), due_warnings, "{name}: {messages}");
+        assert_eq!(compiled.warnings, "", "{name}");
+        if *kind == Kind::Program {
+            let is_smallest = messages.contains("by rustc") || messages.contains("no library");
+            assert!(is_smallest, "{name}: {messages}");
+        }
+        for word in text.split_whitespace() {
+            assert!(bundled.stdout.contains(word), "{name} lacks {word}");
+        }
+    }
 }
 
 fn is_chosen(package: &Package) -> bool {
-    package.kind != Kind::Library
-        && std::env::var("PSKIT_CASE").ok().is_none_or(|name| name == package.name)
+    let only = env::var("PSKIT_CASE").ok();
+    package.kind != Kind::Library && only.is_none_or(|name| name == package.name)
 }
 
-fn check(file: &str) {
-    let (archive, sandbox) = (archive(file), Sandbox::new());
-    let inherited = "[workspace.dependencies]\ninherited = { path = \"inherited\" }\n";
-    sandbox.write("Cargo.toml", sandbox.read("Cargo.toml") + inherited);
-    let programs: Vec<_> =
-        packages(&archive).inspect(|package| package.unpack(&sandbox)).filter(is_chosen).collect();
-    let failures = std::sync::Mutex::new(Vec::new());
-    in_parallel(&programs, |program| {
-        if std::panic::catch_unwind(|| program.check(&sandbox)).is_err() {
-            failures.lock().unwrap().push(program.name);
+fn checks(archive: &Archive) -> Vec<ProgramCheck<'_>> {
+    let minifies_all = env::var_os("PSKIT_MINIFY_ALL").is_some();
+    let mut checks = Vec::new();
+    for package in archive.packages.iter().filter(|package| is_chosen(package)) {
+        let is_minified = minifies_all || checks.len() % MINIFY_EVERY == 0;
+        let flag_sets: &[&[&str]] = if is_minified { &[&[], &["--minify"]] } else { &[&[]] };
+        checks.push(ProgramCheck { sandbox: &archive.sandbox, package, flag_sets });
+    }
+    checks
+}
+
+/// Goes on past a failure, so that one run names every program that fails.
+fn check_in_turn(name: &str) {
+    let archive = Archive::unpack(name);
+    let mut failures = Vec::new();
+    for check in checks(&archive) {
+        if catch_unwind(|| check.run()).is_err() {
+            failures.push(&check.package.name);
+        }
+    }
+    assert!(failures.is_empty(), "{failures:?}");
+    archive.assert_locked();
+}
+
+/// A long archive would keep one core busy long after the other tests have ended.
+fn check_on_all_cores(name: &str) {
+    let archive = Archive::unpack(name);
+    let failures = Mutex::new(Vec::new());
+    in_parallel(&checks(&archive), |check| {
+        if catch_unwind(|| check.run()).is_err() {
+            failures.lock().unwrap().push(check.package.name.clone());
         }
     });
-    assert_eq!(failures.into_inner().unwrap(), [""; 0]);
+    let failures = failures.into_inner().unwrap();
+    assert!(failures.is_empty(), "{failures:?}");
+    archive.assert_locked();
 }
 
-macro_rules! workspaces {
-    ($($file:ident)*) => {
-        const FILES: &[&str] = &[$(stringify!($file)),*];
+macro_rules! archives {
+    (quick: $($quick:ident)*; slow: $($slow:ident)*) => {
+        const ARCHIVES: &[&str] = &[$(stringify!($quick),)* $(stringify!($slow),)*];
         $(
             #[test]
-            fn $file() {
-                check(stringify!($file));
+            fn $quick() {
+                check_in_turn(stringify!($quick));
+            }
+        )*
+        $(
+            #[test]
+            #[ignore = "slow; .ci/run runs it"]
+            fn $slow() {
+                check_on_all_cores(stringify!($slow));
             }
         )*
     };
 }
 
-workspaces!(atcoder build_inputs crate_names editions everyday features macros modules proconio pruning);
+archives! {
+    quick: build_inputs crate_names editions features macros modules proconio pruning;
+    slow: atcoder everyday
+}
 
 #[test]
 fn no_file_or_case_is_passed_over() {
-    assert_eq!(std::fs::read_dir(tests_dir().join("programs")).unwrap().count(), FILES.len());
-    let has_case = |file: &&str| packages(&archive(file)).any(|package| is_chosen(&package));
-    assert!(FILES.iter().any(has_case), "PSKIT_CASE names no case");
+    for entry in read_dir(tests_dir().join("programs")).unwrap() {
+        let path = entry.unwrap().path();
+        let name = path.file_stem().unwrap().to_str().unwrap();
+        assert!(path.is_dir() || ARCHIVES.contains(&name), "no test reads {name}");
+    }
+    let has_case = |name: &&str| Archive::unpack(name).packages.iter().any(is_chosen);
+    assert!(ARCHIVES.iter().any(has_case), "PSKIT_CASE names no case");
 }

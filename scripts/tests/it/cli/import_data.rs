@@ -141,7 +141,7 @@ fn no_entry_of_a_zip_leaves_the_folder_of_cases() {
         stored(&sandbox),
         ["imported-1.in=1", "imported-2.in=2", "imported-3.in=3", "imported-C-4.in=4"]
     );
-    assert_eq!(sandbox.list(""), ["Cargo.toml", "boj-1", "target", "자료.ZIP"]);
+    assert_eq!(sandbox.list(""), ["Cargo.lock", "Cargo.toml", "boj-1", "target", "자료.ZIP"]);
 }
 
 /// Changes the unpacked size that the zip's directory states for its last entry.

@@ -166,6 +166,8 @@ impl Sandbox {
             "Cargo.toml",
             "[workspace]\nmembers = [\"*\"]\nexclude = [\"target\"]\nresolver = \"2\"\n",
         );
+        // `new` depends on proconio and rustc-hash, and a new release of them must not change a test.
+        sandbox.write("Cargo.lock", fs::read(frozen_workspace().join("Cargo.lock")).unwrap());
         sandbox
     }
 
