@@ -55,8 +55,7 @@ impl Bundler {
         environment: &Environment,
         sources: &mut Sources,
     ) -> Result<Self, LoadError> {
-        let crates = on_big_stack(|| load::load(graph, environment, sources));
-        let crates = crates.map_err(|error| error.downcast().unwrap_or_else(LoadError::Tool))?;
+        let crates = on_big_stack(|| load::load(graph, environment, sources))?;
         Ok(Bundler { graph: graph.clone(), crates, sources: sources.clone() })
     }
 

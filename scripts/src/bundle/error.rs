@@ -3,7 +3,6 @@
 use super::graph::CrateId;
 use std::fmt;
 
-#[derive(Debug)]
 pub enum LoadError {
     /// Loading must start again after the build scripts of these crates have run.
     ScriptsNeeded(Vec<CrateId>),
@@ -13,7 +12,16 @@ pub enum LoadError {
     Tool(anyhow::Error),
 }
 
-impl std::error::Error for LoadError {}
+impl LoadError {
+    /// Puts a place, such as `src/main.rs:3`, in front of the message.
+    pub fn at(self, place: String) -> Self {
+        match self {
+            LoadError::ScriptsNeeded(_) => self,
+            LoadError::Unlexable(message) => LoadError::Unlexable(format!("{place}: {message}")),
+            LoadError::Tool(error) => LoadError::Tool(error.context(place)),
+        }
+    }
+}
 
 impl From<anyhow::Error> for LoadError {
     fn from(error: anyhow::Error) -> Self {

@@ -1,10 +1,11 @@
 //! The source files of one bundle.
 
+use super::LoadError;
 use super::graph::Crate;
 use super::syntax::lex::{DEEPEST_NESTING, LexError, lex};
 use super::syntax::{FileId, Origin, Token};
 use crate::files;
-use anyhow::{Result, bail};
+use anyhow::anyhow;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone)]
@@ -63,7 +64,7 @@ impl Sources {
     }
 
     /// The file as a `{` group, read as rustc reads it: no BOM, no shebang, CRLF as LF.
-    pub fn read(&mut self, path: &Path, owner: &Crate) -> Result<Token> {
+    pub fn read(&mut self, path: &Path, owner: &Crate) -> Result<Token, LoadError> {
         self.look_for(path);
         let mut text = files::read_utf8(path)?.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         if !text.ends_with('\n') {
@@ -77,11 +78,12 @@ impl Sources {
         self.files.push(SourceFile { path: path.to_owned(), shown: shown.clone() });
         match lex(&text, Some(id)) {
             Ok(group) => Ok(group),
-            Err(LexError::Invalid { line }) => bail!(super::LoadError::Unlexable(format!(
+            Err(LexError::Invalid { line }) => Err(LoadError::Unlexable(format!(
                 "{shown}:{line}: unbalanced bracket or invalid token"
             ))),
             Err(LexError::TooDeep { line }) => {
-                bail!("{shown}:{line}: the code nests more than {DEEPEST_NESTING} deep")
+                Err(anyhow!("{shown}:{line}: the code nests more than {DEEPEST_NESTING} deep")
+                    .into())
             }
         }
     }

@@ -34,18 +34,6 @@ impl Features {
     }
 }
 
-/// The user's own code does not compile. The text holds the messages.
-#[derive(Debug)]
-pub struct CompileError(pub String);
-
-impl std::fmt::Display for CompileError {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        out.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for CompileError {}
-
 /// Runs Cargo for one workspace.
 #[derive(Clone, Copy)]
 pub struct Cargo<'a> {

@@ -7,13 +7,14 @@ use super::context::CodeContext;
 use super::known_macros::KnownMacros;
 use super::modules::{self, ModuleDeclaration};
 use super::{attributes, declaring_calls, proconio};
+use crate::bundle::LoadError;
 use crate::bundle::cfg;
 use crate::bundle::graph::{CrateId, Environment, Form, Graph};
 use crate::bundle::macro_graph::CallSite;
 use crate::bundle::sources::Sources;
 use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::{Region, Token, macros, parse_code, refusal, refusal_item};
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, anyhow};
 use std::path::Path;
 
 pub struct Loader<'a> {
@@ -35,7 +36,7 @@ impl<'a> Loader<'a> {
 
     /// Returns the crate's code as one block. A crate that cannot be inlined becomes a refusal,
     /// which counts only if code that stays in the bundle names the crate.
-    pub fn load_crate(&mut self, id: CrateId) -> Result<Token> {
+    pub fn load_crate(&mut self, id: CrateId) -> Result<Token, LoadError> {
         self.graph.require(id)?;
         let owner = &self.graph[id];
         let cause = match &owner.form {
@@ -43,7 +44,7 @@ impl<'a> Loader<'a> {
                 Ok(body) => return Ok(body),
                 Err(error) if owner.is_local => return Err(error),
                 // The user cannot mend a published crate, and may not need it.
-                Err(error) => format!("{error:#}"),
+                Err(error) => error.to_string(),
             },
             Form::ProcMacro if proconio::is_imitated(owner) => {
                 return Ok(Token::block(parse_code(proconio::STAND_IN)));
@@ -57,23 +58,31 @@ impl<'a> Loader<'a> {
     }
 
     /// Loads a macro's arms with the features, variables and folder of one of its callers.
-    pub fn load_macro_arms(&mut self, arms: &mut Vec<Token>, call_site: CallSite) -> Result<()> {
+    pub fn load_macro_arms(
+        &mut self,
+        arms: &mut Vec<Token>,
+        call_site: CallSite,
+    ) -> Result<(), LoadError> {
         self.load_list(arms, &CodeContext::of_macro_arms(call_site))
     }
 
-    fn load_root_file(&mut self, id: CrateId) -> Result<Token> {
+    fn load_root_file(&mut self, id: CrateId) -> Result<Token, LoadError> {
         let owner = &self.graph[id];
         let context = CodeContext::of_crate(id, &owner.name()).inside_file(&owner.root_file)?;
         self.load_file(&owner.root_file, &context)
     }
 
-    fn load_file(&mut self, file: &Path, inside: &CodeContext) -> Result<Token> {
+    fn load_file(&mut self, file: &Path, inside: &CodeContext) -> Result<Token, LoadError> {
         let mut body = self.sources.read(file, &self.graph[inside.owner])?;
         self.load_list(&mut body.inner, inside)?;
         Ok(body)
     }
 
-    fn load_list(&mut self, tokens: &mut Vec<Token>, context: &CodeContext) -> Result<()> {
+    fn load_list(
+        &mut self,
+        tokens: &mut Vec<Token>,
+        context: &CodeContext,
+    ) -> Result<(), LoadError> {
         let owner = &self.graph[context.owner];
         cfg::resolve_options(tokens, owner, context.region);
         if context.region == Region::Code {
@@ -98,7 +107,11 @@ impl<'a> Loader<'a> {
         declaring_calls::expand(tokens, context.owner, declaring, self.graph, self.sources)
     }
 
-    fn load_groups(&mut self, tokens: &mut [Token], context: &CodeContext) -> Result<()> {
+    fn load_groups(
+        &mut self,
+        tokens: &mut [Token],
+        context: &CodeContext,
+    ) -> Result<(), LoadError> {
         edit::try_each_group(tokens, context.region, |before, group, region| {
             let is_skipped = match region {
                 Region::Matcher | Region::Quoted => true,
@@ -123,7 +136,11 @@ impl<'a> Loader<'a> {
         }
     }
 
-    fn inline_modules(&mut self, tokens: &mut Vec<Token>, context: &CodeContext) -> Result<()> {
+    fn inline_modules(
+        &mut self,
+        tokens: &mut Vec<Token>,
+        context: &CodeContext,
+    ) -> Result<(), LoadError> {
         edit::try_rewrite(tokens, |before, rest| {
             let declaration = ModuleDeclaration::at(before, rest)?;
             Some(self.inline_module(&declaration, context))
@@ -135,7 +152,7 @@ impl<'a> Loader<'a> {
         &mut self,
         declaration: &ModuleDeclaration,
         context: &CodeContext,
-    ) -> Result<Edit> {
+    ) -> Result<Edit, LoadError> {
         let mut context = context.clone();
         if declaration.is_conditional() {
             context.is_always_compiled = false;
@@ -156,13 +173,15 @@ impl<'a> Loader<'a> {
         declaration: &ModuleDeclaration,
         path: Option<&str>,
         context: &CodeContext,
-    ) -> Result<Token> {
+    ) -> Result<Token, LoadError> {
         let name = declaration.name;
         let place = self.sources.describe(declaration.semicolon.place.origin);
         let owner = &self.graph[context.owner];
         let file = match modules::find_file(name, path, context, owner, self.sources) {
             Ok(file) => file,
-            Err(cause) if context.is_always_compiled => bail!("{place}: {cause}"),
+            Err(cause) if context.is_always_compiled => {
+                return Err(LoadError::Tool(cause).at(place));
+            }
             Err(cause) => return Ok(Token::block(refusal_item(&cause.to_string()))),
         };
 
@@ -177,7 +196,11 @@ impl<'a> Loader<'a> {
         Ok(body)
     }
 
-    fn expand_builtins(&mut self, tokens: &mut Vec<Token>, context: &CodeContext) -> Result<()> {
+    fn expand_builtins(
+        &mut self,
+        tokens: &mut Vec<Token>,
+        context: &CodeContext,
+    ) -> Result<(), LoadError> {
         edit::try_rewrite(tokens, |before, rest| {
             let call = BuiltinCall::at(before, rest, context)?;
             if call.has_bare_name() && self.known_macros.is_redefined(call.builtin) {
@@ -200,16 +223,16 @@ impl<'a> Loader<'a> {
         &mut self,
         call: &BuiltinCall,
         context: &CodeContext,
-    ) -> Result<Option<Edit>> {
+    ) -> Result<Option<Edit>, LoadError> {
         let edit = match self.evaluator(context).path_argument(call) {
             Ok(file) => self.include_file(&file, call, context),
-            Err(NoValue::Refused(cause)) => Err(anyhow!(cause)),
+            Err(NoValue::Refused(cause)) => Err(anyhow!(cause).into()),
             Err(NoValue::LeftToRustc) => return Ok(None),
         };
         match edit {
             Ok(edit) => Ok(Some(edit)),
             Err(error) if context.is_always_compiled => {
-                Err(error.context(self.sources.describe(Some(call.origin))))
+                Err(error.at(self.sources.describe(Some(call.origin))))
             }
             Err(_) => {
                 let replacement = refusal("this `include!` cannot be read");
@@ -223,7 +246,7 @@ impl<'a> Loader<'a> {
         file: &Path,
         call: &BuiltinCall,
         context: &CodeContext,
-    ) -> Result<Edit> {
+    ) -> Result<Edit, LoadError> {
         let mut inside = context.inside_file(file)?;
         inside.holds_items = call.is_item;
         let tokens = self.load_file(file, &inside)?.inner;

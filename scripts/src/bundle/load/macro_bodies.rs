@@ -6,12 +6,12 @@
 
 use super::loader::Loader;
 use super::per_caller_macros::{CallerVersion, VersionMerger};
+use crate::bundle::LoadError;
 use crate::bundle::crates::Crates;
 use crate::bundle::graph::{CrateId, Graph};
 use crate::bundle::macro_graph::{CallSite, MacroGraph};
 use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::{Region, Token, mentions, shapes};
-use anyhow::Result;
 use std::collections::BTreeMap;
 
 /// A body without any of these words means the same to every caller.
@@ -23,7 +23,7 @@ pub fn resolve(
     macros: &MacroGraph,
     graph: &Graph,
     loader: &mut Loader,
-) -> Result<()> {
+) -> Result<(), LoadError> {
     let mut merger = VersionMerger::default();
     for (owner, body) in crates.iter_mut() {
         each_outermost_macro(&mut body.inner, &mut |definition| {
@@ -54,8 +54,8 @@ struct EditableMacro<'a> {
 /// Calls `visit` for each macro that is not defined inside another macro's body.
 fn each_outermost_macro(
     tokens: &mut [Token],
-    visit: &mut impl FnMut(EditableMacro) -> Result<()>,
-) -> Result<()> {
+    visit: &mut impl FnMut(EditableMacro) -> Result<(), LoadError>,
+) -> Result<(), LoadError> {
     edit::try_each_group(tokens, Region::Code, |before, group, region| {
         if let Region::Arms { exported } = region
             && let Some(name_token) = before.last()
@@ -105,7 +105,7 @@ fn load_for_caller(
     arms: &[Token],
     call_site: CallSite,
     loader: &mut Loader,
-) -> Result<CallerVersion> {
+) -> Result<CallerVersion, LoadError> {
     let mut arms = arms.to_vec();
     loader.load_macro_arms(&mut arms, call_site)?;
     mark_crate_keywords(&mut arms, call_site.owner);

@@ -25,17 +25,21 @@ mod modules;
 mod per_caller_macros;
 mod proconio;
 
+use super::LoadError;
 use super::cfg;
 use super::crates::Crates;
 use super::graph::{CrateId, Environment, Graph};
 use super::macro_graph::MacroGraph;
 use super::sources::Sources;
-use anyhow::Result;
 use known_macros::KnownMacros;
 use loader::Loader;
 use std::collections::{BTreeMap, HashSet};
 
-pub fn load(graph: &Graph, environment: &Environment, sources: &mut Sources) -> Result<Crates> {
+pub fn load(
+    graph: &Graph,
+    environment: &Environment,
+    sources: &mut Sources,
+) -> Result<Crates, LoadError> {
     let sources_at_start = sources.clone();
     let mut known_macros = KnownMacros::default();
     loop {
@@ -56,13 +60,13 @@ pub fn load(graph: &Graph, environment: &Environment, sources: &mut Sources) -> 
         let mut loader = Loader::new(graph, environment, &known_macros, sources);
         macro_bodies::resolve(&mut crates, &macros, graph, &mut loader)?;
         declaring_macros::patch_definitions(&mut crates, &macros);
-        proconio::expand_attributes(&mut crates, &macros, graph, sources)?;
+        proconio::expand_attributes(&mut crates, &macros, graph);
         return Ok(crates);
     }
 }
 
 /// Loads the program and each dependency that loaded code names. Like rustc, it ignores the others.
-fn load_named_crates(loader: &mut Loader, graph: &Graph) -> Result<Crates> {
+fn load_named_crates(loader: &mut Loader, graph: &Graph) -> Result<Crates, LoadError> {
     let program = loader.load_crate(CrateId::PROGRAM)?;
     let mut names = crate_names::path_roots(&program.inner);
     let mut crates = Crates { program, libraries: BTreeMap::new() };

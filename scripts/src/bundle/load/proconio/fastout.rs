@@ -17,9 +17,7 @@ use crate::bundle::graph::Crate;
 use crate::bundle::syntax::control::Head;
 use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::macros::{self, Call};
-use crate::bundle::syntax::print::{Style, to_text};
-use crate::bundle::syntax::{Token, ends_with, items, parse_code, shapes};
-use syn::visit::Visit;
+use crate::bundle::syntax::{Token, ends_with, items, parse_code};
 
 /// These are the known releases of `proconio-derive`. They differ in which calls they buffer.
 #[derive(Clone, Copy, PartialEq)]
@@ -141,39 +139,6 @@ fn overlooked_len(tokens: &[Token]) -> Option<usize> {
         }
         _ => None,
     }
-}
-
-/// The real macro rejects this, so a bundle must not accept it.
-pub fn prints_in_closure(item: &[Token], release: DeriveRelease) -> bool {
-    struct Finder {
-        names: [String; 2],
-        depth: usize,
-        found: bool,
-    }
-    impl Visit<'_> for Finder {
-        fn visit_expr_closure(&mut self, closure: &syn::ExprClosure) {
-            self.depth += 1;
-            syn::visit::visit_expr_closure(self, closure);
-            self.depth -= 1;
-        }
-
-        fn visit_macro(&mut self, call: &syn::Macro) {
-            let is_print = self.names.iter().any(|name| call.path.is_ident(name));
-            let in_braces = matches!(call.delimiter, syn::MacroDelimiter::Brace(_));
-            self.found |= self.depth > 0 && is_print && !in_braces;
-        }
-    }
-    let Some(body_index) = shapes::position_of(item, "{") else { return false };
-    let mut function = item[..=body_index].to_vec();
-    if release == DeriveRelease::V0_1 {
-        rename_visible_prints(&mut function[body_index].inner);
-    }
-    let names = ["print", "println"].map(|name| release.buffered_name(name));
-    let mut finder = Finder { names, depth: 0, found: false };
-    if let Ok(function) = syn::parse_str(&to_text(&function, Style::Verbatim)) {
-        finder.visit_item_fn(&function);
-    }
-    finder.found
 }
 
 #[cfg(test)]

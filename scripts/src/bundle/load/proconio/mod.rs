@@ -8,14 +8,11 @@ mod fastout;
 use crate::bundle::crates::Crates;
 use crate::bundle::graph::{Crate, CrateId, Graph};
 use crate::bundle::macro_graph::MacroGraph;
-use crate::bundle::sources::Sources;
 use crate::bundle::syntax::attributes::Attribute;
 use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::print::{ONE_LINE, to_text};
 use crate::bundle::syntax::walk::Cursor;
 use crate::bundle::syntax::{Region, arguments, parse_code};
-use crate::toolchain::cargo::CompileError;
-use anyhow::Result;
 use fastout::DeriveRelease;
 
 /// This code takes the place of the crate `proconio-derive`, so that imports from it resolve.
@@ -32,19 +29,13 @@ pub fn is_imitated(owner: &Crate) -> bool {
     DeriveRelease::of(owner).is_some()
 }
 
-pub fn expand_attributes(
-    crates: &mut Crates,
-    macros: &MacroGraph,
-    graph: &Graph,
-    sources: &Sources,
-) -> Result<()> {
+pub fn expand_attributes(crates: &mut Crates, macros: &MacroGraph, graph: &Graph) {
     if !crates.ids().any(|id| is_imitated(&graph[id])) {
-        return Ok(());
+        return;
     }
     // An import may give either attribute another name.
     let fastout_names = macros.leading_to(["fastout"]);
     let readable_names = macros.leading_to(["derive_readable"]);
-    let mut failure = None;
     for (id, body) in crates.iter_mut() {
         let release = release_used_by(id, graph);
         edit::rewrite_deep(&mut body.inner, Region::Code, &mut |cursor| {
@@ -52,9 +43,6 @@ pub fn expand_attributes(
             let item = &cursor.rest[attribute.len..];
             let condition = attribute.condition.as_deref();
             let item_edit = if fastout_names.contains(attribute.name) {
-                if fastout::prints_in_closure(item, release) {
-                    failure = Some(sources.describe(cursor.token().place.origin));
-                }
                 fastout::expand(item, release, &attribute.stand_in_call, condition)?
             } else if readable_names.contains(attribute.name) && condition.is_none() {
                 derive_readable::expand(item, &attribute.stand_in_call)?
@@ -65,13 +53,6 @@ pub fn expand_attributes(
             replacement.extend(item_edit.replacement);
             Some(Edit::replace(attribute.len + item_edit.len, replacement))
         });
-    }
-    match failure {
-        Some(place) => Err(CompileError(format!(
-            "error: a closure in a #[fastout] function cannot use `print!` or `println!`\n --> {place}"
-        ))
-        .into()),
-        None => Ok(()),
     }
 }
 
