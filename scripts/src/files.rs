@@ -175,6 +175,11 @@ impl Digest {
         parts.hash(&mut hasher);
         Digest(hasher.digest128())
     }
+
+    /// Returns a number below `count`. Digests are spread evenly over those numbers.
+    pub fn bucket(self, count: usize) -> usize {
+        (self.0 % count as u128) as usize
+    }
 }
 
 impl fmt::Display for Digest {

@@ -14,7 +14,8 @@ pub use crate::toolchain::BuildError;
 use crate::bundle::graph::{self, CargoProject, CargoVerdict, Environment, Graph, Resolver};
 use crate::bundle::{Bundle, Bundler, LibraryFormat, LoadError, PruningLevel, Sources};
 use crate::problem::{Problem, Workspace};
-use crate::toolchain::compile::{BuildOptions, Compiler, Profile, Variant};
+use crate::site::Site;
+use crate::toolchain::compile::{BuildMode, BuildOptions, Compiler, Profile, Variant};
 use crate::toolchain::rustc::Rustc;
 use anyhow::{Result, anyhow, ensure};
 use job::{Job, JobProduct, JobResult};
@@ -57,7 +58,8 @@ pub struct Program {
     /// rustc's warnings about the user's own files come first, and then those about the bundle.
     pub warnings: Vec<String>,
     build_options: BuildOptions,
-    judge_cfgs: &'static [&'static str],
+    root_file: PathBuf,
+    site: &'static Site,
 }
 
 /// Says which of a problem's programs is wanted, and in what form.
@@ -68,6 +70,12 @@ struct BuildGoal<'a> {
     product: JobProduct,
     profile: Profile,
     options: BundleOptions,
+}
+
+impl<'a> BuildGoal<'a> {
+    fn root_file(self, problem: &'a Problem) -> &'a Path {
+        self.helper.unwrap_or(&problem.source.file)
+    }
 }
 
 impl<'a> Builder<'a> {
@@ -128,7 +136,7 @@ impl<'a> Builder<'a> {
 
     /// Builds another binary from the very text that `program` was built from.
     pub fn variant(&self, program: &Program, variant: Variant) -> Result<PathBuf> {
-        let compiler = self.compiler(program.judge_cfgs);
+        let compiler = self.compiler(&program.root_file, program.site);
         let options = program.build_options.varied(variant);
         let compilation = compiler.build(program.bundle.text(), options)?;
         ensure!(
@@ -144,8 +152,14 @@ impl<'a> Builder<'a> {
         self.files_read.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
-    fn compiler(&self, cfgs: &'static [&'static str]) -> Compiler<'_> {
-        Compiler { rustc: &self.rustc, cache_dir: &self.workspace.cache_dir, cfgs }
+    fn compiler<'b>(&'b self, program: &'b Path, site: &'static Site) -> Compiler<'b> {
+        Compiler {
+            rustc: &self.rustc,
+            cache_dir: &self.workspace.cache_dir,
+            program,
+            cfgs: site.cfgs,
+            offered_crates: site.crates,
+        }
     }
 
     fn build(&self, problem: &Problem, goal: BuildGoal) -> Result<Program, BuildError> {
@@ -156,9 +170,11 @@ impl<'a> Builder<'a> {
 
         let build_options = result.build_options;
         let bundle = result.compiled.bundle;
-        let judge_cfgs = problem.site().cfgs;
-        let executable = self.compiler(judge_cfgs).executable(bundle.text(), build_options)?;
-        Ok(Program { bundle, executable, warnings, build_options, judge_cfgs })
+        let root_file = goal.root_file(problem).to_owned();
+        let site = problem.site();
+        let executable =
+            self.compiler(&root_file, site).executable(bundle.text(), build_options)?;
+        Ok(Program { bundle, executable, warnings, build_options, root_file, site })
     }
 
     fn run_job(&self, problem: &Problem, goal: BuildGoal) -> Result<JobResult, BuildError> {
@@ -173,7 +189,14 @@ impl<'a> Builder<'a> {
         };
         let project = CargoProject::open(request, &self.rustc)?;
         let bundler = self.load(&project, goal.profile)?;
+        // Helpers are seldom edited, so they would gain nothing from incremental compilation.
+        let mode = if self.is_for_submission || goal.helper.is_some() {
+            BuildMode::FromScratch
+        } else {
+            BuildMode::Incremental
+        };
         let build_options = BuildOptions {
+            mode,
             edition: bundler.edition(),
             profile: goal.profile,
             stack: problem.settings.limits.memory,
@@ -182,7 +205,7 @@ impl<'a> Builder<'a> {
         let job = Job {
             project: &project,
             bundler: &bundler,
-            compiler: self.compiler(site.cfgs),
+            compiler: self.compiler(goal.root_file(problem), site),
             build_options,
             product: goal.product,
             pruning: goal.options.pruning,

@@ -104,12 +104,11 @@ impl Bundler {
             let linked = link::link(draft.marked(), &self.graph);
             let layout =
                 layout::lay_out(linked, &self.graph, &self.sources, LibraryFormat::Readable);
-            // The draft's own runs try each of the judge's `--cfg` flags both on and off.
-            let compiler = Compiler { cfgs: &[], ..compiler };
+            // The judge's `--cfg` flags are left out, as the draft's own runs try each both on and off.
             let mut compilations = Vec::new();
-            for mut flags in draft.runs() {
+            for (run, mut flags) in draft.runs().into_iter().enumerate() {
                 flags.push(format!("--edition={}", self.edition()));
-                let compilation = compiler.lint(&layout.text, &flags)?;
+                let compilation = compiler.check_draft(&layout.text, &flags, run)?;
                 if let Some(error) = compilation.errors().next() {
                     return Ok(RustcPruning::Failed(error.message.clone()));
                 }

@@ -1,227 +1,259 @@
-//! Compiles a bundle as the judge does, and keeps the binary under a hash of all that went into it.
+//! Compiles a bundle as the judge does. Each binary is kept under a hash of all that went into it.
 
+use super::incremental::IncrementalDir;
+use super::rustc::{Compilation, Rustc};
+use super::{binary_cache, dep_info, linker, offered_crates};
 use crate::files::{self, Digest};
-use crate::toolchain::rustc::{Compilation, Rustc};
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, bail};
 use cargo_metadata::Edition;
-use std::ffi::OsStr;
+use serde::{Deserialize, Serialize};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 use tempfile::TempDir;
 
-/// The judge's name for a submission.
+/// The judge gives a submission this name.
 pub const SOURCE_NAME: &str = "Main.rs";
-/// What rustc said of a cached binary.
-const SAID_NAME: &str = "said.json";
-/// Windows and macOS keep debug information beside the binary.
-const DEBUG_FILES: [&str; 2] = ["Main.pdb", "Main.dSYM"];
-
-const WEEK: Duration = Duration::from_secs(7 * 24 * 60 * 60);
+/// `-Ccollapse-macro-debuginfo` came with Rust 1.79.
+const FIRST_RUST_WITH_COLLAPSED_MACROS: u32 = 79;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Profile {
     Judge,
-    /// With overflow checks and debug assertions.
+    /// This adds overflow checks and debug assertions.
     Checked,
 }
 
-/// A second binary of one text, to learn something that the first cannot show.
+#[derive(Clone, Copy, PartialEq)]
+pub enum BuildMode {
+    /// rustc compiles everything anew, as it does on the judge.
+    FromScratch,
+    /// rustc reuses its work on the code that has not changed. The binary may be a little slower.
+    Incremental,
+}
+
+/// A second binary of one text, which shows something that the first cannot.
 #[derive(Clone, Copy)]
 pub enum Variant {
-    /// Its backtraces have lines.
+    /// Its backtraces have line numbers.
     Backtrace,
     /// Its main thread has this many bytes of stack, on the systems where the linker decides that.
     Stack(u64),
 }
 
-/// How a text becomes a binary.
+/// Says how a text becomes a binary.
 #[derive(Clone, Copy)]
 pub struct BuildOptions {
     pub edition: Edition,
     pub profile: Profile,
+    pub mode: BuildMode,
+    /// The main thread gets this many bytes of stack.
     pub stack: u64,
     pub has_debug_info: bool,
 }
 
 impl BuildOptions {
-    pub fn varied(self, variant: Variant) -> Self {
+    pub fn varied(mut self, variant: Variant) -> Self {
         match variant {
-            Variant::Backtrace => BuildOptions { has_debug_info: true, ..self },
-            Variant::Stack(stack) => BuildOptions { stack, ..self },
+            Variant::Backtrace => self.has_debug_info = true,
+            Variant::Stack(stack) => self.stack = stack,
         }
+        // With other flags, rustc would throw away what it has kept for the ordinary build.
+        self.mode = BuildMode::FromScratch;
+        self
     }
 }
 
+/// Compiles the bundles of one program for one judge.
 #[derive(Clone, Copy)]
 pub struct Compiler<'a> {
     pub rustc: &'a Rustc,
     pub cache_dir: &'a Path,
-    /// What the judge passes with `--cfg`.
+    /// The program's root file. It chooses the folder for incremental compilation.
+    pub program: &'a Path,
+    /// The judge passes these names with `--cfg`.
     pub cfgs: &'a [&'a str],
+    /// The judge passes crates of these names with `--extern`.
+    pub offered_crates: &'a [&'a str],
+}
+
+/// One run of rustc, and the files that it wrote.
+struct RustcOutput {
+    compilation: Compilation,
+    source_file: PathBuf,
+    out_dir: TempDir,
+}
+
+/// The last result of [`Compiler::check_draft`] for one program.
+#[derive(Serialize, Deserialize)]
+struct CachedDraft {
+    inputs: Digest,
+    compilation: Compilation,
 }
 
 impl Compiler<'_> {
-    /// Where [`build`](Self::build) puts the binary.
-    pub fn executable(&self, source: &str, recipe: BuildOptions) -> Result<PathBuf> {
-        let (version, flags) = (self.rustc.version()?, self.flags(recipe)?);
-        let key = Digest::of((files::tool_build(), version, flags, self.cfgs, source));
-        let entry = self.cache_dir.join("bin").join(key.to_string());
-        Ok(entry.join("Main").with_extension(std::env::consts::EXE_EXTENSION))
+    /// Returns the place where [`build`](Self::build) puts the binary.
+    pub fn executable(&self, source: &str, options: BuildOptions) -> Result<PathBuf> {
+        let tools = (files::tool_build(), self.rustc.version()?);
+        let judge = (self.cfgs, self.offered_crates);
+        let key = Digest::of((tools, judge, self.build_flags(options)?, source));
+        Ok(binary_cache::executable(self.cache_dir, key))
     }
 
     /// Trouble with the machine is an error. A fault in the source is in the [`Compilation`].
-    pub fn build(&self, source: &str, recipe: BuildOptions) -> Result<Compilation> {
-        let executable = self.executable(source, recipe)?;
-        if let Some(said) = cached(&executable) {
-            return Ok(said);
+    pub fn build(&self, source: &str, options: BuildOptions) -> Result<Compilation> {
+        let executable = self.executable(source, options)?;
+        if let Some(compilation) = binary_cache::load(&executable) {
+            return Ok(compilation);
         }
-        let (scratch, said) = self.compile(source, &self.flags(recipe)?)?;
-        if said.succeeded {
-            ensure_self_contained(scratch.path())?;
-            files::sweep(&self.cache_dir.join("bin"), WEEK);
-            files::sweep(&self.cache_dir.join("tmp"), WEEK);
-            store(scratch.path(), &said, &executable)?;
-        } else if !said.blames_source() {
-            self.ensure_linker(recipe, &said)?;
+        let args = self.with_judge_flags(source, &self.build_flags(options)?)?;
+        let output = match (options.mode, options.profile) {
+            (BuildMode::FromScratch, _) => self.compile(source, &args)?,
+            (_, Profile::Judge) => self.compile_incrementally("judge", source, &args)?,
+            (_, Profile::Checked) => self.compile_incrementally("checked", source, &args)?,
+        };
+        if output.compilation.succeeded {
+            dep_info::ensure_self_contained(&output.source_file, output.out_dir.path())?;
+            binary_cache::sweep(self.cache_dir);
+            binary_cache::store(output.out_dir.path(), &output.compilation, &executable)?;
+        } else if !output.compilation.blames_source() {
+            self.ensure_linker_works(&args, &output.compilation)?;
         }
-        Ok(said)
+        Ok(output.compilation)
     }
 
-    /// Runs every stage that can reject a program, short of the linker.
-    /// `--emit=metadata` would miss `255_u8 + 1` and any failed assertion in a generic constant.
+    /// Runs every stage that can reject a program, except the linker.
     pub fn check(&self, source: &str, edition: Edition) -> Result<Compilation> {
         let flags = [
             &format!("--edition={edition}"),
+            // `--emit=metadata` would miss `255_u8 + 1`, and a failed assertion in a generic constant.
             "--emit=llvm-bc,dep-info",
             "-Cno-prepopulate-passes",
             "-Ccodegen-units=4",
             "-Cdebug-assertions=off",
         ];
-        let (scratch, said) = self.compile(source, &flags)?;
-        ensure!(said.succeeded || said.blames_source(), "rustc failed:\n{}", said.summary());
-        if said.succeeded {
-            ensure_self_contained(scratch.path())?;
+        let output = self.compile(source, &self.with_judge_flags(source, &flags)?)?;
+        if output.compilation.succeeded {
+            dep_info::ensure_self_contained(&output.source_file, output.out_dir.path())?;
+        } else if !output.compilation.blames_source() {
+            bail!("rustc failed:\n{}", output.compilation.summary());
         }
-        Ok(said)
+        Ok(output.compilation)
     }
 
-    /// What rustc says under `flags`.
-    pub fn lint(&self, source: &str, flags: &[impl AsRef<OsStr>]) -> Result<Compilation> {
-        Ok(self.compile(source, flags)?.1)
+    /// Returns rustc's diagnostics under `flags` and the judge's flags.
+    pub fn lint(&self, source: &str, flags: &[impl AsRef<str>]) -> Result<Compilation> {
+        Ok(self.compile(source, &self.with_judge_flags(source, flags)?)?.compilation)
     }
 
-    fn flags(&self, recipe: BuildOptions) -> Result<Vec<String>> {
-        let edition = format!("--edition={}", recipe.edition);
+    /// Returns rustc's diagnostics under `flags` alone. This follows every edit, so it is incremental,
+    /// and an unchanged draft is not compiled again. `run` tells apart the runs on one draft.
+    pub fn check_draft(&self, source: &str, flags: &[String], run: usize) -> Result<Compilation> {
+        let name = format!("drafts/{}.json", Digest::of((self.program, run)));
+        let file = self.cache_dir.join(name);
+        let inputs = Digest::of((files::tool_build(), self.rustc.version()?, flags, source));
+        if let Some(cached) = files::read_cached::<CachedDraft>(&file)
+            && cached.inputs == inputs
+        {
+            return Ok(cached.compilation);
+        }
+        let args: Vec<OsString> = flags.iter().map(OsString::from).collect();
+        let output = self.compile_incrementally(&format!("draft{run}"), source, &args)?;
+        let cached = CachedDraft { inputs, compilation: output.compilation };
+        // A failure may come from the machine, and so it is not kept.
+        if cached.compilation.succeeded {
+            files::write_cached(&file, &cached);
+        }
+        Ok(cached.compilation)
+    }
+
+    fn build_flags(&self, options: BuildOptions) -> Result<Vec<String>> {
+        let edition = format!("--edition={}", options.edition);
         let mut flags = vec![edition.as_str(), "-O", "--emit=link,dep-info"];
-        if recipe.profile == Profile::Checked {
+        if options.profile == Profile::Checked {
             flags.extend(["-Coverflow-checks=on", "-Cdebug-assertions=on"]);
         }
-        // Stripping makes a cached binary a tenth of the size, and changes nothing that it can see.
-        flags.push(if recipe.has_debug_info { "-Cdebuginfo=1" } else { "-Cstrip=debuginfo" });
-        // In one file, a frame would otherwise point into a library's macro, and not at its call.
-        if recipe.has_debug_info && self.rustc.minor_version()? >= 79 {
-            flags.push("-Ccollapse-macro-debuginfo=yes");
+        if options.mode == BuildMode::Incremental {
+            // The judge's build has this many. An incremental one would have 256, and run slower.
+            flags.push("-Ccodegen-units=16");
         }
-        let flags = flags.into_iter().map(str::to_owned);
-        Ok(flags.chain(stack_flag(self.rustc.host()?, recipe.stack)).collect())
+        if options.has_debug_info {
+            flags.push("-Cdebuginfo=1");
+            // Without this, a frame would point into a library's macro, and not at its call.
+            if self.rustc.minor_version()? >= FIRST_RUST_WITH_COLLAPSED_MACROS {
+                flags.push("-Ccollapse-macro-debuginfo=yes");
+            }
+        } else {
+            // Stripping makes a cached binary a tenth of the size, and changes nothing that it can see.
+            flags.push("-Cstrip=debuginfo");
+        }
+        let mut flags: Vec<String> = flags.into_iter().map(str::to_owned).collect();
+        flags.extend(linker::stack_flag(self.rustc.host()?, options.stack));
+        Ok(flags)
     }
 
-    fn compile(&self, source: &str, flags: &[impl AsRef<OsStr>]) -> Result<(TempDir, Compilation)> {
-        let scratch = files::scratch_dir(&self.cache_dir.join("tmp"))?;
-        let file = scratch.path().join(SOURCE_NAME);
-        files::write_scratch(&file, source)?;
-        let cfgs = self.cfgs.iter().flat_map(|name| ["--cfg", name]).map(OsStr::new);
-        let args: Vec<_> = cfgs.chain(flags.iter().map(AsRef::as_ref)).collect();
-        let said = self.rustc.compile(&file, &args)?;
-        Ok((scratch, said))
+    fn with_judge_flags(&self, source: &str, flags: &[impl AsRef<str>]) -> Result<Vec<OsString>> {
+        let mut args: Vec<OsString> = flags.iter().map(|flag| flag.as_ref().into()).collect();
+        for name in self.cfgs {
+            args.push(format!("--cfg={name}").into());
+        }
+        args.extend(offered_crates::extern_flags(self, source)?);
+        Ok(args)
     }
 
-    /// An error without a place comes from the linker or the disk. If an empty program links, the
-    /// linker may have been right.
-    fn ensure_linker(&self, recipe: BuildOptions, failed: &Compilation) -> Result<()> {
-        // Each system's own words, and Rust's numbers for them, which are the same in any language.
-        const DISK_FULL: [&str; 4] =
-            ["No space left", "not enough space", "os error 28)", "os error 112)"];
+    fn compile(&self, source: &str, args: &[OsString]) -> Result<RustcOutput> {
+        let out_dir = self.scratch_dir()?;
+        let source_file = out_dir.path().join(SOURCE_NAME);
+        files::write_scratch(&source_file, source)?;
+        let compilation = self.rustc.compile(&source_file, args)?;
+        Ok(RustcOutput { compilation, source_file, out_dir })
+    }
+
+    /// Compiles from scratch if another run is using the incremental folder, or if rustc fails there
+    /// for any reason but the source. `purpose` keeps runs with different flags apart.
+    fn compile_incrementally(
+        &self,
+        purpose: &str,
+        source: &str,
+        args: &[OsString],
+    ) -> Result<RustcOutput> {
+        let Some(dir) = IncrementalDir::try_lock(self.cache_dir, self.program, purpose) else {
+            return self.compile(source, args);
+        };
+        let source_file = dir.path().join(SOURCE_NAME);
+        files::write_scratch(&source_file, source)?;
+        // The outputs go to a new folder, so that a file of an earlier run is never taken for them.
+        let out_dir = self.scratch_dir()?;
+        let mut incremental_args = args.to_vec();
+        incremental_args.push(dir.rustc_flag());
+        match self.rustc.compile_into(&source_file, out_dir.path(), &incremental_args) {
+            Ok(compilation) if compilation.succeeded || compilation.blames_source() => {
+                Ok(RustcOutput { compilation, source_file, out_dir })
+            }
+            _ => {
+                dir.clear();
+                self.compile(source, args)
+            }
+        }
+    }
+
+    pub(super) fn scratch_dir(&self) -> Result<TempDir> {
+        files::scratch_dir(&self.cache_dir.join("tmp"))
+    }
+
+    /// Fails if `failed` is the machine's fault. An error without a place comes from the linker or the
+    /// disk. If an empty program links, the linker may have been right about the program.
+    fn ensure_linker_works(&self, args: &[OsString], failed: &Compilation) -> Result<()> {
         let cause = failed.summary();
-        ensure!(!DISK_FULL.iter().any(|words| cause.contains(words)), "the disk is full:\n{cause}");
-        match self.compile("fn main() {}", &self.flags(recipe)?)?.1.succeeded {
-            true => Ok(()),
-            false => Err(anyhow!(
+        if linker::reports_full_disk(&cause) {
+            bail!("the disk is full:\n{cause}");
+        }
+        if !self.compile("fn main() {}", args)?.compilation.succeeded {
+            bail!(
                 "rustc cannot link any program on this machine:\n{cause}\n\
                  If the disk has room, get a linker: {}",
-                linker_advice(self.rustc.host()?)
-            )),
+                linker::how_to_install(self.rustc.host()?)
+            );
         }
+        Ok(())
     }
-}
-
-fn linker_advice(host: &str) -> &'static str {
-    if host.contains("windows-msvc") {
-        "install Visual Studio's Build Tools with \"Desktop development with C++\""
-    } else if host.contains("windows") {
-        "run `rustup component add rust-mingw`, or put MinGW-w64's gcc on the PATH"
-    } else if host.contains("apple") {
-        "run `xcode-select --install`"
-    } else {
-        "install gcc, with `sudo apt install build-essential` or the like"
-    }
-}
-
-fn cached(executable: &Path) -> Option<Compilation> {
-    let entry = executable.parent().filter(|_| executable.is_file())?;
-    let diagnostics = serde_json::from_slice(&std::fs::read(entry.join(SAID_NAME)).ok()?).ok()?;
-    // A passing file renews the folder's date, which saves it from the sweep.
-    drop(tempfile::NamedTempFile::new_in(entry));
-    Some(Compilation { succeeded: true, diagnostics })
-}
-
-/// The binary moves last, as it is what makes the entry count.
-fn store(scratch: &Path, said: &Compilation, executable: &Path) -> Result<()> {
-    let entry = executable.parent().context("a binary has a folder")?;
-    files::create_dir(entry)?;
-    files::write_scratch(&scratch.join(SAID_NAME), serde_json::to_vec(&said.diagnostics)?)?;
-    let names = DEBUG_FILES.into_iter().chain([SAID_NAME]).map(OsStr::new);
-    for name in names.chain(executable.file_name()) {
-        let (from, to) = (scratch.join(name), entry.join(name));
-        // If another run got there first, its file is as good, and on Windows may be in use.
-        if from.exists() && !to.exists() {
-            let moved = files::rename(&from, &to);
-            let moved = moved.or_else(|error| if to.exists() { Ok(()) } else { Err(error) });
-            moved.with_context(|| format!("cannot write {}", files::display_from_cwd(&to)))?;
-        }
-    }
-    Ok(())
-}
-
-/// Makes sure, from rustc's own record in `dir`, that the source needed nothing else on this machine.
-fn ensure_self_contained(dir: &Path) -> Result<()> {
-    let record = files::read_utf8(&dir.join("Main.d"))?;
-    let sources = record.lines().filter_map(|line| line.strip_suffix(':'));
-    // The source itself and rustc's outputs. The record escapes spaces, so only the ends are compared.
-    let is_own =
-        |file: &&str| Path::new(file).parent().and_then(Path::file_name) == dir.file_name();
-    let variables =
-        record.lines().filter_map(|line| line.strip_prefix("# env-dep:")?.split('=').next());
-    let outside: Vec<_> = sources.filter(|file| !is_own(file)).chain(variables).collect();
-    ensure!(
-        outside.is_empty(),
-        "the bundle would read {} when the judge compiles it; give `include!` and `env!` a plain string",
-        outside.join(", ")
-    );
-    Ok(())
-}
-
-/// Linux sets the stack's size when a program starts; the others, when it is linked.
-fn stack_flag(host: &str, bytes: u64) -> Option<String> {
-    let argument = if host.contains("windows-msvc") {
-        format!("/STACK:{bytes}")
-    } else if host.contains("windows") {
-        format!("-Wl,--stack,{bytes}")
-    } else if host.contains("apple") {
-        // The most that Apple's linker allows on Arm.
-        format!("-Wl,-stack_size,{:#x}", bytes.min(512 << 20))
-    } else {
-        return None;
-    };
-    Some(format!("-Clink-arg={argument}"))
 }

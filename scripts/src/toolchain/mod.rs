@@ -1,9 +1,14 @@
 //! Runs Cargo and rustc, and reads their files and messages.
 
+mod binary_cache;
 pub mod cargo;
 pub mod compile;
+mod dep_info;
 mod error;
+mod incremental;
+mod linker;
 pub mod manifest;
+mod offered_crates;
 pub mod rustc;
 
 pub use error::BuildError;

@@ -3,6 +3,7 @@
 use crate::files;
 use anyhow::{Context, Result, anyhow, bail};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
+use serde::{Deserialize, Serialize};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
@@ -17,6 +18,7 @@ pub struct Rustc {
 }
 
 /// The result of one run of rustc.
+#[derive(Serialize, Deserialize)]
 pub struct Compilation {
     pub succeeded: bool,
     pub diagnostics: Vec<Diagnostic>,
@@ -129,13 +131,23 @@ impl Rustc {
         value.with_context(|| format!("`rustc -vV` prints no line that starts with `{label}`"))
     }
 
-    /// Compiles `source` into the folder that it is in. Diagnostics and panics do not name that folder.
+    /// Compiles `source` into the folder that it is in.
     pub fn compile(&self, source: &Path, args: &[impl AsRef<OsStr>]) -> Result<Compilation> {
-        let dir = source.parent().context("a source file has a folder")?;
-        let mut remap = dir.as_os_str().to_owned();
+        self.compile_into(source, source.parent().context("a source file has a folder")?, args)
+    }
+
+    /// Compiles `source` into `out_dir`. Diagnostics and panics name the source without its folder.
+    pub fn compile_into(
+        &self,
+        source: &Path,
+        out_dir: &Path,
+        args: &[impl AsRef<OsStr>],
+    ) -> Result<Compilation> {
+        let mut remap =
+            source.parent().context("a source file has a folder")?.as_os_str().to_owned();
         remap.push("=");
         let mut command = self.command();
-        command.arg(source).arg("--out-dir").arg(dir).arg("--remap-path-prefix").arg(remap);
+        command.arg(source).arg("--out-dir").arg(out_dir).arg("--remap-path-prefix").arg(remap);
         command.arg("--error-format=json").args(args);
         Compilation::read(&self.output(&mut command)?)
     }
