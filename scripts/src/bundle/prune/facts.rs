@@ -24,8 +24,6 @@ pub enum Fact<'a> {
     NamedAsMacro(&'a str),
     /// Kept code has this name in a place where it could mean a module or a crate.
     NamedAsModule(&'a str),
-    /// Kept code hands this word to a macro, where it could match a literal word of an arm.
-    Word(&'a str),
     /// Kept code imports this name, so something of that name has to exist.
     Imported(&'a str),
     /// A path or a glob import leads into the modules and crates of this name.

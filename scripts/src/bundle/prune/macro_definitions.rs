@@ -1,12 +1,12 @@
 //! States when a `macro_rules!` and each of its arms are kept.
 
 use super::context::ItemContext;
-use super::facts::Fact::{self, Imported, Kept, NamedAsMacro, Open, Word};
+use super::facts::Fact::{Imported, Kept, NamedAsMacro, Open};
 use super::outline::Item;
 use super::plan::Plan;
 use super::solver::Solver;
 use crate::bundle::syntax::macros::{self, Arm, Call, Definition};
-use crate::bundle::syntax::{Region, Token, attributes, ends_with, shapes};
+use crate::bundle::syntax::{Region, attributes};
 
 /// A macro is in scope in all the text after it, so these rules do not ask for an open module.
 pub fn add<'a>(
@@ -27,11 +27,9 @@ pub fn add<'a>(
 
     let mut parts = Vec::new();
     for arm in arms {
-        // Kept(arm) if Kept(macro) and Word(word) for each word that the arm requires.
+        // Kept(arm) if Kept(macro).
         let arm_piece = solver.add_piece(&arm.template.inner, Region::Template { exported: false });
-        let mut conditions = vec![Kept(piece)];
-        add_required_words(&arm.matcher.inner, &mut conditions);
-        solver.add_rule(Kept(arm_piece), &conditions);
+        solver.add_rule(Kept(arm_piece), &[Kept(piece)]);
         parts.push(Plan::Whole { piece: arm_piece, tokens: arm.tokens });
     }
     Plan::block(piece, item, parts)
@@ -57,24 +55,4 @@ fn possibly_used_arms<'a>(item: &Item<'a>, context: ItemContext) -> Vec<Arm<'a>>
 
 fn only_fails(arm: &Arm) -> bool {
     Call::at(&arm.template.inner).is_some_and(|call| call.name == "compile_error")
-}
-
-/// `macro_rules!` cannot invent identifiers, so an arm never matches if no code has one of its words.
-fn add_required_words<'a>(matcher: &'a [Token], conditions: &mut Vec<Fact<'a>>) {
-    for (index, token) in matcher.iter().enumerate() {
-        let before = &matcher[..index];
-        // A separator follows `$(..)`, and a single repetition does not need it.
-        let is_separator = ends_with(before, &["$", "("]);
-        if shapes::ends_with_dollar(before) || shapes::at_fragment_kind(before) || is_separator {
-            continue;
-        }
-        // A doc comment arrives as `#[doc = ..]`, although nobody wrote that word.
-        if let Some(word) = token.name()
-            && word != "doc"
-            && word != "crate"
-        {
-            conditions.push(Word(word));
-        }
-        add_required_words(&token.inner, conditions);
-    }
 }

@@ -76,7 +76,6 @@ fn add_identifier<'a>(cursor: Cursor<'a>, facts: &mut Vec<Fact<'a>>) {
 
 /// A macro can put an identifier anywhere, so it may mean anything of that name.
 fn add_name_in_macro<'a>(name: &'a str, cursor: Cursor, facts: &mut Vec<Fact<'a>>) {
-    facts.push(Fact::Word(name));
     facts.push(Fact::Named(name));
     facts.push(Fact::NamedAsMember(name));
     facts.push(Fact::NamedAsMacro(name));

@@ -39,7 +39,7 @@
 use super::context::{self, EnclosingCall, ItemContext, Knowledge};
 use super::facts::Fact::{
     Entered, FunctionDefined, FunctionDefinedByMacro, HasKeptItem, Kept, ModuleKept, Named,
-    NamedAsMember, NamedAsModule, Open, Used, Word,
+    NamedAsMember, NamedAsModule, Open, Used,
 };
 use super::facts::PieceId;
 use super::names::NameSet;
@@ -253,8 +253,8 @@ fn add_trait_member<'a>(
     {
         // Used(method) if Kept(trait) and FunctionDefined(name).
         solver.add_rule(Used(id), &[trait_is_kept, FunctionDefined(name)]);
-        // Used(method) if Kept(trait) and FunctionDefinedByMacro and Word(name).
-        solver.add_rule(Used(id), &[trait_is_kept, FunctionDefinedByMacro, Word(name)]);
+        // Used(method) if Kept(trait) and FunctionDefinedByMacro and NamedAsMember(name).
+        solver.add_rule(Used(id), &[trait_is_kept, FunctionDefinedByMacro, NamedAsMember(name)]);
     }
     let conditions = match (&member.kind, member.name) {
         // Kept(method with a body) if Kept(trait) and NamedAsMember(name).

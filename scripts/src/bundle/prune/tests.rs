@@ -48,15 +48,6 @@ fn a_macro_call_stays_if_what_it_makes_would() {
 }
 
 #[test]
-fn an_arm_goes_if_it_demands_a_word_that_nobody_passes() {
-    assert_keeps(
-        "lib::m!(up)",
-        "macro_rules! m { (up) => { 1 }; (down) => { 2 }; }",
-        "macro_rules! m { (up) => { 1 }; }",
-    );
-}
-
-#[test]
 fn rustc_is_asked_once_for_each_way_to_set_a_switch() {
     let crates = Crates::of("#[cfg(not(ONLINE_JUDGE))] fn main() {}", "");
     let coverage = CfgCoverage::of(&crates, &Graph::example());
