@@ -21,16 +21,6 @@ const STD_PRELUDE: &[&str] = &[
     "Sized", "String", "Sync", "ToOwned", "ToString", "TryFrom", "TryInto", "Unpin", "Vec",
 ];
 
-/// These modules of the standard library have no trait with methods.
-const WITHOUT_TRAITS: &[&str] =
-    &["cell", "collections", "marker", "mem", "num", "ptr", "rc", "sync", "time"];
-/// These names from the standard library are types, and not traits.
-#[rustfmt::skip]
-const STD_TYPES: &[&str] = &[
-    "BufReader", "BufWriter", "Ordering", "Range", "RangeInclusive", "Reverse", "Stdin", "StdinLock",
-    "Stdout", "StdoutLock",
-];
-
 pub type NameSet<'a> = FxHashSet<&'a str>;
 
 #[derive(Default)]
@@ -209,11 +199,6 @@ impl<'a> NameIndex<'a> {
         let name = import.source();
         if !name.starts_with(char::is_uppercase) {
             return false;
-        }
-        if is_std_crate(import.root()) {
-            let module_has_no_traits =
-                import.path.get(1).is_some_and(|module| WITHOUT_TRAITS.contains(module));
-            return !STD_TYPES.contains(&name) && !module_has_no_traits;
         }
         self.may_be_std(import.root())
             || self.may_be_std_or_alias(name)
