@@ -1,7 +1,9 @@
 //! Tests of the commands that create, find and hand over problems.
 
 mod addresses;
+mod bundle_to_file;
 mod choosing_problems;
+mod help;
 mod import;
 mod import_data;
 mod list;

@@ -1,98 +1,73 @@
-//! Handing the file over: `submit` and `bundle -o`.
+//! What `submit` hands over, and when it refuses. `submit_warnings` has what it warns of.
 
-use crate::support::{PSKIT, Sandbox, run};
+use crate::support::Sandbox;
 
 #[test]
-fn submit_stops_when_a_test_fails() {
+fn failed_or_missing_cases_stop_it_unless_forced_and_a_compile_error_always_does() {
     let sandbox = Sandbox::new();
     sandbox.problem("boj-1", "", "println!(\"4\");");
     sandbox.pskit(&["submit", "1"]).exits(1).says("WA").omits("acmicpc");
-    assert_eq!(sandbox.list("target/pskit/submit"), [""; 0]);
+    let check = |code, reason: &str| {
+        let _ = std::fs::remove_dir_all(sandbox.root.join("target/pskit/submit"));
+        sandbox.pskit(&["submit", "1", "--no-open"]).exits(code).says("--force");
+        assert_eq!(sandbox.list("target/pskit/submit"), [""; 0]);
+        sandbox.pskit(&["submit", "1", "--no-open", "--force"]).exits(0).says(reason);
+        assert!(sandbox.read("target/pskit/submit/boj-1.rs").contains("println!(\"4\")"));
+    };
+    check(1, "the tests fail");
+    for file in ["1.out", "1.in"] {
+        std::fs::remove_file(sandbox.root.join("boj-1/samples").join(file)).unwrap();
+        check(2, "no answer was checked");
+    }
+    sandbox.write("boj-1/src/main.rs", "fn main() { broken }");
+    sandbox.pskit(&["submit", "1", "--no-open", "--force"]).exits(1).says("CE ").omits("wrote");
 }
 
-// Elsewhere there is always a clipboard, and a test must not overwrite it.
-#[cfg(target_os = "linux")]
 #[test]
-fn submit_hands_over_the_tested_bundle_with_or_without_a_desktop() {
-    use std::os::unix::fs::PermissionsExt;
+fn the_tested_bundle_is_handed_over_with_or_without_a_desktop() {
     let sandbox = Sandbox::new();
-    sandbox.problem("boj-1", "", "// 한글\n// a --> b, Document.Cookie\nprintln!(\"3\");");
-    let ran = sandbox
-        .pskit(&["submit", "1"])
-        .exits(0)
-        .says("no clipboard")
-        .says("target/pskit/submit/boj-1.rs")
-        .says("Rust 2021");
-    ran.says("open https://acmicpc.net/submit/1")
-        .says("line 3 of the bundle (boj-1/src/main.rs:3) holds `-->`")
-        .says("`Document.Cookie`");
-    let bundle = sandbox.pskit(&["bundle", "1"]).stdout;
+    sandbox.problem("boj-1", "", "// 한글\nprintln!(\"3\");");
+    let ran = sandbox.pskit(&["submit", "1"]).exits(0).says("no clipboard");
+    let ran = ran.says("target/pskit/submit/boj-1.rs").says("Rust 2021");
+    ran.says("open https://acmicpc.net/submit/1");
+    let bundle = sandbox.pskit(&["bundle", "1"]).exits(0).stdout;
     assert_eq!(sandbox.read("target/pskit/submit/boj-1.rs"), bundle);
+    #[cfg(unix)]
+    check_mock_desktop(&sandbox, &bundle);
+}
 
+/// Shell scripts stand in for the clipboard's programs and for the browser.
+#[cfg(unix)]
+fn check_mock_desktop(sandbox: &Sandbox, bundle: &str) {
+    use crate::support::{PSKIT, run, wait_until};
+    use std::os::unix::fs::PermissionsExt;
     let mocks = sandbox.root.join("target/mocks");
-    for (name, script) in [("xclip", "cat > clipboard"), ("browser", "echo \"$1\" >> visited")] {
+    for (name, script) in [
+        ("chosen", "cat > chosen-clipboard"),
+        ("pbcopy", "cat > clipboard"),
+        ("xclip", "cat > clipboard"),
+        ("browser", "echo \"$1\" >> visited"),
+    ] {
         sandbox.write(&format!("target/mocks/{name}"), format!("#!/bin/sh\n{script}\n"));
         std::fs::set_permissions(mocks.join(name), PermissionsExt::from_mode(0o755)).unwrap();
     }
     let path = format!("{}:{}", mocks.display(), std::env::var("PATH").unwrap());
-    for args in [&["submit", "1", "--no-open"][..], &["submit", "1"]] {
-        let desktop = [("PATH", &*path), ("DISPLAY", "mock"), ("BROWSER", "browser")];
-        run(sandbox.command(PSKIT, args).envs(desktop).env_remove("PSKIT_CLIPBOARD"), "")
-            .exits(0)
-            .says("copied");
-    }
-    crate::support::wait_until("the browser", || sandbox.root.join("visited").exists());
-    assert_eq!(
-        [sandbox.read("clipboard"), sandbox.read("visited")],
-        [&*bundle, "https://acmicpc.net/submit/1\n"]
-    );
+    let submit = |args: &[&str], copier: &str| {
+        let mut command = sandbox.command(PSKIT, args);
+        command.env("PATH", &path).env("DISPLAY", "mock").env("BROWSER", "browser");
+        run(command.env("PSKIT_CLIPBOARD", copier), "").exits(0).says("copied");
+    };
+    submit(&["submit", "1", "--no-open"], "chosen");
+    assert_eq!(sandbox.read("chosen-clipboard"), bundle);
+    assert!(!sandbox.root.join("clipboard").exists());
+
+    submit(&["submit", "1"], "");
+    assert_eq!(sandbox.read("clipboard"), bundle);
+    let visited = || std::fs::read_to_string(sandbox.root.join("visited")).unwrap_or_default();
+    wait_until("the browser", || visited().ends_with('\n'));
+    assert_eq!(visited(), "https://acmicpc.net/submit/1\n");
 }
 
-#[test]
-fn a_bundle_replaces_an_earlier_bundle_and_nothing_else() {
-    let sandbox = Sandbox::new();
-    sandbox.package("lib", "2021", "");
-    sandbox.write("lib/src/lib.rs", "pub const N: u8 = 3;");
-    sandbox.problem("boj-1", "[dependencies]\nlib = { path = \"../lib\" }", "dbg!(lib::N);");
-    sandbox.problem("boj-2", "", "");
-    sandbox.write("boj-1/stress/naive.rs", "fn main() {}");
-    sandbox.write("notes.txt", "mine");
-    let bundle = |problem, file| sandbox.pskit(&["bundle", problem, "-o", file]);
-    for problem in ["2", "1", "2", "1"] {
-        bundle(problem, "Main.rs").exits(0);
-    }
-    std::fs::remove_dir_all(sandbox.root.join("target")).unwrap();
-    sandbox.problem("boj-3", "", "");
-    sandbox.write("boj-3/src/main.rs", sandbox.read("Main.rs") + "// and more work\n");
-    bundle("2", "Main.rs").exits(0);
-    let users = [
-        "boj-2/src/main.rs",
-        "boj-3/src/main.rs",
-        "boj-1/stress/naive.rs",
-        "lib/Cargo.toml",
-        "boj-1/samples/1.in",
-        "notes.txt",
-    ];
-    for file in users {
-        let before = sandbox.read(file);
-        bundle("1", file).exits(2).says(&format!("{file} exists, and is not an earlier bundle"));
-        assert_eq!(sandbox.read(file), before);
-    }
-}
-
-#[test]
-fn piping_a_korean_bundle_warns_only_on_windows() {
-    let sandbox = Sandbox::new();
-    sandbox.problem("boj-1", "", "// 한글");
-    assert_eq!(
-        sandbox.pskit(&["bundle", "1"]).exits(0).stderr.contains("-o Main.rs"),
-        cfg!(windows)
-    );
-    sandbox.pskit(&["bundle", "1", "-o", "Main.rs"]).exits(0).omits("warning");
-}
-
-// Elsewhere `submit` would overwrite the real clipboard.
-#[cfg(target_os = "linux")]
 #[test]
 fn each_problem_is_submitted_where_it_is_from() {
     let sandbox = Sandbox::new();
@@ -106,8 +81,8 @@ fn each_problem_is_submitted_where_it_is_from() {
         ("https://judge.example/p?id=5", "https://judge.example/p?id=5"),
     ] {
         sandbox.problem("boj-954", &format!("url = \"{url}\""), "println!(\"3\"); // -->");
-        let said = submit(&["954"]).says(&format!("open {page}\n")).all();
-        assert_eq!(said.contains("firewall"), url.contains("acmicpc"), "{said}");
+        let printed = submit(&["954"]).says(&format!("open {page}\n")).all();
+        assert_eq!(printed.contains("firewall"), url.contains("acmicpc"), "{printed}");
     }
     sandbox.write("boj-954/src/bin/p1001.rs", sandbox.read("boj-954/src/main.rs"));
     submit(&["boj-954/src/bin/p1001.rs"]).says("open https://acmicpc.net/submit/1001");
@@ -115,31 +90,4 @@ fn each_problem_is_submitted_where_it_is_from() {
     sandbox.write("boj-954/Cargo.toml", sandbox.read("boj-954/Cargo.toml") + entry);
     submit(&["954", "--bin", "p1001"])
         .says("open https://atcoder.jp/contests/x/submit?taskScreenName=x_a");
-}
-
-#[test]
-fn codeforces_has_its_own_cfg_and_source_limit() {
-    let sandbox = Sandbox::new();
-    let limit = "[workspace.metadata.ps]\nsource-limit-kb = 512\n";
-    sandbox.write("Cargo.toml", sandbox.read("Cargo.toml") + limit);
-    let url = "url = \"https://codeforces.com/contest/1/problem/A\"";
-    let body = "println!(\"{}\", if cfg!(ONLINE_JUDGE) { 3 } else { 0 });";
-    for (settings, on_codeforces) in [(url, true), ("", false)] {
-        sandbox.problem("boj-1", settings, body);
-        sandbox.pskit(&["test", "1"]).exits(if on_codeforces { 0 } else { 1 }).omits("warning");
-        sandbox.problem("boj-1", settings, &"// a long comment\n".repeat(4000));
-        sandbox.pskit(&["bundle", "1"]).exits(if on_codeforces { 2 } else { 0 });
-    }
-}
-
-#[test]
-fn help_version_and_completions_need_no_workspace() {
-    let pskit = |args: &[&str]| {
-        run(std::process::Command::new(PSKIT).args(args).current_dir(std::env::temp_dir()), "")
-    };
-    pskit(&["--help"]).exits(0).says("Examples:");
-    pskit(&["--version"]).exits(0).says(env!("CARGO_PKG_VERSION"));
-    for shell in ["bash", "zsh", "fish", "powershell"] {
-        pskit(&["completions", shell]).exits(0).says("minify");
-    }
 }

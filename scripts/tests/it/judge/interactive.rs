@@ -1,172 +1,151 @@
 //! Interactive problems, with one deliberately wrong player for each verdict.
 
-use crate::support::{PSKIT, Ran, Sandbox, run};
+use super::actor::{Actor, Role, program};
+use crate::support::{Sandbox, run, wine_lacks};
 
-/// For both sides: `hear()` gives the next line, and panics at the end of the input.
-const HEAR: &str = "let hear = || std::io::stdin().lines().next().unwrap().unwrap();";
-const NAP: &str = "std::thread::sleep(std::time::Duration::from_millis";
-
-/// Says the case's first number, and wants it back doubled.
-fn doubling(before_speaking: &str) -> String {
-    format!(
-        "let case = std::fs::read_to_string(std::env::args().nth(1).unwrap()).unwrap();
-        let n: u64 = case.split_whitespace().next().unwrap().parse().unwrap();
-        {before_speaking}
-        println!(\"{{n}}\");
-        let heard = hear();
-        if heard != (2 * n).to_string() {{
-            eprintln!(\"not the double: {{heard:.20}}\");
-            if heard == \"-1\" {{ println!(\"go away\"); }}
-            std::process::exit(if heard == \"?\" {{ 2 }} else {{ 1 }});
-        }}"
-    )
-}
-
+/// This interactor says the case's first number, and wants it back doubled.
+const DOUBLING: &str =
+    "let case = std::fs::read_to_string(std::env::args().nth(1).unwrap()).unwrap();
+    let n: u64 = case.split_whitespace().next().unwrap().parse().unwrap();
+    println!(\"{n}\");
+    let heard = hear();
+    if heard != (2 * n).to_string() {
+        eprintln!(\"not the double: {heard:.20}\");
+        if heard == \"-1\" { println!(\"go away\"); }
+        std::process::exit(if heard == \"?\" { 2 } else { 1 });
+    }";
 const DOUBLE: &str = "println!(\"{}\", 2 * hear().parse::<u64>().unwrap());";
+const INTERACTOR: &str = "interactor = \"interactor.rs\"";
 
-struct Game(Sandbox);
-
-impl Game {
-    fn new(settings: &str, interactor: &str) -> Self {
-        let game = Game(Sandbox::new());
-        game.0.problem("boj-1", &format!("interactor = \"interactor.rs\"\n{settings}"), "");
-        std::fs::remove_file(game.0.root.join("boj-1/samples/1.out")).unwrap();
-        game.write("interactor.rs", interactor);
-        game
-    }
-
-    fn write(&self, file: &str, body: &str) {
-        let source = format!("#![allow(unused)]\nfn main() {{ {HEAR}\n{body}\n}}");
-        self.0.write(&format!("boj-1/{file}"), source);
-    }
-
-    fn play(&self, solution: &str) -> Ran {
-        self.write("src/main.rs", solution);
-        self.0.pskit(&["test", "1"])
-    }
+/// In each test, the solution and the interactor play the role of the same name.
+fn game(settings: &str, interactor: &[Role], solution: &[Role]) -> Actor {
+    let actor = Actor::new(&format!("{INTERACTOR}\n{settings}"), solution);
+    actor.sandbox.write("boj-1/interactor.rs", program(interactor));
+    std::fs::remove_file(actor.sandbox.root.join("boj-1/samples/1.out")).unwrap();
+    actor
 }
 
 #[test]
-fn the_interactor_gives_the_verdict() {
-    let game = Game::new("", &doubling(""));
-    game.play(DOUBLE).exits(0).says("AC  1").says("1 of 1 case passed").omits("conversation");
-    // Elsewhere this would overwrite the clipboard.
-    if cfg!(target_os = "linux") {
-        game.0.pskit(&["submit", "1", "--no-open"]).exits(0).omits("warning");
-    }
-    game.0.pskit(&["test", "1", "--verbose"]).exits(0).says("solution   | 2");
-    run(&mut game.0.command(PSKIT, &["run", "1"]), "21\n").exits(0).says("42");
+fn the_interactor_gives_the_verdict_and_a_crash_is_blamed_on_who_crashed() {
+    let game = game(
+        "",
+        &[("crashing interactor", "println!(\"1\"); panic!(\"theirs\");"), ("_", DOUBLING)],
+        &[
+            ("panic", "hear(); panic!(\"mine\");"),
+            ("right", DOUBLE),
+            ("wrong", "hear(); println!(\"3\"); hear();"),
+            ("malformed", "hear(); println!(\"?\");"),
+            ("sent away", "hear(); println!(\"-1\"); hear().parse::<u64>().unwrap();"),
+            ("exit", "hear(); println!(\"3\"); std::process::exit(9);"),
+            ("reads on", &format!("{DOUBLE} hear();")),
+            ("crashing interactor", "hear(); hear();"),
+        ],
+    );
+    game.test("right").exits(0).says("AC  1").says("1 of 1 case passed").omits("conversation");
+    game.pskit("right", &["submit", "1", "--no-open"]).exits(0).omits("warning");
+    game.pskit("right", &["test", "1", "--verbose"]).exits(0).says("solution   | 2");
+    run(&mut game.command("right", &["run", "1"]), "21\n").exits(0).says("42");
 
-    game.play("hear(); println!(\"3\"); hear();")
-        .exits(1)
-        .says("WA  1")
-        .says("interactor | 1\n      solution   | 3")
-        .says("not the double: 3")
-        .omits("panicked");
-    game.play("hear(); println!(\"?\");").exits(1).says("PE  1");
-    // Being sent away is what makes this one panic.
-    game.play("hear(); println!(\"-1\"); hear().parse::<u64>().unwrap();").exits(1).says("WA  1");
+    let wrong = game.test("wrong").exits(1).says("WA  1").says("not the double: 3");
+    wrong.says("interactor | 1\n      solution   | 3").omits("panicked");
+    game.test("malformed").exits(1).says("PE  1");
+    // This one panics only because it cannot parse the interactor's rejection.
+    game.test("sent away").exits(1).says("WA  1");
+
+    game.test("panic").exits(1).says("RE  1").says("boj-1/src/main.rs:3:9");
+    game.test("exit").exits(1).says("RE  1");
+    game.test("reads on").exits(1).says("RE  1");
+    let ran = game.test("crashing interactor").exits(2).says("the interactor exited with code 101");
+    ran.says("boj-1/interactor.rs:3:16").says("interactor | 1").omits("RE ");
 }
 
 #[test]
-fn a_crash_is_blamed_on_the_one_who_crashed() {
-    let game = Game::new("", &doubling(""));
-    game.play("hear(); panic!(\"mine\");").exits(1).says("RE  1").says("boj-1/src/main.rs:3:9");
-    game.play("hear(); println!(\"3\"); std::process::exit(9);").exits(1).says("RE  1");
-    game.play(&format!("{DOUBLE} hear();")).exits(1).says("RE  1");
-    game.write("interactor.rs", "println!(\"1\"); panic!(\"theirs\");");
-    game.play("hear(); hear();")
-        .exits(2)
-        .says("the interactor exited with code 101")
-        .says("boj-1/interactor.rs:3:16")
-        .says("interactor | 1")
-        .omits("RE ");
-}
-
-#[test]
-fn the_limits_hold_the_solution() {
-    let game = Game::new("time-limit-ms = 300\nmemory-limit-mb = 32", &doubling(""));
-    game.play("loop { std::hint::black_box(0); }").exits(1).says("TLE 1");
-    game.play(&format!("hear(); {NAP}(1500)); println!(\"2\");")).exits(1).says("TLE 1");
-    game.play("std::hint::black_box(vec![1u8; 64 << 20]); hear(); hear();").exits(1).says("MLE 1");
-}
-
-#[test]
-fn a_flood_is_cut_off_and_shown_in_brief() {
-    let listen = "std::io::copy(&mut std::io::stdin(), &mut std::io::sink());";
-    let ran = Game::new("time-limit-ms = 60000", listen)
-        .play("let line = \"x\".repeat(1 << 16); loop { println!(\"{line}\"); }");
-    assert!(ran.exits(1).says("OLE 1").says("end of the conversation").stdout.len() < 3000);
-}
-
-#[test]
-fn a_long_conversation_shows_its_end() {
-    let interactor = "for n in 0..3000 { println!(\"{n}\"); hear(); } std::process::exit(1);";
-    Game::new("time-limit-ms = 60000", interactor)
-        .play("loop { println!(\"got {}\", hear()); }")
-        .exits(1)
-        .says("WA  1")
-        .says("interactor | 2999\n      solution   | got 2999")
-        .omits("2900");
-}
-
-#[test]
-fn waiting_for_the_interactor_is_free() {
-    let slow = format!("{NAP}(1200)); std::hint::black_box(vec![1u8; 64 << 20]);");
-    Game::new("time-limit-ms = 500\nmemory-limit-mb = 32", &doubling(&slow)).play(DOUBLE).exits(0);
-}
-
-#[test]
-fn a_missing_flush_is_told_long_before_the_limit() {
-    let game = Game::new("time-limit-ms = 3600000", &doubling(""));
-    game.play("hear(); print!(\"2\"); hear();").exits(1).says("TLE 1").says("flush");
-    let unended = "hear(); print!(\"2\"); std::io::Write::flush(&mut std::io::stdout()); hear();";
-    let on_a_thread = format!("std::thread::spawn(move || {{ {unended} }}).join();");
-    game.play(&on_a_thread).exits(1).says("TLE 1").says("solution   | 2 (no line break)");
-    // A pause is no deadlock.
-    game.play(&format!("{NAP}(700)); {DOUBLE}")).exits(0);
-}
-
-#[test]
-fn nothing_is_left_running() {
-    let hold = |name: &str| {
+fn the_limits_hold_the_solution_and_not_the_interactor() {
+    let lock = |name: &str| {
         format!(
             "let file = std::fs::File::create(std::env::var(\"LOCKS\").unwrap() + \"/{name}\").unwrap();
             file.lock().unwrap(); println!(\"held\"); hear();"
         )
     };
-    let forever = "loop { std::thread::park(); }";
-    let game = Game::new("time-limit-ms = 300", &format!("{} {forever}", hold("interactor")));
-    game.write("src/main.rs", &format!("{} loop {{ std::hint::black_box(0); }}", hold("solution")));
-    run(game.0.command(PSKIT, &["test", "1"]).env("LOCKS", &game.0.root), "").exits(1).says("TLE");
+    let game = game(
+        "time-limit-ms = 300\nmemory-limit-mb = 32",
+        &[
+            ("slow interactor", &format!("nap(1200); touch(64); {DOUBLING}")),
+            ("lock", &format!("{} loop {{ std::thread::park(); }}", lock("interactor"))),
+            ("_", DOUBLING),
+        ],
+        &[
+            ("spin", "spin();"),
+            ("sleep", "hear(); nap(1500); println!(\"2\");"),
+            ("touch", "touch(64); hear(); hear();"),
+            ("slow interactor", DOUBLE),
+            ("lock", &format!("{} spin();", lock("solution"))),
+        ],
+    );
+    game.test("spin").exits(1).says("TLE 1");
+    game.test("sleep").exits(1).says("TLE 1");
+    game.test("touch").exits(1).says("MLE 1");
+    game.test("slow interactor").exits(0);
+
+    // Each program holds a lock for as long as it runs.
+    let root = &game.sandbox.root;
+    run(game.command("lock", &["test", "1"]).env("LOCKS", root), "").exits(1).says("TLE");
     for name in ["solution", "interactor"] {
-        std::fs::File::open(game.0.root.join(name)).unwrap().try_lock().unwrap();
+        std::fs::File::open(root.join(name)).unwrap().try_lock().unwrap();
     }
 }
 
 #[test]
-fn stress_needs_no_reference_and_shrinks() {
-    let sandbox = Sandbox::new();
-    sandbox.pskit(&["new", "1", "--stress"]).exits(0);
-    let game = Game(sandbox);
-    game.0.replace("boj-1/Cargo.toml", "\n[dependencies]", "interactor = \"i.rs\"\n[dependencies]");
-    std::fs::remove_file(game.0.root.join("boj-1/stress/naive.rs")).unwrap();
-    game.0.replace("boj-1/stress/generate.rs", "100_000", "100");
-    game.write("i.rs", &doubling(""));
-    game.write("src/main.rs", DOUBLE);
-    game.0.pskit(&["stress", "1", "--runs", "3"]).exits(0).says("3 inputs satisfy the interactor");
-    game.write("src/main.rs", "println!(\"{}\", 2 * (hear().parse::<u64>().unwrap() % 7));");
-    game.0
-        .pskit(&["stress", "1", "--seed", "1"])
-        .exits(1)
-        .says("WA  counterexample")
-        .says("interactor | ");
-    assert_eq!(game.0.list("boj-1/samples"), ["stress.in"]);
-    let (saved, smallest) =
-        (game.0.read("boj-1/samples/stress.in"), format!("7\n{}", "1\n".repeat(7)));
-    assert!(
-        saved == smallest || crate::support::wine_lacks("the speed to shrink fully"),
-        "{saved}"
+fn a_flood_or_a_missing_flush_ends_long_before_the_time_limit() {
+    let unended = "hear(); print!(\"2\"); std::io::Write::flush(&mut std::io::stdout()); hear();";
+    let game = game(
+        "time-limit-ms = 3600000",
+        &[
+            ("flood", "std::io::copy(&mut std::io::stdin(), &mut std::io::sink());"),
+            ("long", "for n in 0..3000 { println!(\"{n}\"); hear(); } std::process::exit(1);"),
+            ("_", DOUBLING),
+        ],
+        &[
+            ("flood", "let line = \"x\".repeat(1 << 16); loop { println!(\"{line}\"); }"),
+            ("long", "loop { println!(\"got {}\", hear()); }"),
+            ("unflushed", "hear(); print!(\"2\"); hear();"),
+            ("unended", &format!("std::thread::spawn(|| {{ {unended} }}).join();")),
+            ("pause", &format!("nap(700); {DOUBLE}")),
+        ],
     );
-    game.0.pskit(&["test", "1"]).exits(1).says("WA  stress");
+    let flood = game.test("flood").exits(1).says("OLE 1").says("end of the conversation");
+    assert!(flood.stdout.len() < 3000);
+    let long = game.test("long").exits(1).says("WA  1").omits("2900");
+    long.says("interactor | 2999\n      solution   | got 2999");
+
+    game.test("unflushed").exits(1).says("TLE 1").says("flush");
+    game.test("unended").exits(1).says("TLE 1").says("solution   | 2 (no line break)");
+    game.test("pause").exits(0);
+}
+
+#[test]
+fn stress_needs_no_reference_and_shrinks() {
+    let game = Actor { sandbox: Sandbox::new() };
+    let sandbox = &game.sandbox;
+    sandbox.pskit(&["new", "1", "--stress"]).exits(0);
+    sandbox.replace(
+        "boj-1/Cargo.toml",
+        "\n[dependencies]",
+        &format!("{INTERACTOR}\n[dependencies]"),
+    );
+    std::fs::remove_file(sandbox.root.join("boj-1/stress/naive.rs")).unwrap();
+    sandbox.replace("boj-1/stress/generate.rs", "100_000", "100");
+    sandbox.write("boj-1/interactor.rs", program(&[("_", DOUBLING)]));
+    let wrong_from_7 = "println!(\"{}\", 2 * (hear().parse::<u64>().unwrap() % 7));";
+    sandbox.write("boj-1/src/main.rs", program(&[("right", DOUBLE), ("wrong", wrong_from_7)]));
+
+    let right = game.pskit("right", &["stress", "1", "--runs", "3"]);
+    right.exits(0).says("3 inputs satisfy the interactor");
+    let wrong = game.pskit("wrong", &["stress", "1", "--seed", "1"]);
+    wrong.exits(1).says("WA  counterexample").says("interactor | ");
+    assert_eq!(sandbox.list("boj-1/samples"), ["stress.in"]);
+    let saved = sandbox.read("boj-1/samples/stress.in");
+    let smallest = format!("7\n{}", "1\n".repeat(7));
+    assert!(saved == smallest || wine_lacks("the speed to shrink fully"), "{saved}");
+    game.test("wrong").exits(1).says("WA  stress");
 }

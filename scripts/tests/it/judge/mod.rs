@@ -1,5 +1,11 @@
 //! Tests of running and judging a solution.
 
+pub mod actor;
+mod cases;
+mod checkers;
 mod debugging;
 mod interactive;
+mod limits;
+mod machine;
+mod run;
 mod verdicts;

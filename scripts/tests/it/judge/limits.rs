@@ -1,0 +1,43 @@
+//! The limits on time, memory and output.
+
+use super::actor::{Actor, megabytes, milliseconds};
+use crate::support::wine_lacks;
+
+#[test]
+fn time_and_output_are_limited() {
+    let actor = Actor::new(
+        "time-limit-ms = 200",
+        &[
+            ("spin", "spin();"),
+            ("sleep", "nap(2000); println!(\"3\");"),
+            ("flood", "let line = \"x\".repeat(1 << 16); loop { println!(\"{line}\"); }"),
+        ],
+    );
+    let spinner = actor.test("spin").exits(1).says("TLE 1");
+    assert!(milliseconds(&spinner) > 0.0 || wine_lacks("CPU time"));
+    let sleeper = actor.test("sleep").exits(1).says("TLE 1").says("sleeping");
+    assert!(milliseconds(&sleeper) < 200.0);
+    actor.set("time-limit-ms = 20000");
+    actor.test("flood").exits(1).says("OLE 1");
+}
+
+#[test]
+fn memory_counts_what_is_resident_and_the_stack_may_grow_to_the_limit() {
+    let actor = Actor::new(
+        "time-limit-ms = 20000",
+        &[
+            ("touch", "touch(40); println!(\"3\");"),
+            ("dive", "dive(100_000); println!(\"3\");"),
+            ("reserve", "black_box(Vec::<u8>::with_capacity(1 << 30)); println!(\"3\");"),
+            ("runaway", "for _ in 0..4000 { touch(1); }"),
+        ],
+    );
+    // Systems add different amounts of their own, so the upper bound only rules out counting twice.
+    assert!((40.0..80.0).contains(&megabytes(&actor.test("touch").exits(0))));
+    assert!(megabytes(&actor.test("dive").exits(0)) > 90.0);
+
+    actor.set("time-limit-ms = 20000\nmemory-limit-mb = 32");
+    actor.test("touch").exits(1).says("MLE 1");
+    actor.test("reserve").exits(0);
+    assert!(megabytes(&actor.test("runaway").exits(1).says("MLE 1")) < 4000.0);
+}
