@@ -1,8 +1,6 @@
 //! The verbs of the command line. Each one's arguments are in its own file.
 
-use crate::commands::{
-    Outcome, bundle, import, list, listen, new, run, stress, submit, test, watch,
-};
+use crate::commands::{Outcome, bundle, import, list, listen, new, run, stress, submit, test};
 use crate::report;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -81,8 +79,7 @@ enum Command {
 /// Reads the command line, and runs the command that it names.
 pub fn run() -> Result<Outcome> {
     match Cli::parse().command {
-        Command::Test(args) if args.watch => watch::run(&args),
-        Command::Test(args) => test::run(&args, &mut Vec::new()),
+        Command::Test(args) => test::run(&args),
         Command::Run(args) => run::run(&args),
         Command::Bundle(args) => bundle::run(&args),
         Command::Stress(args) => stress::run(&args),

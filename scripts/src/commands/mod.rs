@@ -11,7 +11,6 @@ pub mod run;
 pub mod stress;
 pub mod submit;
 pub mod test;
-pub mod watch;
 
 use crate::builder::BuildError;
 use crate::report;

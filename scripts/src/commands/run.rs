@@ -1,21 +1,17 @@
-//! Runs the bundle's binary as a shell would, with no limits and no verdict.
+//! `run` starts a solution on the user's own input, with no limits and no verdict.
 
 use super::Outcome;
 use super::choice::ProblemArgs;
 use crate::builder::Builder;
-use crate::files;
-use crate::judge::protocol::Launch;
-use crate::judge::runner::Runner;
-use crate::judge::{INPUT, Limits, system};
-use crate::report::{self, streams, verdicts};
+use crate::problem::Problem;
+use crate::report::{self, verdicts};
 use crate::terminal::Step;
+use crate::testing::attached;
 use crate::text;
 use crate::toolchain::compile::Profile;
 use anyhow::Result;
-use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
-use std::time::Duration;
 
 const END_OF_INPUT: &str = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
 
@@ -33,7 +29,10 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Outcome> {
     let (workspace, problem) = args.choice.open()?;
-    let input = args.input.as_deref().map(text::read).transpose()?;
+    let input = match &args.input {
+        Some(file) => Some(text::read(file)?),
+        None => None,
+    };
     let profile = if args.checked { Profile::Checked } else { Profile::Judge };
     let compiling = Step::start("compiling");
     let solution = match Builder::new(&workspace)?.solution(&problem, profile) {
@@ -43,35 +42,19 @@ pub fn run(args: &Args) -> Result<Outcome> {
     drop(compiling);
     report::warn_about(&solution);
 
-    let dir = files::scratch_dir(&workspace.cache_dir.join("tmp"))?;
-    let stdin = match input {
-        Some(input) => {
-            let file = dir.path().join(INPUT);
-            files::write_scratch(&file, input)?;
-            File::open(file)?.into()
-        }
-        None => system::duplicate(io::stdin())?,
-    };
-    if args.input.is_none() && io::stdin().is_terminal() {
-        report::prompt(&match problem.settings.interactor {
-            Some(_) => "you are the interactor: type what it would say".to_owned(),
-            None => format!("type the input; {END_OF_INPUT} ends it"),
-        });
+    if input.is_none() && io::stdin().is_terminal() {
+        ask_for_input(&problem);
     }
-    // Standard error comes by here to have its positions put right. Output that is bound for the
-    // same place takes the same way, or it would overtake.
-    let (passed_on, stderr) = io::pipe()?;
-    let stdout = match system::outputs_are_joined() {
-        true => system::duplicate(&stderr)?,
-        false => system::duplicate(io::stdout())?,
-    };
-    // The memory limit is left only as the size of the stack.
-    let limits = Limits { time: Duration::MAX, ..problem.settings.limits };
-    let run = std::thread::scope(|scope| {
-        scope.spawn(|| streams::pass_on(passed_on, &solution.bundle));
-        let launch = Launch::new(&solution.executable, limits);
-        Runner::attached(dir, &launch, [stdin, stdout, stderr.into()])
-    })?;
+    let limits = problem.settings.limits;
+    let run = attached::run(&solution, input.as_deref(), limits, &workspace.cache_dir)?;
     report::print_aside(&verdicts::ending(&run));
     Ok(if run.succeeded() { Outcome::Success } else { Outcome::SolutionFailed })
+}
+
+fn ask_for_input(problem: &Problem) {
+    if problem.settings.judging.interactor().is_some() {
+        report::prompt("you are the interactor: type what it would say");
+    } else {
+        report::prompt(&format!("type the input; {END_OF_INPUT} ends it"));
+    }
 }

@@ -1,5 +1,11 @@
-//! Builds a problem's solution and judges it on cases. `test`, `stress` and `submit` share this.
+//! Builds solutions and tries them: on cases, on the user's own input, and before a submission.
 
-pub mod hazards;
+pub mod attached;
+mod details;
+mod hazards;
+mod parallel;
 pub mod solution;
+pub mod submission;
+pub mod suite;
 pub mod tester;
+pub mod watch;

@@ -1,34 +1,41 @@
 //! Builds one problem, and judges and shows it case by case.
 
+use super::details::{CaseDetails, STDERR};
+use super::parallel::{MachineShare, SharedMachine};
+use super::solution::BuiltSolution;
 use crate::builder::{BuildError, Builder};
-use crate::judge::protocol::{Launch, Probe, Run};
+use crate::judge::protocol::Run;
 use crate::judge::runner::Runner;
-use crate::judge::{INPUT, Judgement, OUTPUT, Verdict};
+use crate::judge::{INPUT, Judgement, Verdict};
 use crate::problem::Problem;
 use crate::problem::cases::{Case, CaseFiles};
-use crate::report::{self, Text, streams, verdicts};
+use crate::report::verdicts::{self, CaseTable};
+use crate::report::{self, Text, totals};
 use crate::terminal::Step;
-use crate::testing::solution::BuiltSolution;
-use crate::toolchain::compile::{Profile, Variant};
+use crate::toolchain::compile::Profile;
 use anyhow::{Context, Result};
-use std::sync::{PoisonError, RwLock};
 
-/// Later failures get only their line, so that the first stays on the screen.
+/// Later failures get only their row, so that the first one stays on the screen.
 const FAILURES_EXPLAINED: usize = 5;
-/// In the runner's folder.
-const STDERR: &str = "stderr";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Verbosity {
+    Brief,
+    Verbose,
+}
 
 #[derive(Clone, Copy)]
 pub struct Tester<'a> {
     pub builder: &'a Builder<'a>,
     pub profile: Profile,
-    pub is_verbose: bool,
-    /// When problems are tested side by side: shared for work, exclusive to confirm a TLE.
-    pub machine: Option<&'a RwLock<()>>,
+    pub verbosity: Verbosity,
+    /// This is set while other problems are tested at the same time.
+    pub machine: Option<&'a SharedMachine>,
 }
 
+/// This holds a problem's solution, and the results of the cases that it has run so far.
 pub struct Tested {
-    pub contestant: BuiltSolution,
+    pub built: BuiltSolution,
     pub runner: Runner,
     pub cases: Vec<TestedCase>,
 }
@@ -42,136 +49,115 @@ pub struct TestedCase {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Standing {
     Passed,
-    /// Nothing failed, but no case has an answer.
+    /// Nothing failed, but no answer was checked.
     NotChecked,
     Failed,
 }
 
 impl Tested {
     pub fn standing(&self) -> Standing {
-        let mut verdicts = self.cases.iter().map(|case| case.verdict);
-        if verdicts.clone().any(Verdict::is_failure) {
+        if self.failures() > 0 {
             Standing::Failed
-        } else if verdicts.any(|verdict| verdict == Verdict::Accepted) {
+        } else if self.cases.iter().any(|case| case.verdict == Verdict::Accepted) {
             Standing::Passed
         } else {
             Standing::NotChecked
         }
     }
+
+    fn failures(&self) -> usize {
+        self.cases.iter().filter(|case| case.verdict.is_failure()).count()
+    }
 }
 
 impl Tester<'_> {
-    /// `None` after a compile error.
+    /// Gives the report to `print` piece by piece. A compile error is returned, and not printed.
     pub fn test(
         &self,
         problem: &Problem,
         cases: Vec<CaseFiles>,
         print: &mut dyn FnMut(Text),
-    ) -> Result<Option<Tested>> {
-        let share =
-            || self.machine.map(|machine| machine.read().unwrap_or_else(PoisonError::into_inner));
-        let mut shared = share();
-        let step = |message| self.machine.is_none().then(|| Step::start(message));
-        let compiling = step("compiling".to_owned());
-        let runner = Runner::start(&self.builder.workspace.cache_dir)?;
-        let contestant = match BuiltSolution::build(self.builder, problem, self.profile) {
-            Ok(contestant) => contestant,
-            Err(BuildError::Tool(error)) => return Err(error),
-            Err(BuildError::Compile(messages)) => {
-                print(verdicts::compile_error(&messages));
-                return Ok(None);
-            }
-        };
-        drop(compiling);
-        report::warn_about(&contestant.solution);
-        if let Some(note) = contestant.note() {
+    ) -> Result<Tested, BuildError> {
+        let mut share = self.machine.map(SharedMachine::share);
+        let mut tested = self.build(problem)?;
+        report::warn_about(&tested.built.solution);
+        if let Some(note) = tested.built.note() {
             print(verdicts::judging_note(&note));
         }
 
-        let stderr_copy = self.is_verbose.then(|| runner.path(STDERR));
-        let launch = Launch { stderr_copy, ..contestant.launch() };
-        let table = verdicts::CaseTable::new(cases.iter().map(|case| case.name.as_str()));
-        let (mut tested, mut failures) = (Tested { contestant, runner, cases: Vec::new() }, 0);
+        let table = CaseTable::new(cases.iter().map(|case| case.name.as_str()));
         for files in cases {
-            let _running = step(format!("running {}", files.name));
-            let (case, context) = (files.read()?, || format!("case {}", files.name));
-            let Tested { contestant, runner, .. } = &mut tested;
-            runner.write(INPUT, case.input.as_bytes())?;
-            let mut judge =
-                || contestant.judge(runner, &launch, case.answer.as_deref()).with_context(context);
-            let mut judged = judge()?;
-            // Neighbours share caches and cores, which inflates even CPU time.
-            if let Some(machine) = self.machine.filter(|_| judged.verdict == Verdict::TimeLimit) {
-                drop(shared.take());
-                let alone = machine.write();
-                judged = judge()?;
-                drop(alone);
-                shared = share();
-            }
-            failures += usize::from(judged.verdict.is_failure());
-            let hides_stderr = !self.is_verbose && !judged.verdict.is_failure();
-            if hides_stderr {
+            let _step = self.step(&format!("running {}", files.name));
+            let context = || format!("case {}", files.name);
+            let case = files.read()?;
+            let judged = self.judge(&mut tested, &case, share.as_mut()).with_context(context)?;
+            if self.verbosity == Verbosity::Brief && !judged.verdict.is_failure() {
                 print(table.row_with_stderr_note(&files.name, &judged));
             } else {
                 print(table.row(&files.name, &judged));
             }
-            if self.is_verbose {
-                self.show_all(&mut tested, &case, &judged, print).with_context(context)?;
-            } else if !judged.verdict.is_failure() || failures <= FAILURES_EXPLAINED {
-                print(in_brief(&tested, &case, &judged)?);
-            }
-            if failures <= FAILURES_EXPLAINED {
-                print(verdicts::tolerance_hint(&judged, problem));
-            }
+            self.explain(problem, &mut tested, &case, &judged, print).with_context(context)?;
             tested.cases.push(TestedCase { files, verdict: judged.verdict, run: judged.run });
         }
         let all_verdicts: Vec<Verdict> = tested.cases.iter().map(|case| case.verdict).collect();
-        print(report::totals::cases(&all_verdicts));
-        Ok(Some(tested))
+        print(totals::cases(&all_verdicts));
+        Ok(tested)
     }
 
-    fn show_all(
+    /// Shows progress, unless several problems are being tested, which share one progress line.
+    fn step(&self, message: &str) -> Option<Step> {
+        if self.machine.is_some() { None } else { Some(Step::start(message)) }
+    }
+
+    fn build(&self, problem: &Problem) -> Result<Tested, BuildError> {
+        let _step = self.step("compiling");
+        let runner = Runner::start(&self.builder.workspace.cache_dir)?;
+        let built = BuiltSolution::build(self.builder, problem, self.profile)?;
+        Ok(Tested { built, runner, cases: Vec::new() })
+    }
+
+    fn judge(
         &self,
-        Tested { contestant, runner, .. }: &mut Tested,
+        tested: &mut Tested,
+        case: &Case,
+        share: Option<&mut MachineShare>,
+    ) -> Result<Judgement> {
+        let Tested { built, runner, .. } = tested;
+        let mut launch = built.launch();
+        if self.verbosity == Verbosity::Verbose {
+            launch.stderr_copy = Some(runner.path(STDERR));
+        }
+        runner.write(INPUT, case.input.as_bytes())?;
+        let judged = built.judge(runner, &launch, case.answer.as_deref())?;
+        // Other programs share the caches and the cores, which raises even CPU time.
+        if judged.verdict == Verdict::TimeLimit
+            && let Some(share) = share
+        {
+            return share.alone(|| built.judge(runner, &launch, case.answer.as_deref()));
+        }
+        Ok(judged)
+    }
+
+    fn explain(
+        &self,
+        problem: &Problem,
+        tested: &mut Tested,
         case: &Case,
         judged: &Judgement,
         print: &mut dyn FnMut(Text),
     ) -> Result<()> {
-        let (bundle, stderr) = (&contestant.solution.bundle, runner.path(STDERR));
-        if judged.verdict.is_failure() {
-            print(verdicts::excerpt("input", &case.input));
+        let is_late_failure =
+            judged.verdict.is_failure() && tested.failures() >= FAILURES_EXPLAINED;
+        let mut details =
+            CaseDetails { built: &tested.built, runner: &mut tested.runner, case, judged };
+        if self.verbosity == Verbosity::Verbose {
+            details.print_in_full(self.builder, print)?;
+        } else if !is_late_failure {
+            print(details.in_brief()?);
         }
-        print(verdicts::evidence(judged));
-        if judged.verdict == Verdict::Unchecked {
-            streams::whole("output", &runner.path(OUTPUT), bundle, print)?;
-        }
-        if !judged.run.stderr.is_empty() {
-            streams::whole("standard error", &stderr, bundle, print)?;
-        }
-        if judged.run.panicked() {
-            // In a run of its own, as a backtrace takes time and tens of megabytes.
-            let _step = Step::start("taking a backtrace");
-            let traceable = self.builder.variant(&contestant.solution, Variant::Backtrace)?;
-            let launch = Launch {
-                probe: Some(Probe::Backtrace),
-                stderr_copy: Some(stderr.clone()),
-                ..Launch::new(&traceable, contestant.limits.for_helpers())
-            };
-            contestant.judge(runner, &launch, None)?;
-            print(report::backtrace::own_callers(&stderr, bundle)?);
+        if !is_late_failure {
+            print(verdicts::tolerance_hint(judged, problem));
         }
         Ok(())
     }
-}
-
-fn in_brief(tested: &Tested, case: &Case, judged: &Judgement) -> Result<Text> {
-    Ok(match judged.verdict {
-        Verdict::Accepted => Text::default(),
-        Verdict::Unchecked => verdicts::unchecked_output(&tested.runner.read(OUTPUT)?),
-        _ => {
-            let mut text = verdicts::excerpt("input", &case.input);
-            text.append(verdicts::explanation(judged, &tested.contestant.solution.bundle));
-            text
-        }
-    })
 }

@@ -1,0 +1,142 @@
+//! Tests the problems that one `test` command names.
+
+use super::parallel::{self, SharedMachine};
+use super::tester::{Standing, Tester, Verbosity};
+use crate::builder::BuildError;
+use crate::problem::cases::{self, CaseFiles};
+use crate::problem::{Problem, Source};
+use crate::report::{self, Text, totals, verdicts};
+use anyhow::{Result, bail, ensure};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy)]
+pub struct Suite<'a> {
+    pub tester: Tester<'a>,
+    /// The cases come from this folder, and not from the problem's own.
+    pub cases_dir: Option<&'a Path>,
+    /// If this is not empty, only the cases with these names or paths are run.
+    pub named_cases: &'a [PathBuf],
+    /// A problem without an answer to check is only compiled, and is no error.
+    pub allows_no_cases: bool,
+}
+
+/// The results are ordered from the best to the worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum SuiteResult {
+    Passed,
+    SolutionFailed,
+    /// Some problem could not be tested. The reason has been printed.
+    ToolFailed,
+}
+
+impl Suite<'_> {
+    /// Tests each problem and prints the report. It goes on past a problem that fails.
+    pub fn run(&self, sources: &[Source]) -> Result<SuiteResult> {
+        if let [source] = sources {
+            return match self.test_one(source, &mut |text| report::print(&text))? {
+                Standing::Passed | Standing::NotChecked => Ok(SuiteResult::Passed),
+                Standing::Failed => Ok(SuiteResult::SolutionFailed),
+            };
+        }
+        ensure!(self.cases_dir.is_none(), "--cases needs exactly one problem");
+        ensure!(self.named_cases.is_empty(), "--case needs exactly one problem");
+        let mut scoreboard = Scoreboard::new();
+        if self.tester.verbosity == Verbosity::Verbose {
+            // A verbose report can have any size, so it cannot wait in memory for its turn.
+            for source in sources {
+                scoreboard.record(source, self.test_one(source, &mut |text| report::print(&text)));
+            }
+        } else {
+            self.test_side_by_side(sources, &mut scoreboard);
+        }
+        report::print(&totals::problems(
+            sources.len(),
+            &scoreboard.failed,
+            &scoreboard.not_checked,
+        ));
+        Ok(scoreboard.worst)
+    }
+
+    fn test_side_by_side(&self, sources: &[Source], scoreboard: &mut Scoreboard) {
+        let machine = SharedMachine::default();
+        let mut suite = *self;
+        suite.tester.machine = Some(&machine);
+        let test = |source: &Source| {
+            let mut text = Text::default();
+            let result = suite.test_one(source, &mut |more| text.append(more));
+            (text, result)
+        };
+        parallel::for_each_problem(sources, test, |source, (text, result)| {
+            report::print(&text);
+            scoreboard.record(source, result);
+        });
+    }
+
+    /// Returns [`Standing::NotChecked`] only if that is allowed.
+    fn test_one(&self, source: &Source, print: &mut dyn FnMut(Text)) -> Result<Standing> {
+        let problem = Problem::load(source.clone())?;
+        print(verdicts::heading(&problem));
+        report::warn_all(&problem.warnings);
+        let standing = match self.tester.test(&problem, self.cases_of(&problem)?, print) {
+            Ok(tested) => tested.standing(),
+            Err(BuildError::Compile(messages)) => {
+                print(verdicts::compile_error(&messages));
+                Standing::Failed
+            }
+            Err(BuildError::Tool(error)) => return Err(error),
+        };
+        if standing == Standing::NotChecked && !self.allows_no_cases {
+            bail!("no answer was checked, so this is not a pass: add NAME.out beside NAME.in");
+        }
+        Ok(standing)
+    }
+
+    fn cases_of(&self, problem: &Problem) -> Result<Vec<CaseFiles>> {
+        let dir = self.cases_dir.map_or_else(|| problem.samples_dir(), Path::to_owned);
+        if !self.named_cases.is_empty() {
+            return cases::choose(&dir, self.named_cases);
+        }
+        let mut warnings = Vec::new();
+        let all_cases = cases::find(&dir, &mut warnings)?;
+        report::warn_all(&warnings);
+        if all_cases.is_empty() {
+            if self.cases_dir.is_some() {
+                // A folder that the user has named must at least exist.
+                ensure!(self.allows_no_cases && dir.is_dir(), cases::none_in(&dir));
+            } else {
+                ensure!(self.allows_no_cases, problem.no_cases_message());
+            }
+        }
+        Ok(all_cases)
+    }
+}
+
+/// This collects the results of several problems.
+struct Scoreboard {
+    worst: SuiteResult,
+    failed: Vec<String>,
+    not_checked: Vec<String>,
+}
+
+impl Scoreboard {
+    fn new() -> Self {
+        Scoreboard { worst: SuiteResult::Passed, failed: Vec::new(), not_checked: Vec::new() }
+    }
+
+    /// Records a problem's standing, or prints the error that kept it from being tested.
+    fn record(&mut self, source: &Source, result: Result<Standing>) {
+        match result {
+            Ok(Standing::Passed) => {}
+            Ok(Standing::NotChecked) => self.not_checked.push(source.name()),
+            Ok(Standing::Failed) => {
+                self.failed.push(source.name());
+                self.worst = self.worst.max(SuiteResult::SolutionFailed);
+            }
+            Err(error) => {
+                report::error(&error.context(source.name()));
+                self.failed.push(source.name());
+                self.worst = SuiteResult::ToolFailed;
+            }
+        }
+    }
+}
