@@ -21,15 +21,15 @@ use common::bfs::distances;
 use common::prelude::*;
 
 fn main() {
+    let mut out = Output::stdout();
     input! { rows: usize, cols: usize }
     let sharks = read_flags(rows, cols, '1', '0');
-    assert!(at_end(), "more rows than announced");
-    println!("{}", largest_safety_distance(&sharks).expect("there is no shark"));
+    out.line(largest_safety_distance(&sharks).expect("there is no shark"));
 }
 
-/// `None` if there is no shark to measure from.
+/// Returns `None` if there is no shark to measure from.
 pub fn largest_safety_distance(sharks: &Grid<bool>) -> Option<u32> {
     let sources = sharks.positions().filter(|&pos| sharks[pos]);
     let distance = distances(sharks, sources, |pos| sharks.neighbours8(pos));
-    distance.cells().iter().flatten().copied().max()
+    distance.iter().flatten().copied().max()
 }

@@ -1,32 +1,25 @@
-//! The reference: one search per shark, keeping each cell's smallest distance.
+//! The reference. It measures from every cell to every shark, and needs no search.
 
-use proconio::input;
-use std::collections::VecDeque;
+use common::prelude::*;
 
 fn main() {
-    input! { rows: usize, cols: usize, sharks: [[u8; cols]; rows] }
-    println!("{}", solve(&sharks));
+    let mut out = Output::stdout();
+    input! { rows: usize, cols: usize }
+    let sharks = read_flags(rows, cols, '1', '0');
+    out.line(solve(&sharks).expect("there is no shark"));
 }
 
-pub fn solve(sharks: &[Vec<u8>]) -> u32 {
-    let (rows, cols) = (sharks.len(), sharks[0].len());
-    let mut nearest = vec![vec![u32::MAX; cols]; rows];
-    let cells = (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col)));
-    for (row, col) in cells.filter(|&(row, col)| sharks[row][col] == 1) {
-        let mut seen = vec![vec![false; cols]; rows];
-        seen[row][col] = true;
-        let mut queue = VecDeque::from([(row, col, 0)]);
-        while let Some((row, col, distance)) = queue.pop_front() {
-            nearest[row][col] = nearest[row][col].min(distance);
-            for (r, seen_row) in seen.iter_mut().enumerate().take(row + 2).skip(row.max(1) - 1) {
-                for (c, seen) in seen_row.iter_mut().enumerate().take(col + 2).skip(col.max(1) - 1)
-                {
-                    if !std::mem::replace(seen, true) {
-                        queue.push_back((r, c, distance + 1));
-                    }
-                }
-            }
-        }
+/// Returns `None` if there is no shark.
+pub fn solve(grid: &Grid<bool>) -> Option<u32> {
+    let sharks: Vec<Pos> = grid.positions().filter(|&pos| grid[pos]).collect();
+    let mut largest = 0;
+    for pos in grid.positions() {
+        let nearest = sharks.iter().map(|&shark| king_moves(pos, shark)).min()?;
+        largest = largest.max(nearest);
     }
-    nearest.into_iter().flatten().max().unwrap()
+    Some(largest as u32)
+}
+
+fn king_moves(from: Pos, to: Pos) -> usize {
+    from.row.abs_diff(to.row).max(from.col.abs_diff(to.col))
 }

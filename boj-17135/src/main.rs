@@ -3,8 +3,10 @@
 //! Three archers stand below a grid. Each turn they all shoot their nearest enemy within distance
 //! D, the leftmost on a tie, and then the enemies step down. Print the most kills of any placement.
 //!
-//! **Idea.** Try every placement, with two savings. Move the archers up rather than the enemies
-//! down, and each archer scans the same pattern every turn, nearest first and then left to right:
+//! **Read `stress/naive.rs` first.** That plain simulation is fast enough, and is the one to copy.
+//!
+//! **Idea.** Move the archers up, and not the enemies down. Each archer then scans the same
+//! pattern every turn, nearest first and then left to right:
 //!
 //! ```text
 //! . . 7 . .
@@ -13,16 +15,13 @@
 //!     A
 //! ```
 //!
-//! That pattern is the same in every placement too, so play 128 games at once, one per bit. Each
-//! cell holds the set of games in which its enemy is alive. One scan from a column serves all the
-//! games that have an archer there, and ends when each of them has found a target.
+//! The pattern is also the same in every placement, so play 128 games at once, one per bit. Each
+//! cell holds the games in which its enemy is alive. One scan serves all games with that archer.
 //!
 //! **Pitfalls.** Archers may share a target, so remove enemies only after all have aimed, and count
-//! each once. Leftmost means the lowest column, whatever the row. Every placement starts from a
-//! fresh board. The grid need not be square.
+//! each once. Leftmost means the lowest column, whatever the row. The grid need not be square.
 //!
-//! **Cost.** O(M³/128 · NM · D²) time, O(NM + M³ + MD²) memory. The statement stops at 15x15 with D = 10;
-//! this copes with 50x50 with D = 100.
+//! **Cost.** O(M³/128 · NM · D²) time. The statement stops at 15x15; this copes with 50x50.
 
 use common::combinations::combinations;
 use common::prelude::*;
@@ -31,71 +30,91 @@ use common::prelude::*;
 type Games = u128;
 
 fn main() {
-    input! { rows: usize, cols: usize, range: usize }
-    let enemies = read_flags(rows, cols, '1', '0');
-    assert!(cols >= 3 && at_end(), "no room for three archers, or more rows than announced");
-    println!("{}", most_kills(&enemies, range));
+    let mut out = Output::stdout();
+    input! { rows: usize, cols: usize, range: usize, board: [[u8; cols]; rows] }
+    out.line(most_kills(&board, range));
 }
 
-pub fn most_kills(enemies: &Grid<bool>, range: usize) -> usize {
-    let cols = enemies.cols();
-    let range = range.min(enemies.rows() + cols);
+/// A cell of `board` is 1 if it holds an enemy.
+pub fn most_kills(board: &[Vec<u8>], range: usize) -> usize {
+    let rows = board.len();
+    let cols = board[0].len();
+    assert!(cols >= 3, "no room for three archers");
+    let range = range.min(rows + cols);
     let scans: Vec<_> = (0..cols).map(|archer| scan_order(archer, cols, range)).collect();
     let placements: Vec<[usize; 3]> = combinations(cols).collect();
-    // Once a placement reaches this, the rest need not be played.
-    let perfect = enemies.cells().iter().filter(|&&enemy| enemy).count().min(3 * enemies.rows());
+    let enemies = board.iter().flatten().filter(|&&cell| cell == 1).count();
     let mut best = 0;
     for batch in placements.chunks(Games::BITS as usize) {
-        if best < perfect {
-            best = play(enemies, &scans, batch).into_iter().fold(best, usize::max);
+        best = best.max(play(board, &scans, batch));
+        // No placement can kill more than this.
+        if best == enemies.min(3 * rows) {
+            break;
         }
     }
     best
 }
 
-/// The cells within range, best target first. Here `row` counts upwards from the archer.
-fn scan_order(archer: usize, cols: usize, range: usize) -> Vec<Pos> {
+/// A cell as an archer sees it.
+struct Target {
+    rows_up: usize,
+    col: usize,
+}
+
+/// Lists the cells in range of the archer in that column, best target first.
+fn scan_order(archer: usize, cols: usize, range: usize) -> Vec<Target> {
     let mut order = Vec::with_capacity(range * range);
     for distance in 1..=range {
-        let reach = (archer + 1).saturating_sub(distance)..cols.min(archer + distance);
-        order.extend(reach.map(|col| Pos { row: distance - col.abs_diff(archer), col }));
+        for col in (archer + 1).saturating_sub(distance)..cols.min(archer + distance) {
+            order.push(Target { rows_up: distance - col.abs_diff(archer), col });
+        }
     }
     order
 }
 
-/// The kills of each placement.
-fn play(enemies: &Grid<bool>, scans: &[Vec<Pos>], placements: &[[usize; 3]]) -> Vec<usize> {
-    let (rows, cols) = (enemies.rows(), enemies.cols());
-    let mut archers: Vec<Games> = vec![0; cols];
+/// Plays one game for each placement, and returns the most kills in any of them.
+fn play(board: &[Vec<u8>], scans: &[Vec<Target>], placements: &[[usize; 3]]) -> usize {
+    // For each column, these are the games that have an archer there.
+    let mut archers: Vec<Games> = vec![0; scans.len()];
     for (game, placement) in placements.iter().enumerate() {
-        placement.iter().for_each(|&col| archers[col] |= 1 << game);
+        for &col in placement {
+            archers[col] |= 1 << game;
+        }
     }
-    let mut alive = Grid::filled(rows, cols, Games::MAX);
+    let mut alive = vec![vec![Games::MAX; scans.len()]; board.len()];
     let mut kills = vec![0; placements.len()];
     let mut shots = Vec::new();
-    for archer_row in (1..=rows).rev() {
-        for (scan, mut aiming) in scans.iter().zip(archers.iter().copied()) {
-            let in_grid = scan.iter().filter(|step| step.row <= archer_row);
-            let cells = in_grid.map(|step| Pos { row: archer_row - step.row, col: step.col });
-            for target in cells.filter(|&cell| enemies[cell]) {
-                let hit = aiming & alive[target];
-                if hit != 0 {
-                    shots.push((target, hit));
-                    aiming &= !hit;
-                }
+    for archer_row in (1..=board.len()).rev() {
+        for (scan, &games) in scans.iter().zip(&archers) {
+            let mut aiming = games;
+            for &Target { rows_up, col } in scan {
                 if aiming == 0 {
                     break;
                 }
+                if rows_up > archer_row || board[archer_row - rows_up][col] != 1 {
+                    continue;
+                }
+                let row = archer_row - rows_up;
+                let hit = aiming & alive[row][col];
+                if hit != 0 {
+                    shots.push((row, col, hit));
+                    aiming &= !hit;
+                }
             }
         }
-        for (target, hit) in shots.drain(..) {
-            let mut killed = hit & alive[target];
-            alive[target] &= !hit;
-            while killed != 0 {
-                kills[killed.trailing_zeros() as usize] += 1;
-                killed &= killed - 1;
-            }
+        for (row, col, hit) in shots.drain(..) {
+            count_kill(&mut kills, hit & alive[row][col]);
+            alive[row][col] &= !hit;
         }
     }
-    kills
+    kills.into_iter().max().unwrap()
+}
+
+/// Adds one kill to each of the games.
+fn count_kill(kills: &mut [usize], mut games: Games) {
+    while games != 0 {
+        kills[games.trailing_zeros() as usize] += 1;
+        // This clears the lowest bit that is set, so 0b1100 becomes 0b1000.
+        games &= games - 1;
+    }
 }

@@ -1,15 +1,16 @@
-//! Any board within the statement's limits.
+//! Prints any board within the statement's limits.
 
+use common::prelude::*;
 use common::random::Random;
 
 fn main() {
+    let mut out = Output::stdout();
     let mut random = Random::from_args();
-    let (rows, cols, range) = (random.size(3..=15), random.size(3..=15), random.size(1..=10));
+    let rows = random.size(3..=15);
+    let cols = random.size(3..=15);
+    let range = random.size(1..=10);
     let density = random.int(0..=100);
-    println!("{rows} {cols} {range}");
-    for _ in 0..rows {
-        let row: Vec<_> =
-            (0..cols).map(|_| if random.chance(density) { "1" } else { "0" }).collect();
-        println!("{}", row.join(" "));
-    }
+    let board = Grid::from_fn(rows, cols, |_| if random.chance(density) { 1 } else { 0 });
+    out.line((rows, cols, range));
+    out.line(&board);
 }

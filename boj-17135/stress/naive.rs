@@ -1,47 +1,51 @@
-//! The reference: every placement on a copy of the enemies, with a priority queue per archer.
+//! The plain simulation, which is the reference. It plays every placement on a copy of the board.
 
 use common::combinations::combinations;
-use proconio::input;
-use rustc_hash::FxHashSet;
-use std::{cmp::Reverse, collections::BinaryHeap};
-
-/// The field order breaks ties: leftmost first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-struct Enemy {
-    col: usize,
-    row: usize,
-}
+use common::prelude::*;
 
 fn main() {
+    let mut out = Output::stdout();
     input! { rows: usize, cols: usize, range: usize, board: [[u8; cols]; rows] }
-    println!("{}", solve(&board, range));
+    out.line(solve(&board, range));
 }
 
 pub fn solve(board: &[Vec<u8>], range: usize) -> usize {
-    let (rows, cols) = (board.len(), board[0].len());
-    let cells = (0..rows).flat_map(|row| (0..cols).map(move |col| Enemy { row, col }));
-    let enemies: FxHashSet<Enemy> = cells.filter(|at| board[at.row][at.col] == 1).collect();
-    combinations(cols).map(|archers| play(enemies.clone(), archers, rows, range)).max().unwrap()
+    let mut best = 0;
+    for archers in combinations(board[0].len()) {
+        best = best.max(play(board.to_vec(), archers, range));
+    }
+    best
 }
 
-fn play(mut enemies: FxHashSet<Enemy>, archers: [usize; 3], rows: usize, range: usize) -> usize {
+/// Returns the number of kills by archers in these three columns.
+fn play(mut board: Vec<Vec<u8>>, archers: [usize; 3], range: usize) -> usize {
     let mut kills = 0;
-    while !enemies.is_empty() {
-        let mut targets = FxHashSet::default();
-        for archer in archers {
-            let mut queue = BinaryHeap::new();
-            for &enemy in &enemies {
-                let distance = rows - enemy.row + archer.abs_diff(enemy.col);
-                if distance <= range {
-                    queue.push(Reverse((distance, enemy)));
-                }
+    while !board.is_empty() {
+        // All aim before any enemy is removed, because two archers may choose the same one.
+        let targets = archers.map(|archer| aim(&board, archer, range));
+        for Pos { row, col } in targets.into_iter().flatten() {
+            if board[row][col] == 1 {
+                board[row][col] = 0;
+                kills += 1;
             }
-            targets.extend(queue.pop().map(|Reverse((_, enemy))| enemy));
         }
-        kills += targets.len();
-        let moved =
-            enemies.difference(&targets).map(|&enemy| Enemy { row: enemy.row + 1, ..enemy });
-        enemies = moved.filter(|enemy| enemy.row < rows).collect();
+        // The enemies step down, so the lowest row leaves the game.
+        board.pop();
     }
     kills
+}
+
+/// Returns the nearest enemy in range, and the leftmost on a tie.
+fn aim(board: &[Vec<u8>], archer: usize, range: usize) -> Option<Pos> {
+    let mut in_range = Vec::new();
+    for (row, cells) in board.iter().enumerate() {
+        for (col, &cell) in cells.iter().enumerate() {
+            let distance = board.len() - row + archer.abs_diff(col);
+            if cell == 1 && distance <= range {
+                in_range.push((distance, col, row));
+            }
+        }
+    }
+    let (_, col, row) = in_range.into_iter().min()?;
+    Some(Pos::new(row, col))
 }

@@ -1,40 +1,81 @@
-//! Holds the solution against `stress/naive.rs`, and tries it on bad input.
-#![allow(dead_code)] // The two `main` functions.
+//! Compares the solution with `stress/naive.rs`.
+#![allow(dead_code)] // The tests do not call the two `main` functions.
 
-#[path = "../../common/tests/support/grids.rs"]
-mod grids;
 #[path = "../stress/naive.rs"]
 mod naive;
-#[path = "../../common/tests/support/process.rs"]
-mod process;
 #[path = "../src/main.rs"]
 mod solution;
 
-fn check(enemies: &common::grid::Grid<bool>, range: usize) {
-    let expected = naive::solve(&grids::nested(enemies, 1, 0), range);
-    assert_eq!(solution::most_kills(enemies, range), expected, "D={range} {enemies:?}");
+use common::random::Random;
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+fn check(board: &[Vec<u8>], range: usize) {
+    let expected = naive::solve(board, range);
+    assert_eq!(solution::most_kills(board, range), expected, "D={range} {board:?}");
+}
+
+fn check_every_board(most_cells: usize) {
+    for cols in 3..=most_cells {
+        // A wide board has many placements, so it gets one range and not five.
+        let ranges: &[usize] = if cols <= 6 { &[1, 2, 3, 4, 10] } else { &[3] };
+        for rows in 1..=most_cells / cols {
+            for bits in 0..1_u32 << (rows * cols) {
+                let cells: Vec<u8> = (0..rows * cols).map(|at| (bits >> at & 1) as u8).collect();
+                let board: Vec<_> = cells.chunks(cols).map(Vec::from).collect();
+                for &range in ranges {
+                    check(&board, range);
+                }
+            }
+        }
+    }
+}
+
+fn check_seeded_boards(count: usize) {
+    let mut random = Random::new(1);
+    for index in 0..count {
+        let rows = if index == 0 { 15 } else { random.size(2..=15) };
+        let cols = if index == 0 { 15 } else { random.size(3..=15) };
+        let density = random.int(1..=100);
+        let mut board = vec![vec![0; cols]; rows];
+        for cell in board.iter_mut().flatten() {
+            if random.chance(density) {
+                *cell = 1;
+            }
+        }
+        check(&board, 10 - index % 10);
+    }
 }
 
 #[test]
-fn agrees_on_every_small_board() {
-    for enemies in grids::every(12).filter(|board| board.cols() >= 3) {
-        // Wide boards have many placements, so they get one range instead of five.
-        let ranges: &[usize] = if enemies.cols() <= 6 { &[1, 2, 3, 4, 10] } else { &[3] };
-        ranges.iter().for_each(|&range| check(&enemies, range));
-    }
+fn agrees_on_every_board_of_up_to_9_cells() {
+    check_every_board(9);
 }
 
 #[test]
 fn agrees_on_seeded_boards() {
-    for (enemies, range) in grids::seeded(100, 3..=15).zip((1..=10).rev().cycle()) {
-        check(&enemies, range);
-    }
+    check_seeded_boards(30);
 }
 
 #[test]
-fn takes_untidy_input_and_refuses_bad_input() {
-    let solution = env!("CARGO_BIN_EXE_boj-17135");
-    process::check_reading(solution, "2 4 1\n1 1 1 1\n0 1 1 0\n", "5\n");
-    process::run(&mut std::process::Command::new(solution), "2 2 1\n1 1\n1 1\n")
-        .fails_with("three archers");
+#[ignore = "slow; .ci/run runs it"]
+fn agrees_on_every_board_of_up_to_12_cells_and_on_more_seeded_ones() {
+    check_every_board(12);
+    check_seeded_boards(100);
+}
+
+#[test]
+#[should_panic(expected = "three archers")]
+fn refuses_a_board_that_is_too_narrow() {
+    solution::most_kills(&[vec![1, 1]], 1);
+}
+
+#[test]
+fn ignores_stray_data_after_the_input() {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_boj-17135"));
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(b"2 4 1\n1 1 1 1\n0 1 1 0\n1\n\x1a\xff").unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success());
+    assert_eq!(output.stdout, b"5\n");
 }

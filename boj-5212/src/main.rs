@@ -22,23 +22,29 @@
 use common::prelude::*;
 
 fn main() {
+    let mut out = Output::stdout();
     input! { rows: usize, cols: usize }
     let land = read_flags(rows, cols, 'X', '.');
-    assert!(at_end(), "more rows than announced");
-    for line in future_map(&land).unwrap_or_default() {
-        println!("{line}");
+    if let Some(map) = future_map(&land) {
+        out.line(&map);
     }
 }
 
-/// The lines of the cropped map, or `None` if no land survives.
-pub fn future_map(land: &Grid<bool>) -> Option<Vec<String>> {
-    let survives = Grid::from_fn(land.rows(), land.cols(), |pos| {
-        land[pos] && land.neighbours4(pos).filter(|&next| land[next]).count() >= 2
-    });
-    let survivors = || survives.positions().filter(|&pos| survives[pos]);
-    let rows = survivors().next()?.row..=survivors().last()?.row;
-    let left = survivors().map(|pos| pos.col).min()?;
-    let right = survivors().map(|pos| pos.col).max()?;
-    let symbol = |pos| if survives[pos] { 'X' } else { '.' };
-    Some(rows.map(|row| (left..=right).map(|col| symbol(Pos { row, col })).collect()).collect())
+/// Returns the cropped map, or `None` if no land survives.
+pub fn future_map(land: &Grid<bool>) -> Option<Grid<char>> {
+    let survives = |pos: Pos| {
+        let land_sides = land.neighbours4(pos).filter(|&next| land[next]).count();
+        land[pos] && land_sides >= 2
+    };
+    let survivors: Vec<Pos> = land.positions().filter(|&pos| survives(pos)).collect();
+    let top = survivors.first()?.row;
+    let bottom = survivors.last()?.row;
+    let left = survivors.iter().map(|pos| pos.col).min()?;
+    let right = survivors.iter().map(|pos| pos.col).max()?;
+
+    let mut map = Grid::filled(bottom - top + 1, right - left + 1, '.');
+    for pos in survivors {
+        map[pos.row - top][pos.col - left] = 'X';
+    }
+    Some(map)
 }

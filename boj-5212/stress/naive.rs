@@ -1,31 +1,43 @@
-//! The reference: count each cell's land neighbours, then crop.
+//! The reference. It keeps the land in a set, and counts the sea around each cell.
 
-use proconio::{input, marker::Chars};
-use rustc_hash::FxHashSet;
+use common::prelude::*;
 
 fn main() {
+    let mut out = Output::stdout();
     input! { rows: usize, _cols: usize, map: [Chars; rows] }
-    for line in solve(&map) {
-        println!("{line}");
-    }
+    out.lines(solve(&map));
 }
 
+/// Returns the lines of the cropped map. There are none if no land survives.
 pub fn solve(map: &[Vec<char>]) -> Vec<String> {
-    let mut land = FxHashSet::default();
-    for (row, line) in (0..).zip(map) {
-        land.extend((0..).zip(line).filter(|(_, &cell)| cell == 'X').map(|(col, _)| (row, col)));
+    let mut land: FxHashSet<(i32, i32)> = FxHashSet::default();
+    for (row, line) in map.iter().enumerate() {
+        for (col, &cell) in line.iter().enumerate() {
+            if cell == 'X' {
+                land.insert((row as i32, col as i32));
+            }
+        }
     }
-    let mut left: FxHashSet<(i32, i32)> = land.clone();
-    left.retain(|&(row, col)| {
+    let mut survivors = land.clone();
+    survivors.retain(|&(row, col)| {
         let sides = [(row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)];
-        sides.iter().filter(|side| land.contains(side)).count() >= 2
+        sides.iter().filter(|side| !land.contains(side)).count() < 3
     });
-    if left.is_empty() {
+    draw(&survivors)
+}
+
+fn draw(land: &FxHashSet<(i32, i32)>) -> Vec<String> {
+    if land.is_empty() {
         return Vec::new();
     }
-    let span = |values: Vec<i32>| *values.iter().min().unwrap()..=*values.iter().max().unwrap();
-    let rows = span(left.iter().map(|cell| cell.0).collect());
-    let cols = span(left.iter().map(|cell| cell.1).collect());
-    let symbol = |cell| if left.contains(&cell) { 'X' } else { '.' };
-    rows.map(|row| cols.clone().map(|col| symbol((row, col))).collect()).collect()
+    let top = land.iter().map(|&(row, _)| row).min().unwrap();
+    let bottom = land.iter().map(|&(row, _)| row).max().unwrap();
+    let left = land.iter().map(|&(_, col)| col).min().unwrap();
+    let right = land.iter().map(|&(_, col)| col).max().unwrap();
+    let mut lines = Vec::new();
+    for row in top..=bottom {
+        let symbol = |col| if land.contains(&(row, col)) { 'X' } else { '.' };
+        lines.push((left..=right).map(symbol).collect());
+    }
+    lines
 }

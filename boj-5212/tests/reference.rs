@@ -1,27 +1,59 @@
-//! Holds the solution against `stress/naive.rs`, and tries it on bad input.
-#![allow(dead_code)] // The two `main` functions.
+//! Compares the solution with `stress/naive.rs`.
+#![allow(dead_code)] // The tests do not call the two `main` functions.
 
-#[path = "../../common/tests/support/grids.rs"]
-mod grids;
 #[path = "../stress/naive.rs"]
 mod naive;
-#[path = "../../common/tests/support/process.rs"]
-mod process;
 #[path = "../src/main.rs"]
 mod solution;
 
+use common::prelude::*;
+use common::random::Random;
+use std::process::{Command, Stdio};
+
+fn check(land: &Grid<bool>) {
+    let mut map = Vec::new();
+    for row in 0..land.rows() {
+        map.push(land[row].iter().map(|&is_land| if is_land { 'X' } else { '.' }).collect());
+    }
+    let mut lines: Vec<String> = Vec::new();
+    if let Some(future) = solution::future_map(land) {
+        for row in 0..future.rows() {
+            lines.push(future[row].iter().collect());
+        }
+    }
+    assert_eq!(lines, naive::solve(&map), "{map:?}");
+}
+
 #[test]
-fn agrees_on_every_small_map_and_on_seeded_ones() {
-    for land in grids::every(12).chain(grids::seeded(2000, 1..=10)) {
-        let expected = naive::solve(&grids::nested(&land, 'X', '.'));
-        assert_eq!(solution::future_map(&land).unwrap_or_default(), expected, "{land:?}");
+fn agrees_on_every_map_of_up_to_12_cells() {
+    for rows in 1..=12 {
+        for cols in 1..=12 / rows {
+            for bits in 0..1_u32 << (rows * cols) {
+                check(&Grid::from_fn(rows, cols, |pos| {
+                    bits >> (pos.row * cols + pos.col) & 1 == 1
+                }));
+            }
+        }
     }
 }
 
 #[test]
-fn takes_untidy_input_and_refuses_bad_input() {
-    let solution = env!("CARGO_BIN_EXE_boj-5212");
-    process::check_reading(solution, "2 3\nXX.\nXXX\n", "XX\nXX\n");
-    process::run(&mut std::process::Command::new(solution), "2 2\nX\nXXX\n")
-        .fails_with("the row has 1 cells, not 2");
+fn agrees_on_seeded_maps() {
+    let mut random = Random::new(1);
+    for _ in 0..2000 {
+        let rows = random.size(1..=10);
+        let cols = random.size(1..=10);
+        let density = random.int(0..=100);
+        check(&Grid::from_fn(rows, cols, |_| random.chance(density)));
+    }
+}
+
+#[test]
+fn ignores_stray_data_after_the_input() {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_boj-5212"));
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(b"2 3\nXX.\nXXX\nXXX\n\x1a\xff").unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success());
+    assert_eq!(output.stdout, b"XX\nXX\n");
 }

@@ -1,161 +1,193 @@
-//! Fast standard output. `println!` makes a system call for every line.
+//! Fast standard output. `println!` is slow because it makes a system call for every line.
 
+use crate::digits::{table, Table};
+use crate::grid::Grid;
+use crate::write_buffer::WriteBuffer;
+use std::collections::{BTreeSet, VecDeque};
 use std::fmt::Arguments;
 use std::io::{self, stdout, BufWriter, StdoutLock, Write};
 
-/// The buffer is written out at this length, so adding eight cannot overflow.
-const FULL: u16 = u16::MAX - 8;
-const FAILED: &str = "cannot write the output";
+/// The `end` that tells [`Print::print`] to write nothing after the value.
+pub const NO_END: u8 = 0;
 
-/// A buffer that is written out when it is full, flushed or dropped, also by a panic.
-/// `process::exit` drops nothing, so call `flush` before it. O(1) per byte.
+/// A buffer for standard output. It is written out when it is full, flushed or dropped, also by a
+/// panic. `process::exit` drops nothing, so call `flush` before it.
 ///
-/// ```
-/// let mut out = common::output::Output::stdout();
-/// out.put("Case #");
-/// out.line((1, [-2, 3], format_args!("{:.2}", 0.5))); // Case #1 -2 3 0.50
-/// ```
+/// Several `Output`s keep the order of their writes. `println!` does not wait for any of them.
 pub struct Output {
-    /// Eight bytes fit at every `u16`, so the compiler needs no bounds checks.
-    buffer: Box<[u8; 65_544]>,
-    len: u16,
+    buffer: WriteBuffer,
+    table: &'static Table,
 }
 
 impl Output {
-    /// Writes to standard output. Text from `println!` does not wait its turn behind this buffer.
+    /// Makes an empty buffer.
     pub fn stdout() -> Self {
-        Output { buffer: Box::new([0; 65_544]), len: 0 }
+        Output { buffer: WriteBuffer::new(), table: table() }
     }
 
     /// Writes `value`. The parts of a tuple or a list get spaces between them.
     #[inline(always)]
     pub fn put(&mut self, value: impl Print) {
-        value.print(self, 0);
+        self.print(value, NO_END);
     }
 
-    /// Writes `value` and a line end.
+    /// Writes `value` and a line break.
     #[inline(always)]
     pub fn line(&mut self, value: impl Print) {
-        value.print(self, b'\n');
+        self.print(value, b'\n');
     }
 
-    /// Appends up to seven bytes, the lowest first, and `end` unless that is 0, in one store.
-    #[inline(always)]
-    fn push(&mut self, bytes: u64, len: u32, end: u8) {
-        let bytes = bytes | u64::from(end) << (8 * len);
-        self.buffer[self.len.into()..][..8].copy_from_slice(&bytes.to_le_bytes());
-        self.len += len as u16 + u16::from(end != 0);
-        if self.len >= FULL {
-            self.flush().expect(FAILED);
+    /// Writes each item on a line of its own.
+    pub fn lines(&mut self, items: impl IntoIterator<Item = impl Print>) {
+        for item in items {
+            self.line(item);
         }
     }
 
     #[inline(always)]
-    fn digits(&mut self, value: u64, end: u8) {
+    fn print(&mut self, value: impl Print, end: u8) {
+        self.buffer.begin();
+        value.print(self, end);
+        self.buffer.commit();
+    }
+
+    /// Writes the `len` lowest bytes of `text` and then `end`, in one copy. The other bytes of
+    /// `text` must be 0. For example, `push(0x3231, 2, b' ')` writes `12` and a space.
+    #[inline(always)]
+    fn push(&mut self, text: u32, len: usize, end: u8) {
+        let word = u64::from(text) | u64::from(end) << (8 * len);
+        self.buffer.append(&word.to_le_bytes(), if end == NO_END { len } else { len + 1 });
+    }
+
+    /// Writes a number in groups of four digits, so 120034 is `12` and then `0034`.
+    #[inline(always)]
+    fn number(&mut self, value: u64, end: u8) {
         if value < 10_000 {
-            return self.few_digits(value, end);
-        } else if value < 100_000_000 {
-            self.few_digits(value / 10_000, 0);
+            return self.first_group(value, end);
+        }
+        if value < 100_000_000 {
+            self.first_group(value / 10_000, NO_END);
         } else {
             match value / 100_000_000 {
-                head @ 0..=9_999 => self.few_digits(head, 0),
-                head => self.many_digits(head),
+                high @ 0..=9_999 => self.first_group(high, NO_END),
+                high => self.high_groups(high),
             }
-            self.push(four_digits(value / 10_000 % 10_000), 4, 0);
+            self.last_group(value / 10_000, NO_END);
         }
-        self.push(four_digits(value % 10_000), 4, end);
+        self.last_group(value, end);
     }
 
-    /// Up to four. No branch depends on how many, as that is hard to predict.
+    /// This is a function of its own because the compiler cannot inline a recursion.
+    fn high_groups(&mut self, value: u64) {
+        self.number(value, NO_END);
+    }
+
+    /// Writes a number below 10,000. The shift drops the zeros in front, so `0042` becomes `42`.
     #[inline(always)]
-    fn few_digits(&mut self, value: u64, end: u8) {
-        let len = 1 + u32::from(value > 9) + u32::from(value > 99) + u32::from(value > 999);
-        self.push(four_digits(value) >> (32 - 8 * len), len, end);
+    fn first_group(&mut self, value: u64, end: u8) {
+        let len = (value as u16).max(1).ilog10() as usize + 1;
+        self.push(self.table[value as usize] >> (32 - 8 * len), len, end);
     }
 
-    /// Keeps the recursion out of the code that is inlined.
-    fn many_digits(&mut self, value: u64) {
-        self.digits(value, 0);
+    /// Writes the last four digits of `value`.
+    #[inline(always)]
+    fn last_group(&mut self, value: u64, end: u8) {
+        self.push(self.table[(value % 10_000) as usize], 4, end);
     }
-}
-
-/// A value below 10,000 in ASCII, with leading zeros, the first in the lowest byte.
-#[inline(always)]
-fn four_digits(value: u64) -> u64 {
-    // For 1234 these are 1, 12, 123 and 1234. Each, less ten times the one before, is a digit.
-    let heads = value / 1000 + ((value / 100) << 8) + ((value / 10) << 16) + (value << 24);
-    heads.wrapping_sub((heads * 10) << 8) & 0xffff_ffff | 0x3030_3030
 }
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let len = (&mut self.buffer[self.len.into()..FULL.into()]).write(bytes)?;
-        self.len += len as u16;
-        if self.len == FULL {
-            self.flush()?;
-        }
-        Ok(len)
+        self.buffer.begin();
+        let written = self.buffer.write(bytes);
+        self.buffer.commit();
+        written
     }
 
-    #[inline]
+    /// Writes all the pieces of a `write!` in one turn, so that another thread cannot split them.
+    fn write_fmt(&mut self, text: Arguments) -> io::Result<()> {
+        self.put(text);
+        Ok(())
+    }
+
     fn flush(&mut self) -> io::Result<()> {
-        stdout().write_all(&self.buffer[..std::mem::take(&mut self.len).into()])?;
-        stdout().flush()
+        self.buffer.flush()
     }
 }
 
-impl Drop for Output {
-    fn drop(&mut self) {
-        // A second panic would abort.
-        assert!(self.flush().is_ok() || std::thread::panicking(), "{FAILED}");
-    }
-}
-
-/// What [`Output`] can write. For anything else, pass it `format_args!(..)`.
+/// A type that [`Output`] can write. `docs/recipes.md` shows how to implement it for your own type.
+/// For a type that has only `Display`, pass `format_args!("{value}")`.
 pub trait Print {
-    /// Writes `self`, and then `end` unless that is 0.
+    /// Writes `self`, and then the byte `end` unless that is [`NO_END`].
     fn print(&self, out: &mut Output, end: u8);
+
+    /// Returns the byte between two such values in a row of a grid, or [`NO_END`] for none.
+    fn gap_in_grid(&self) -> u8 {
+        b' '
+    }
 }
 
-/// Implements [`Print`] for each of the types, with the same body.
-macro_rules! printable {
-    ($($type:ty),* => |$value:ident, $out:ident, $end:ident| $body:block) => {$(
-        impl Print for $type {
+/// Implements [`Print`] with one body for several types. Generic parameters stand in braces.
+macro_rules! impl_print {
+    ($($({$($generics:tt)*})? $type:ty),* => |$value:ident, $out:ident, $end:ident| $body:block) => {$(
+        impl<$($($generics)*)?> Print for $type {
             #[inline(always)]
-            fn print(&self, $out: &mut Output, $end: u8) {
-                let $value = self;
-                $body
-            }
+            fn print(&$value, $out: &mut Output, $end: u8) $body
         }
     )*};
 }
 
-printable!(u8, u16, u32, u64, usize => |value, out, end| { out.digits(*value as _, end) });
+impl_print!(u8, u16, u32, u64, usize => |self, out, end| { out.number(*self as _, end) });
 
-printable!(i8, i16, i32, i64, isize => |value, out, end| {
-    if *value < 0 {
-        out.put('-');
+impl_print!(i8, i16, i32, i64, isize => |self, out, end| {
+    if *self < 0 {
+        '-'.print(out, NO_END);
     }
-    out.digits(value.unsigned_abs() as _, end);
+    out.number(self.unsigned_abs() as _, end);
 });
 
-printable!(char => |value, out, end| {
-    let mut bytes = [0; 8];
-    let len = value.encode_utf8(&mut bytes).len();
-    out.push(u64::from_le_bytes(bytes), len as u32, end);
-});
-
-printable!(str, String => |value, out, end| {
-    out.write_all(value.as_bytes()).expect(FAILED);
+impl_print!(str, String => |self, out, end| {
+    out.buffer.write_all(self.as_bytes()).unwrap();
     out.push(0, 0, end);
 });
 
-printable!(u128, i128, f32, f64, bool, Arguments<'_> => |value, out, end| {
-    write!(out, "{value}").expect(FAILED);
+impl_print!(u128, i128, f32, f64, bool, Arguments<'_> => |self, out, end| {
+    write!(out.buffer, "{self}").unwrap();
     out.push(0, 0, end);
 });
 
-macro_rules! printable_tuples {
+impl_print!({T: Print + ?Sized} &T, {T: Print + ?Sized} &mut T => |self, out, end| {
+    T::print(self, out, end);
+});
+
+impl_print!(
+    {T: Print} [T], {T: Print, const N: usize} [T; N], {T: Print} Vec<T>,
+    {T: Print} VecDeque<T>, {T: Print} BTreeSet<T> => |self, out, end| {
+        for (index, item) in self.iter().enumerate() {
+            if index > 0 {
+                ' '.print(out, NO_END);
+            }
+            item.print(out, NO_END);
+        }
+        out.push(0, 0, end);
+    }
+);
+
+impl Print for char {
+    #[inline(always)]
+    fn print(&self, out: &mut Output, end: u8) {
+        let mut bytes = [0; 4];
+        let len = self.encode_utf8(&mut bytes).len();
+        out.push(u32::from_le_bytes(bytes), len, end);
+    }
+
+    fn gap_in_grid(&self) -> u8 {
+        NO_END
+    }
+}
+
+/// Implements [`Print`] for a tuple of these types, and calls itself for the shorter tuples.
+macro_rules! print_tuples {
     ($last:ident $($part:ident)*) => {
         impl<$($part: Print,)* $last: Print> Print for ($($part,)* $last,) {
             #[allow(non_snake_case)]
@@ -165,39 +197,26 @@ macro_rules! printable_tuples {
                 $last.print(out, end);
             }
         }
-        printable_tuples!($($part)*);
+        print_tuples!($($part)*);
     };
     () => {};
 }
-printable_tuples!(A B C D E F G H);
+print_tuples!(A B C D E F G H);
 
-impl<T: Print> Print for [T] {
+/// A grid is printed one row a line. Characters stand side by side, and other cells get spaces.
+impl<T: Print> Print for Grid<T> {
     fn print(&self, out: &mut Output, end: u8) {
-        let Some((last, others)) = self.split_last() else { return out.push(0, 0, end) };
-        others.iter().for_each(|item| item.print(out, b' '));
-        last.print(out, end);
+        for (index, cell) in self.cells().iter().enumerate() {
+            if index > 0 {
+                out.push(0, 0, if index % self.cols() == 0 { b'\n' } else { cell.gap_in_grid() });
+            }
+            cell.print(out, NO_END);
+        }
+        out.push(0, 0, end);
     }
 }
 
-impl<T: Print> Print for Vec<T> {
-    fn print(&self, out: &mut Output, end: u8) {
-        self[..].print(out, end);
-    }
-}
-
-impl<T: Print, const N: usize> Print for [T; N] {
-    fn print(&self, out: &mut Output, end: u8) {
-        self[..].print(out, end);
-    }
-}
-
-impl<T: Print + ?Sized> Print for &T {
-    fn print(&self, out: &mut Output, end: u8) {
-        T::print(self, out, end);
-    }
-}
-
-/// For solutions from before [`Output`].
+/// Solutions that are older than [`Output`] write through this.
 #[doc(hidden)]
 pub fn buffered() -> BufWriter<StdoutLock<'static>> {
     BufWriter::new(stdout().lock())

@@ -1,4 +1,4 @@
-//! What nearly every solution needs. `docs/recipes.md` shows it at work.
+//! The names that nearly every solution needs. `docs/recipes.md` shows how to use them.
 //!
 //! ```no_run
 //! use common::prelude::*;
@@ -9,10 +9,13 @@
 //! out.line(a);
 //! ```
 
-pub use crate::grid::{Grid, Pos};
+pub use crate::grid::{Grid, Pos, DIRS4, DIRS8};
 pub use crate::output::Output;
 pub use crate::stack::with_stack_mb;
 pub use crate::stdin::{at_end, read_flags, read_grid, read_line};
 pub use crate::{prelude_input as input, prelude_read_value as read_value};
 pub use proconio::marker::{Bytes, Chars, Isize1, Usize1};
+pub use rustc_hash::{FxHashMap, FxHashSet};
+pub use std::cmp::Reverse;
+pub use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, VecDeque};
 pub use std::io::Write as _;

@@ -1,142 +1,214 @@
-//! Cuts text into tokens and lines as it arrives.
+//! Cuts the input into tokens and lines as it arrives.
 
-use std::io::{self, BufRead, Read};
+use crate::digits;
+use std::{any::type_name, io, str::FromStr};
 
-/// Holds one chunk of the input, or the token or line in hand if that is longer.
+/// The most bytes that one read asks for.
+const CHUNK: usize = 1 << 16;
+
+/// Holds one chunk of the input, or more while a token or a line is longer than that.
 ///
-/// It always stands at the white space that ended the last token or line, or at the very end, so it
-/// never waits for more than it was asked for. A made-up line end goes before the first line.
-pub struct Reader<S = fn(&mut String)> {
-    /// Appends more of the input, or nothing at its end.
-    supply: S,
-    text: String,
+/// The reader stops *at* the white space that ends a token or a line. It therefore never waits for
+/// more input than it was asked for, which matters in an interactive problem. It puts a line break
+/// in front of the input, so that the first line needs no special case.
+pub struct Reader<S = fn(&mut [u8]) -> io::Result<usize>> {
+    /// This works like `Read::read`.
+    source: S,
+    bytes: Vec<u8>,
+    /// The index in `bytes` of the first byte that has not been read.
     at: usize,
+    /// The number of line breaks that were dropped from `bytes`.
     dropped_lines: usize,
     started: bool,
     ended: bool,
 }
 
-impl<S: Fn(&mut String) + Copy> Reader<S> {
-    pub const fn new(supply: S) -> Self {
-        Self { supply, text: String::new(), at: 0, dropped_lines: 0, started: false, ended: false }
+impl<S: FnMut(&mut [u8]) -> io::Result<usize>> Reader<S> {
+    pub const fn new(source: S) -> Self {
+        Self { source, bytes: Vec::new(), at: 0, dropped_lines: 0, started: false, ended: false }
     }
 
-    /// The next of what `split_whitespace` would give.
+    /// Reads the next token as an integer. It panics wherever `str::parse` would fail.
     #[inline(always)]
-    pub fn token(&mut self) -> Option<&str> {
-        let start = self.at + 1;
-        let Some(len) = self.text.as_bytes().get(start..).and_then(ascii_token_len) else {
-            return self.any_token();
-        };
-        self.at = start + len;
-        Some(&self.text[start..][..len])
+    pub fn integer<T: TryFrom<i64> + FromStr>(&mut self) -> T {
+        // Usually there is exactly one space or line break before the number.
+        self.short_integer(self.at + 1).unwrap_or_else(|| self.any_integer())
     }
 
     #[cold]
-    fn any_token(&mut self) -> Option<&str> {
-        while self.rest().trim_start().is_empty() {
-            self.at = self.text.len();
-            self.fill(self.supply).then_some(())?;
-        }
-        self.at = self.text.len() - self.rest().trim_start().len();
-        let len = self.len_until(|text| text.find(char::is_whitespace));
-        self.at += len;
-        Some(&self.text[self.at - len..self.at])
+    fn any_integer<T: TryFrom<i64> + FromStr>(&mut self) -> T {
+        self.skip_spaces();
+        self.short_integer(self.at).unwrap_or_else(|| self.parse())
     }
 
-    /// The rest of this line, or the next line if that rest is blank.
+    /// Reads a number of up to 16 bytes that begins at `start`. It returns `None` and reads nothing
+    /// if the token is anything else, or is too near the end of the chunk.
+    #[inline(always)]
+    fn short_integer<T: TryFrom<i64>>(&mut self, start: usize) -> Option<T> {
+        // `digits::parse` needs 16 bytes, and one more shows whether the token ends there.
+        let text = self.bytes.get(start..start + 17)?;
+        let is_signed = T::try_from(-1).is_ok();
+        let sign_len = if is_signed && text[0] == b'-' { 1 } else { 0 };
+        let (value, len) = digits::parse(text, sign_len);
+        if len <= sign_len || !text[len].is_ascii_whitespace() {
+            return None;
+        }
+        let value = T::try_from(if sign_len == 0 { value } else { -value }).ok()?;
+        self.at = start + len;
+        Some(value)
+    }
+
+    /// Reads a number that counts from 1, and returns it as an index that counts from 0.
+    #[inline(always)]
+    pub fn index(&mut self) -> usize {
+        self.integer::<usize>().checked_sub(1).expect("attempted to read the value 0 as a Usize1")
+    }
+
+    /// Reads the next token with `str::parse`. It panics if that fails.
+    pub fn parse<T: FromStr>(&mut self) -> T {
+        let token = self.expect_token();
+        token
+            .parse()
+            .unwrap_or_else(|_| panic!("failed to parse `{token}` as {}", type_name::<T>()))
+    }
+
+    /// Reads the next token. It panics if there is none.
+    pub fn expect_token(&mut self) -> &str {
+        self.token().expect("unexpected end of input")
+    }
+
+    /// Reads the next token. Tokens are the pieces that `str::split_whitespace` gives.
+    pub fn token(&mut self) -> Option<&str> {
+        self.skip_spaces();
+        // This returns `None` at the end of the input.
+        self.char_at(0)?;
+        let len = self.len_while(|letter| !letter.is_whitespace());
+        self.at += len;
+        Some(decode(&self.bytes[self.at - len..self.at]))
+    }
+
+    /// Reads the rest of this line, or the next line if that rest is blank.
     pub fn next_line(&mut self) -> Option<&str> {
-        let mut len = self.len_until(|text| text.find('\n'));
-        if self.rest()[..len].trim().is_empty() {
-            self.at += self.rest().len().min(len + 1);
-            len = self.len_until(|text| text.find('\n'));
+        let spaces = self.len_while(|letter| letter != '\n' && letter.is_whitespace());
+        match self.char_at(spaces) {
+            Some('\n') => self.at += spaces + 1,
+            Some(_) => {}
+            None => self.at += spaces,
         }
+        let len = self.len_while(|letter| letter != '\n');
         self.at += len;
-        self.text[self.at - len..].lines().next()
+        // `lines` must see the line break, to strip `\r` and to tell an empty line from the end.
+        let end = self.bytes.len().min(self.at + 1);
+        decode(&self.bytes[self.at - len..end]).lines().next()
     }
 
-    /// Whether only white space is left. It consumes none, as the next line may start with some.
+    /// Tells whether only white space is left. It skips none, because a line may start with spaces.
     pub fn at_end(&mut self) -> bool {
-        self.len_until(|text| text.find(|c: char| !c.is_whitespace())) == self.rest().len()
+        self.len_while(char::is_whitespace) == self.rest().len()
     }
 
-    /// The number of the line that was read last, counted from 1.
+    /// Returns the number of the line that was read last, counted from 1.
     pub fn line_number(&self) -> usize {
-        // Sums that fit a byte compile to vector instructions.
-        let count = |part: &[u8]| part.iter().map(|&byte| u8::from(byte == b'\n')).sum::<u8>();
-        let parts = self.text.as_bytes()[..self.at].chunks(224);
-        parts.fold(self.dropped_lines, |lines, part| lines + count(part) as usize)
+        self.dropped_lines + count_lines(&self.bytes[..self.at])
     }
 
-    /// The distance to the first character that `find` finds, or else to the end of the input.
-    fn len_until(&mut self, find: impl Fn(&str) -> Option<usize>) -> usize {
-        let mut len = 0;
-        loop {
-            if let Some(more) = find(&self.rest()[len..]) {
-                return len + more;
-            }
-            len = self.rest().len();
-            if !self.fill(self.supply) {
-                return len;
-            }
-        }
+    /// Returns the bytes that have arrived and have not been read.
+    pub fn rest(&self) -> &[u8] {
+        &self.bytes[self.at..]
     }
 
-    /// What has arrived and has not been read.
-    pub fn rest(&self) -> &str {
-        &self.text[self.at..]
-    }
-
-    /// Drops what has been read, and tells whether `supply` had more.
-    pub fn fill(&mut self, supply: impl FnOnce(&mut String)) -> bool {
-        self.dropped_lines = self.line_number();
-        self.text.drain(..std::mem::take(&mut self.at));
-        let len = self.text.len();
-        // A terminal would wait again.
-        if !self.ended {
-            supply(&mut self.text);
-            self.ended = self.text.len() == len;
-        }
-        if !self.started && !self.ended {
+    /// Adds text that the caller has read from the input itself.
+    pub fn append(&mut self, text: &str) {
+        self.drop_read_bytes();
+        if !self.started {
             self.started = true;
-            self.text = format!("\n{}", self.text.trim_start_matches('\u{feff}'));
+            self.bytes.push(b'\n');
         }
-        !self.ended
+        self.bytes.extend(text.as_bytes());
+    }
+
+    fn skip_spaces(&mut self) {
+        while let Some(letter) = self.char_at(0).filter(|letter| letter.is_whitespace()) {
+            self.at += letter.len_utf8();
+        }
+    }
+
+    /// Counts the bytes up to the first character that `accept` rejects, or to the end of the input.
+    fn len_while(&mut self, accept: impl Fn(char) -> bool) -> usize {
+        let mut len = 0;
+        while let Some(letter) = self.char_at(len).filter(|&letter| accept(letter)) {
+            len += letter.len_utf8();
+        }
+        len
+    }
+
+    /// Returns the character that starts `offset` bytes into the rest. It waits for it if it must.
+    #[inline]
+    fn char_at(&mut self, offset: usize) -> Option<char> {
+        let first = *self.wait_for(offset + 1).get(offset)?;
+        if first.is_ascii() {
+            return Some(first.into());
+        }
+        // In UTF-8, the leading ones of the first byte count the bytes of the character.
+        let end = offset + first.leading_ones() as usize;
+        decode(&self.wait_for(end)[offset..]).chars().next()
+    }
+
+    /// Returns the first `len` bytes of the rest, or fewer if the input ends before that.
+    fn wait_for(&mut self, len: usize) -> &[u8] {
+        // After the end there must be no more reads, because a terminal would wait again.
+        while self.rest().len() < len && !self.ended {
+            self.fill();
+        }
+        self.rest().get(..len).unwrap_or(self.rest())
+    }
+
+    #[cold]
+    fn fill(&mut self) {
+        if !self.started {
+            return self.start();
+        }
+        self.drop_read_bytes();
+        let kept = self.bytes.len();
+        // `resize` would do the same, but it is very slow in a debug build.
+        self.bytes.extend_from_slice(&[0; CHUNK]);
+        let len = (self.source)(&mut self.bytes[kept..]).expect("cannot read the input");
+        self.bytes.truncate(kept + len);
+        self.ended = len == 0;
+    }
+
+    /// Puts a line break in front of the input, and removes a byte-order mark.
+    fn start(&mut self) {
+        const BOM: char = '\u{feff}';
+        self.started = true;
+        self.bytes.push(b'\n');
+        if self.char_at(1) == Some(BOM) {
+            self.bytes.drain(1..=BOM.len_utf8());
+        }
+    }
+
+    fn drop_read_bytes(&mut self) {
+        self.dropped_lines = self.line_number();
+        self.bytes.drain(..self.at);
+        self.at = 0;
     }
 }
 
-/// The usual case: `text` starts with a token of up to 16 ASCII characters.
-#[inline(always)]
-fn ascii_token_len(text: &[u8]) -> Option<usize> {
-    const ONES: u64 = u64::MAX / 255;
-    let bytes = text.get(..17)?;
-    // Of eight bytes, the first that is below `!` or is not ASCII gives the lowest bit.
-    let stops = |at: usize| {
-        let word = u64::from_le_bytes(bytes[at..at + 8].try_into().unwrap());
-        (word.wrapping_sub(ONES * 0x21) | word) & (ONES * 0x80)
-    };
-    let len = match stops(0) {
-        0 => 8 + stops(8).trailing_zeros() / 8,
-        first => first.trailing_zeros() / 8,
-    } as usize;
-    (len > 0 && matches!(bytes[len], b' ' | b'\n')).then_some(len)
+fn decode(bytes: &[u8]) -> &str {
+    std::str::from_utf8(bytes).expect("the input is not valid UTF-8")
 }
 
-/// Appends the whole characters that `source` has ready, or waits for one.
-pub fn read_some(mut source: impl BufRead, text: &mut String) -> io::Result<()> {
-    let chunk = source.fill_buf()?;
-    let len = match std::str::from_utf8(chunk).map_err(|error| error.valid_up_to()) {
-        Ok(all) => {
-            *text += all;
-            let len = all.len();
-            source.consume(len);
-            return Ok(());
-        }
-        // A character that is cut short, or invalid. Its first byte tells its length.
-        Err(0) => chunk[0].leading_ones() as usize,
-        Err(valid) => valid,
-    };
-    source.take(len as u64).read_to_string(text).map(drop)
+/// Counts line breaks. A count that fits in a `u8` compiles to vector instructions, so this counts
+/// in blocks. A plain `filter(..).count()` is several times slower.
+fn count_lines(bytes: &[u8]) -> usize {
+    // This is the largest multiple of the vector size (32) that fits in a `u8`.
+    const BLOCK: usize = 224;
+    let mut lines = 0;
+    for block in bytes.chunks(BLOCK) {
+        let count: u8 = block.iter().map(|&byte| if byte == b'\n' { 1 } else { 0 }).sum();
+        lines += usize::from(count);
+    }
+    lines
 }
 
 #[cfg(test)]

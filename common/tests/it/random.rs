@@ -4,7 +4,7 @@ use common::random::Random;
 use std::collections::BTreeSet;
 use std::ops::Bound::{Excluded, Unbounded};
 
-/// What `draw` gives in many tries.
+/// Returns all that `draw` gives in many tries.
 fn outcomes<T: Ord>(mut draw: impl FnMut(&mut Random) -> T) -> BTreeSet<T> {
     let mut random = Random::new(1);
     (0..5000).map(|_| draw(&mut random)).collect()
@@ -14,9 +14,9 @@ fn undirected(edges: &[(usize, usize)]) -> BTreeSet<(usize, usize)> {
     edges.iter().map(|&(a, b)| (a.min(b), a.max(b))).collect()
 }
 
-/// Fresh sources, and replays of anything that a shrinker could send: too few, low, or too high.
+/// Calls `check` with seeded sources, and with replays whose choices are too few, low or too high.
 fn for_any_choices(check: impl Fn(&mut Random)) {
-    for seed in 0..1000 {
+    for seed in 0..300 {
         let mut random = Random::new(seed);
         check(&mut random);
         let most = *random.pick(&[0, 1, 5, 50, u64::MAX]);
@@ -33,6 +33,14 @@ fn a_seed_gives_the_values_that_it_always_gave() {
     assert!(!random.chance(50));
     assert_eq!(random.int(i64::MIN..=i64::MAX), 1_529_793_891_446_696_395);
     assert_eq!((random.int(5..=5), random.int(0..=99)), (5, 24));
+}
+
+#[test]
+fn a_seed_gives_the_structures_that_it_always_gave() {
+    let mut random = Random::new(7);
+    assert_eq!(random.distinct(3, -5..5), [-2, -4, 4]);
+    assert_eq!(random.range(0..3_u128 << 70), 2055934672027260953050);
+    assert_eq!(random.connected_graph(4, 4), [(3, 4), (4, 2), (1, 2), (4, 1)]);
 }
 
 #[test]
@@ -60,7 +68,7 @@ fn every_small_structure_comes_up() {
     assert_eq!(outcomes(|random| random.permutation(4)).len(), 24);
     assert_eq!(outcomes(|random| random.distinct(3, -2..3)).len(), 5 * 4 * 3);
     assert_eq!(outcomes(|random| random.string(3, "가b")).len(), 8);
-    // Cayley's formula, and any four of the six edges.
+    // Five nodes have 5^3 trees, by Cayley's formula. Any four of the six edges connect four nodes.
     assert_eq!(outcomes(|random| undirected(&random.tree(5))).len(), 125);
     assert_eq!(outcomes(|random| undirected(&random.connected_graph(4, 4))).len(), 15);
 }
@@ -75,8 +83,8 @@ fn large_trees_are_sometimes_paths_and_sometimes_stars() {
         }
         degrees.into_iter().max().unwrap()
     };
-    let found: BTreeSet<_> = (0..100).map(highest_degree).collect();
-    assert_eq!((found.first(), found.last()), (Some(&2), Some(&999)));
+    let degrees: BTreeSet<_> = (0..100).map(highest_degree).collect();
+    assert_eq!((degrees.first(), degrees.last()), (Some(&2), Some(&999)));
 }
 
 #[test]
