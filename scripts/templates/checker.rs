@@ -4,12 +4,15 @@ use std::process::exit;
 
 fn main() {
     #[allow(unused)]
-    let [mut input, mut output, mut answer] = [1, 2, 3].map(Reader::open);
+    let mut input = Reader::open(File::Input);
+    let mut output = Reader::open(File::Output);
+    let mut answer = Reader::open(File::Answer);
     // Put the problem's own rule here, such as `let n: usize = input.read();`.
     while !answer.at_end() {
-        let (found, expected): (String, String) = (output.read(), answer.read());
-        if found != expected {
-            reject(format!("expected {expected}, found {found}"));
+        let printed: String = output.read();
+        let expected: String = answer.read();
+        if printed != expected {
+            reject(format!("expected {expected}, found {printed}"));
         }
     }
     if !output.at_end() {
@@ -27,33 +30,47 @@ fn reject(reason: impl std::fmt::Display) -> ! {
     exit(1)
 }
 
-/// The tokens of one of the files in `checker INPUT OUTPUT ANSWER`.
+/// The checker is run as `checker INPUT OUTPUT ANSWER`. Each number is the place of that argument.
+#[derive(Clone, Copy, PartialEq)]
+enum File {
+    Input = 1,
+    Output = 2,
+    Answer = 3,
+}
+
+/// Reads the tokens of one file.
 struct Reader {
-    tokens: std::vec::IntoIter<String>,
-    is_output: bool,
+    file: File,
+    tokens: Vec<String>,
+    next: usize,
 }
 
 impl Reader {
-    fn open(argument: usize) -> Self {
-        let bytes = std::fs::read(std::env::args_os().nth(argument).unwrap()).unwrap();
-        let text = String::from_utf8_lossy(&bytes);
-        let tokens: Vec<_> = text.split_whitespace().map(String::from).collect();
-        Reader { tokens: tokens.into_iter(), is_output: argument == 2 }
+    fn open(file: File) -> Self {
+        let path = std::env::args_os().nth(file as usize).unwrap();
+        let bytes = std::fs::read(path).unwrap();
+        let tokens = String::from_utf8_lossy(&bytes).split_whitespace().map(String::from).collect();
+        Reader { file, tokens, next: 0 }
+    }
+
+    #[track_caller]
+    fn read<T: std::str::FromStr>(&mut self) -> T {
+        let Some(token) = self.tokens.get(self.next) else { self.fail("too few tokens") };
+        let Ok(value) = token.parse() else { self.fail(&format!("cannot parse {token}")) };
+        self.next += 1;
+        value
+    }
+
+    fn at_end(&self) -> bool {
+        self.next >= self.tokens.len()
     }
 
     /// A missing or bad token in the output is a wrong answer. Elsewhere it is the checker's error.
     #[track_caller]
-    fn read<T: std::str::FromStr>(&mut self) -> T {
-        let token = self.tokens.next();
-        if let Some(Ok(value)) = token.as_deref().map(str::parse) {
-            return value;
+    fn fail(&self, cause: &str) -> ! {
+        if self.file == File::Output {
+            reject(cause);
         }
-        let fault = token.map_or("too few tokens".into(), |it| format!("cannot parse {it}"));
-        assert!(self.is_output, "{fault}");
-        reject(fault)
-    }
-
-    fn at_end(&self) -> bool {
-        self.tokens.len() == 0
+        panic!("{cause}")
     }
 }

@@ -1,4 +1,4 @@
-//! The reference: as plain as possible, however slow.
+//! The reference. Write it as plainly as you can, however slow that is.
 
 use proconio::input;
 

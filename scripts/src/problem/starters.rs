@@ -13,11 +13,15 @@ const ON_PRELUDE: &str = include_str!("../../templates/main_prelude.rs");
 const ON_PROCONIO: &str = include_str!("../../templates/main.rs");
 const ON_STD: &str = include_str!("../../templates/main_std.rs");
 const REFERENCE: &str = include_str!("../../templates/naive.rs");
+const REFERENCE_ON_PRELUDE: &str = include_str!("../../templates/naive_prelude.rs");
 const GENERATOR: &str = include_str!("../../templates/generate.rs");
+const GENERATOR_ON_PRELUDE: &str = include_str!("../../templates/generate_prelude.rs");
 /// A workspace without `common::random` gets this copy beside its generator.
 const RANDOM: &str = include_str!("../../templates/random.rs");
 const CHECKER: &str = include_str!("../../templates/checker.rs");
+const CHECKER_ON_PRELUDE: &str = include_str!("../../templates/checker_prelude.rs");
 const INTERACTOR: &str = include_str!("../../templates/interactor.rs");
+const INTERACTOR_ON_PRELUDE: &str = include_str!("../../templates/interactor_prelude.rs");
 /// An input for the guessing game that a new interactor plays.
 const FIRST_GAME: &str = "100 42\n";
 
@@ -41,15 +45,16 @@ pub(super) fn solution(libraries: &Libraries) -> &'static str {
 
 /// Adds the starters to a problem, and returns the new files. No file is ever replaced.
 pub fn add(workspace: &Workspace, source: &Source, starters: &[Starter]) -> Result<Vec<PathBuf>> {
+    let libraries = Libraries::of(workspace, source)?;
     let mut created = Vec::new();
     for starter in starters {
         // The problem is loaded again, because one starter's setting matters to the next.
         let problem = Problem::load(source.clone())?;
         let mut writer = StarterWriter { problem: &problem, created: Vec::new() };
         match starter {
-            Starter::Checker => writer.add_checker()?,
-            Starter::Interactor => writer.add_interactor()?,
-            Starter::Stress => writer.add_stress_programs(&Libraries::of(workspace, source)?)?,
+            Starter::Checker => writer.add_checker(&libraries)?,
+            Starter::Interactor => writer.add_interactor(&libraries)?,
+            Starter::Stress => writer.add_stress_programs(&libraries)?,
         }
         created.extend(writer.created);
     }
@@ -62,12 +67,14 @@ struct StarterWriter<'a> {
 }
 
 impl StarterWriter<'_> {
-    fn add_checker(&mut self) -> Result<()> {
-        self.add_referee("checker", self.problem.settings.judging.checker(), CHECKER)
+    fn add_checker(&mut self, libraries: &Libraries) -> Result<()> {
+        let text = if libraries.has_prelude { CHECKER_ON_PRELUDE } else { CHECKER };
+        self.add_referee("checker", self.problem.settings.judging.checker(), text)
     }
 
-    fn add_interactor(&mut self) -> Result<()> {
-        self.add_referee("interactor", self.problem.settings.judging.interactor(), INTERACTOR)?;
+    fn add_interactor(&mut self, libraries: &Libraries) -> Result<()> {
+        let text = if libraries.has_prelude { INTERACTOR_ON_PRELUDE } else { INTERACTOR };
+        self.add_referee("interactor", self.problem.settings.judging.interactor(), text)?;
         let samples = self.problem.samples_dir();
         if !holds_cases(&samples) {
             self.add_file(&samples.join("game.in"), FIRST_GAME)?;
@@ -109,14 +116,21 @@ impl StarterWriter<'_> {
     }
 
     fn add_reference(&mut self, libraries: &Libraries) -> Result<()> {
-        let text = if libraries.has_proconio { REFERENCE } else { ON_STD };
+        let text = if libraries.has_prelude {
+            REFERENCE_ON_PRELUDE
+        } else if libraries.has_proconio {
+            REFERENCE
+        } else {
+            ON_STD
+        };
         self.add_program("naive", &self.problem.stress_dir().join("naive.rs"), text)
     }
 
     fn add_generator(&mut self, libraries: &Libraries) -> Result<()> {
         let dir = self.problem.stress_dir();
         let generator = dir.join("generate.rs");
-        let mut text = GENERATOR.to_owned();
+        let template = if libraries.has_prelude { GENERATOR_ON_PRELUDE } else { GENERATOR };
+        let mut text = template.to_owned();
         if !libraries.has_random {
             self.add_file(&dir.join("random.rs"), RANDOM)?;
             let local_import = "#[allow(dead_code)]\nmod random;\n\nuse random::Random;";
