@@ -19,4 +19,4 @@ mod verdict;
 pub use protocol::Limits;
 pub use rules::{ANSWER, INPUT, JudgeError, OUTPUT, ROOM_TO_FAIL, RefereeFailed, Rule};
 pub use usage::ResourceUsage;
-pub use verdict::{Evidence, Judgement, Referee, Verdict};
+pub use verdict::{Doubt, Evidence, Judgement, Referee, Verdict};

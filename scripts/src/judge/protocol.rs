@@ -131,6 +131,11 @@ impl Run {
         self.exceeded.is_none() && !self.succeeded() && self.stderr.contains(PANIC_MARK)
     }
 
+    /// Looks for the message that Rust prints, because the signal or exit code differs by system.
+    pub fn overflowed_stack(&self) -> bool {
+        !self.succeeded() && self.stderr.contains("has overflowed its stack")
+    }
+
     /// Says how the run ended, in words that follow "the program".
     pub fn ending(&self) -> String {
         match (self.exceeded, &self.exit) {

@@ -2,10 +2,10 @@
 
 use super::compare::{self, Comparison, Leniency};
 use super::difference::Difference;
-use super::protocol::{Dialogue, Exit, Launch, Run};
+use super::protocol::{Dialogue, Exit, Launch, Probe, Run};
 use super::runner::Runner;
 use super::transcript::{Speaker, Transcript};
-use super::verdict::{Evidence, Judgement, Referee, Verdict};
+use super::verdict::{Doubt, Evidence, Judgement, Referee, Verdict};
 use std::fs;
 
 /// These are the names of a case's files in a [`Runner`]'s folder.
@@ -13,6 +13,7 @@ pub const INPUT: &str = "input";
 pub const OUTPUT: &str = "output";
 pub const ANSWER: &str = "answer";
 const CHECKER_OUTPUT: &str = "checker-output";
+const SECOND_OUTPUT: &str = "second-output";
 
 /// A pass counts only if the disk still has room for this many bytes.
 const ROOM_TO_PASS: usize = 4 << 10;
@@ -24,7 +25,11 @@ pub const ROOM_TO_FAIL: usize = 128 << 10;
 pub enum Rule {
     Compare(Leniency),
     Checker(Launch),
-    Interactor(Launch),
+    /// The checker reads what the interactor wrote to [`OUTPUT`].
+    Interactor {
+        interactor: Launch,
+        checker: Option<Launch>,
+    },
 }
 
 /// A case got no verdict.
@@ -56,25 +61,72 @@ impl Rule {
         answer: Option<&[u8]>,
     ) -> Result<Judgement, JudgeError> {
         let mut judged = match self {
-            Rule::Interactor(interactor) => interact(runner, solution, interactor)?,
+            Rule::Interactor { interactor, .. } => interact(runner, solution, interactor)?,
             Rule::Compare(_) | Rule::Checker(_) => {
                 Judgement::of_run(runner.run(solution, INPUT, OUTPUT)?)
             }
         };
-        if let Some(answer) = answer
-            && !judged.verdict.is_failure()
+        if !judged.verdict.is_failure() {
+            self.check_output(&mut judged, runner, answer)?;
+        }
+        if judged.verdict == Verdict::MemoryLimit
+            && matches!(judged.evidence, Evidence::None)
+            && self.run_with_more_memory(runner, solution)?.overflowed_stack()
         {
-            match self {
-                Rule::Compare(leniency) => {
-                    compare_output(&mut judged, answer, &runner.read(OUTPUT)?, *leniency);
-                }
-                Rule::Checker(checker) => ask_checker(&mut judged, runner, checker, answer)?,
-                Rule::Interactor(_) => {}
-            }
+            judged.evidence = Evidence::StackOverflow;
         }
         ensure_disk_had_room(runner, judged.verdict, answer.unwrap_or_default())?;
         Ok(judged)
     }
+
+    fn check_output(
+        &self,
+        judged: &mut Judgement,
+        runner: &mut Runner,
+        answer: Option<&[u8]>,
+    ) -> Result<(), JudgeError> {
+        match self {
+            Rule::Compare(leniency) => {
+                if let Some(answer) = answer {
+                    compare_output(judged, answer, &runner.read(OUTPUT)?, *leniency);
+                }
+            }
+            Rule::Checker(checker) | Rule::Interactor { checker: Some(checker), .. } => {
+                match answer {
+                    Some(answer) => ask_checker(judged, runner, checker, answer)?,
+                    None => judged.verdict = Verdict::Unchecked,
+                }
+            }
+            Rule::Interactor { checker: None, .. } => {
+                if needs_checker(&runner.read(OUTPUT)?, answer.unwrap_or_default()) {
+                    judged.doubt = Some(Doubt::UncheckedRecord);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The stack may grow to the memory limit, so endless recursion usually meets that limit first.
+    /// With twice the memory and the same stack, it ends in a stack overflow.
+    fn run_with_more_memory(&self, runner: &mut Runner, solution: &Launch) -> anyhow::Result<Run> {
+        let mut launch = solution.clone();
+        launch.probe = Some(Probe::Stack(solution.limits.memory));
+        launch.limits.memory = solution.limits.memory.saturating_mul(2);
+        launch.limits.time = solution.limits.time.saturating_mul(2);
+        launch.stderr_copy = None;
+        let Rule::Interactor { interactor, .. } = self else {
+            return runner.run(&launch, INPUT, SECOND_OUTPUT);
+        };
+        let files = [INPUT, SECOND_OUTPUT].map(|name| runner.path(name));
+        Ok(runner.converse(&launch, interactor.clone().with_args(files))?.solution)
+    }
+}
+
+/// An interactor that records something other than the answer may leave the decision to a checker.
+fn needs_checker(record: &[u8], answer: &[u8]) -> bool {
+    let leniency = Leniency { layout: true, ..Leniency::default() };
+    !record.trim_ascii().is_empty()
+        && compare::compare(answer, record, leniency) != Comparison::Same
 }
 
 /// A program may hide that it could not print, and a full disk must not look like a wrong answer.

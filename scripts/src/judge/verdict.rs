@@ -61,12 +61,22 @@ pub enum Evidence {
     Difference(Difference),
     /// A referee gave the verdict, and printed this text.
     Message(Referee, String),
+    /// The program ran out of memory or crashed because its stack grew too large.
+    StackOverflow,
+}
+
+/// A doubt is a reason why a case that passed here may still be wrong.
+#[derive(Clone, Copy)]
+pub enum Doubt {
+    /// The interactor wrote something other than the answer to its output file, and no checker read it.
+    UncheckedRecord,
 }
 
 pub struct Judgement {
     pub verdict: Verdict,
     pub run: Run,
     pub evidence: Evidence,
+    pub doubt: Option<Doubt>,
     /// Only an interactive problem has a transcript.
     pub transcript: Option<Transcript>,
 }
@@ -81,6 +91,8 @@ impl Judgement {
             (None, Exit::Code(0) | Exit::Stopped) => Verdict::Unchecked,
             (None, _) => Verdict::RuntimeError,
         };
-        Judgement { verdict, run, evidence: Evidence::None, transcript: None }
+        let evidence =
+            if run.overflowed_stack() { Evidence::StackOverflow } else { Evidence::None };
+        Judgement { verdict, run, evidence, doubt: None, transcript: None }
     }
 }

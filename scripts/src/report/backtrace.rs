@@ -13,8 +13,12 @@ const MOST_CALLERS: usize = 20;
 
 /// Says whether there is a panic that does not name one of the user's own lines.
 pub fn panicked_outside_own_code(stderr: &str, bundle: &Bundle) -> bool {
-    let panic = stderr.lines().find(|line| line.contains(PANIC_MARK));
-    panic.is_some_and(|line| own_location(line, bundle).is_none())
+    stderr.contains(PANIC_MARK) && own_panic_location(stderr, bundle).is_none()
+}
+
+/// Returns the place of the first panic, if that is in the user's own code.
+pub fn own_panic_location<'a>(stderr: &str, bundle: &'a Bundle) -> Option<Location<'a>> {
+    own_location(stderr.lines().find(|line| line.contains(PANIC_MARK))?, bundle)
 }
 
 /// Shows the user's own lines of the first backtrace in a file, innermost first.

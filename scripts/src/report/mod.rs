@@ -3,6 +3,7 @@
 pub mod backtrace;
 mod diff;
 pub mod front_page;
+pub mod hints;
 pub mod problem_list;
 pub mod streams;
 mod text;

@@ -49,7 +49,11 @@ pub fn last_lines(stderr: &str) -> String {
 /// Prints all of a file under a label, in bounded memory.
 pub fn whole(label: &str, file: &Path, bundle: &Bundle, print: &mut dyn FnMut(Text)) -> Result<()> {
     let mut text = Text::default();
-    text.label(label);
+    if file.metadata().is_ok_and(|metadata| metadata.len() == 0) {
+        text.empty_label(label);
+    } else {
+        text.label(label);
+    }
     for_each_line(file, |line| {
         if line != BACKTRACE_ADVICE.as_bytes() {
             text.quote(visible::bytes(&relocated(line, bundle)));

@@ -3,9 +3,6 @@
 use super::text::{BAD, CAUTION, FAINT, GOOD, STRONG, Text, paint};
 use super::{backtrace, diff, streams};
 use crate::bundle::Bundle;
-use crate::files;
-use crate::judge::compare::USUAL_TOLERANCE;
-use crate::judge::difference::Difference;
 use crate::judge::protocol::Run;
 use crate::judge::{Evidence, Judgement, RefereeFailed, Verdict};
 use crate::problem::Problem;
@@ -129,6 +126,11 @@ pub fn evidence(judged: &Judgement) -> Text {
         Evidence::Message(referee, message) if is_failure || !message.is_empty() => {
             text.append(excerpt(&format!("the {} said", referee.title()), message));
         }
+        Evidence::StackOverflow => {
+            text.detail(
+                "the program had a stack overflow; look for endless or very deep recursion",
+            );
+        }
         Evidence::None if is_failure => text.detail(format!("the program {}", judged.run.ending())),
         Evidence::Message(..) | Evidence::None => {}
     }
@@ -147,20 +149,6 @@ pub fn explanation(judged: &Judgement, bundle: &Bundle) -> Text {
     }
     if backtrace::panicked_outside_own_code(&judged.run.stderr, bundle) {
         text.detail("`test --verbose` names the line of yours that led there");
-    }
-    text
-}
-
-/// Suggests a tolerance if the output is wrong by rounding alone. Otherwise the text is empty.
-pub fn tolerance_hint(judged: &Judgement, problem: &Problem) -> Text {
-    let mut text = Text::default();
-    if let Evidence::Difference(Difference { is_rounding: true, .. }) = judged.evidence {
-        let file = problem.settings_file().path;
-        let table = if file.ends_with("Cargo.toml") { "[package.metadata.ps] of " } else { "" };
-        text.detail(format!(
-            "if the statement allows an error, set `float-tolerance = {USUAL_TOLERANCE:e}` in {table}{}",
-            visible::line(&files::display_from_cwd(&file))
-        ));
     }
     text
 }

@@ -8,7 +8,7 @@ use super::trial::{Failure, Legality, TrialRunner, Trials, quoted_input};
 use crate::files;
 use crate::helper::Helper;
 use crate::problem::cases::{Saved, Store};
-use crate::report::{self, Text, verdicts};
+use crate::report::{self, Text, hints, verdicts};
 use crate::terminal::Step;
 use crate::toolchain::compile::Profile;
 use anyhow::{Result, bail};
@@ -45,7 +45,7 @@ pub fn shrink_and_save(
     let shrunk = shrink::shrink(search, plan, validator.as_ref(), first)?;
     say_how_far(&shrunk, first_len, programs);
     report::print(&in_full(&shrunk.failure, programs));
-    report::print(&verdicts::tolerance_hint(&shrunk.failure.judged, problem));
+    report::print(&hints::for_failure(&shrunk.failure.judged, problem));
     let saved = match first_file {
         Some(file) => store.supersede(file, &shrunk.failure.case)?,
         None => store.save(CASE_NAME, &shrunk.failure.case)?,

@@ -4,7 +4,7 @@ use super::solution::BuiltSolution;
 use crate::builder::Builder;
 use crate::judge::protocol::{Launch, Probe};
 use crate::judge::runner::Runner;
-use crate::judge::{Judgement, OUTPUT, Verdict};
+use crate::judge::{ANSWER, INPUT, Judgement, OUTPUT, Verdict};
 use crate::problem::cases::Case;
 use crate::report::{Text, backtrace, streams, verdicts};
 use crate::terminal::Step;
@@ -36,18 +36,40 @@ impl CaseDetails<'_> {
     }
 
     pub fn print_in_full(&mut self, builder: &Builder, print: &mut dyn FnMut(Text)) -> Result<()> {
-        if self.judged.verdict.is_failure() {
-            print(verdicts::excerpt("input", &self.case.input));
+        let verdict = self.judged.verdict;
+        if verdict.is_failure() {
+            self.print_file("input", INPUT, print)?;
+        }
+        if verdict != Verdict::Accepted {
+            self.print_output(print)?;
+        }
+        if verdict.is_failure()
+            && let Some(answer) = &self.case.answer
+        {
+            self.runner.write(ANSWER, answer.as_bytes())?;
+            self.print_file("answer", ANSWER, print)?;
         }
         print(verdicts::evidence(self.judged));
-        if self.judged.verdict == Verdict::Unchecked {
-            self.print_file("output", OUTPUT, print)?;
-        }
         if !self.judged.run.stderr.is_empty() {
             self.print_file("standard error", STDERR, print)?;
         }
         if self.judged.run.panicked() {
             print(self.take_backtrace(builder)?);
+        }
+        Ok(())
+    }
+
+    fn print_output(&self, print: &mut dyn FnMut(Text)) -> Result<()> {
+        if self.judged.transcript.is_some() {
+            // In an interactive problem the interactor writes this file, and most leave it empty.
+            if !self.runner.read(OUTPUT)?.is_empty() {
+                self.print_file("the interactor's output file", OUTPUT, print)?;
+            }
+        } else if self.judged.verdict == Verdict::OutputLimit {
+            // The whole output would be more than 64 MB.
+            print(verdicts::excerpt("output", self.runner.read(OUTPUT)?));
+        } else {
+            self.print_file("output", OUTPUT, print)?;
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use crate::builder::Builder;
 use crate::bundle::Bundle;
 use crate::judge::protocol::{Launch, Probe, Run};
 use crate::judge::{INPUT, Verdict};
-use crate::report::{self, streams};
+use crate::report::{self, backtrace, streams};
 use crate::site::Site;
 use crate::terminal::Step;
 use crate::toolchain::compile::Variant;
@@ -15,8 +15,9 @@ use anyhow::Result;
 const USUAL_STACK: u64 = 8 << 20;
 
 pub fn warn(builder: &Builder, site: &Site, tested: &mut Tested) -> Result<()> {
-    let _step = Step::start("checking the stack and reserved memory");
+    let _step = Step::start("checking overflows, the stack and reserved memory");
     warn_about_stderr(tested);
+    warn_about_overflow(builder, tested)?;
     warn_about_stack(builder, tested)?;
     // macOS enforces no limit on reserved memory.
     if !cfg!(target_os = "macos") {
@@ -38,6 +39,29 @@ fn warn_about_stderr(tested: &Tested) {
     ));
 }
 
+fn warn_about_overflow(builder: &Builder, tested: &mut Tested) -> Result<()> {
+    if !tested.cases.iter().any(|case| case.run.succeeded()) {
+        return Ok(());
+    }
+    let program = builder.variant(&tested.built.solution, Variant::OverflowChecks)?;
+    let launch = Launch::new(&program, tested.built.limits.for_helpers());
+    let overflowed = |run: &Run| run.panicked() && run.stderr.contains("with overflow");
+    let Some(crash) = first_crash(tested, &launch, Run::succeeded, overflowed)? else {
+        return Ok(());
+    };
+    let bundle = &tested.built.solution.bundle;
+    let place = match backtrace::own_panic_location(&crash.run.stderr, bundle) {
+        Some(location) => format!("at {location}"),
+        None => "in library code (`test --checked --verbose` names your line)".to_owned(),
+    };
+    report::warn(&format!(
+        "case {} overflows an integer {place}, and the judge's build goes on with a wrong number; \
+         use a wider type, or `wrapping_mul` and the like if you want it to wrap",
+        crash.case_name
+    ));
+    Ok(())
+}
+
 fn warn_about_stack(builder: &Builder, tested: &mut Tested) -> Result<()> {
     let stack = USUAL_STACK;
     // The used part of a stack is resident, so a case with little memory cannot have a deep stack.
@@ -48,9 +72,10 @@ fn warn_about_stack(builder: &Builder, tested: &mut Tested) -> Result<()> {
     let program = builder.variant(&tested.built.solution, Variant::Stack(stack))?;
     let mut launch = Launch::new(&program, tested.built.limits);
     launch.probe = Some(Probe::Stack(stack));
-    if let Some(name) = first_to_crash(tested, &launch, may_be_deep)? {
+    if let Some(CaseCrash { case_name, .. }) = first_crash(tested, &launch, may_be_deep, |_| true)?
+    {
         report::warn(&format!(
-            "case {name} needs more than {} MB of the main thread's stack, which the judge may not give; \
+            "case {case_name} needs more than {} MB of the main thread's stack, which the judge may not give; \
              move the work to a thread with a larger one: `std::thread::Builder::new().stack_size(..)`",
             stack >> 20
         ));
@@ -62,9 +87,11 @@ fn warn_about_reserved_memory(tested: &mut Tested) -> Result<()> {
     let limit = tested.built.limits.memory;
     let mut launch = tested.built.launch();
     launch.probe = Some(Probe::Reserve(limit));
-    if let Some(name) = first_to_crash(tested, &launch, Run::succeeded)? {
+    if let Some(CaseCrash { case_name, .. }) =
+        first_crash(tested, &launch, Run::succeeded, |_| true)?
+    {
         report::warn(&format!(
-            "case {name} reserves more than the limit of {} MB, and the judge may count even memory \
+            "case {case_name} reserves more than the limit of {} MB, and the judge may count even memory \
              that is never touched; reserve less in vectors, arrays and threads",
             limit >> 20
         ));
@@ -72,17 +99,24 @@ fn warn_about_reserved_memory(tested: &mut Tested) -> Result<()> {
     Ok(())
 }
 
-/// Runs the cases whose first run `is_suspect` again with `launch`, and names the first that crashes.
-fn first_to_crash(
+struct CaseCrash {
+    case_name: String,
+    run: Run,
+}
+
+/// Takes the cases whose first run `is_suspect`, and runs them again with `launch`. It returns the
+/// first crash that `counts`.
+fn first_crash(
     tested: &mut Tested,
     launch: &Launch,
     is_suspect: impl Fn(&Run) -> bool,
-) -> Result<Option<String>> {
+    counts: impl Fn(&Run) -> bool,
+) -> Result<Option<CaseCrash>> {
     for case in tested.cases.iter().filter(|case| is_suspect(&case.run)) {
         tested.runner.write(INPUT, case.files.read()?.input.as_bytes())?;
         let judged = tested.built.judge(&mut tested.runner, launch, None)?;
-        if judged.verdict == Verdict::RuntimeError {
-            return Ok(Some(case.files.name.clone()));
+        if judged.verdict == Verdict::RuntimeError && counts(&judged.run) {
+            return Ok(Some(CaseCrash { case_name: case.files.name.clone(), run: judged.run }));
         }
     }
     Ok(None)

@@ -5,7 +5,7 @@ use crate::helper::{Helper, HelperBuilder, Provider, RefereeFiles, collection};
 use crate::judge::compare::Leniency;
 use crate::judge::protocol::Launch;
 use crate::judge::runner::Runner;
-use crate::judge::{JudgeError, Judgement, Limits, Referee, RefereeFailed, Rule};
+use crate::judge::{Evidence, JudgeError, Judgement, Limits, Referee, RefereeFailed, Rule};
 use crate::problem::Problem;
 use crate::problem::settings::Judging;
 use crate::report::{streams, verdicts};
@@ -15,7 +15,8 @@ use anyhow::{Result, anyhow};
 pub struct BuiltSolution {
     pub solution: Program,
     pub limits: Limits,
-    referee: Option<(Referee, Helper)>,
+    checker: Option<Helper>,
+    interactor: Option<Helper>,
     leniency: Leniency,
     /// This is true for a special judge whose checker may be in a collection that is not there.
     /// An output that differs from the answer then gets no verdict.
@@ -29,14 +30,18 @@ impl BuiltSolution {
         profile: Profile,
     ) -> Result<Self, BuildError> {
         let settings = &problem.settings;
-        let (solution, referee) = std::thread::scope(|scope| {
-            let referee = scope.spawn(|| build_referee(HelperBuilder { builder, problem }));
-            (builder.solution(problem, profile), referee.join())
+        let (solution, referees) = std::thread::scope(|scope| {
+            let referees = scope.spawn(|| build_referees(HelperBuilder { builder, problem }));
+            (builder.solution(problem, profile), referees.join())
         });
+        let solution = solution?;
+        let BuiltReferees { checker, interactor } =
+            referees.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
         Ok(BuiltSolution {
-            solution: solution?,
+            solution,
             limits: settings.limits,
-            referee: referee.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?,
+            checker,
+            interactor,
             leniency: leniency(problem),
             lacks_checker: settings.special_judge == Some(true)
                 && settings.judging.is_plain()
@@ -50,7 +55,7 @@ impl BuiltSolution {
     }
 
     pub fn uses_collection_checker(&self) -> bool {
-        self.referee.as_ref().is_some_and(|(_, one)| one.file.provider == Provider::Collection)
+        self.checker.as_ref().is_some_and(|checker| checker.file.provider == Provider::Collection)
     }
 
     /// Says how the cases are judged, where the problem's own settings do not show that.
@@ -59,8 +64,8 @@ impl BuiltSolution {
             let note = "the collection is not there, so an output that differs is not judged";
             return Some(note.to_owned());
         }
-        match &self.referee {
-            Some((_, checker)) if self.uses_collection_checker() => {
+        match &self.checker {
+            Some(checker) if self.uses_collection_checker() => {
                 Some(format!("using {}", checker.file))
             }
             _ => None,
@@ -74,13 +79,10 @@ impl BuiltSolution {
         launch: &Launch,
         answer: Option<&str>,
     ) -> Result<Judgement> {
-        let rule = match &self.referee {
-            Some((Referee::Checker, checker)) => Rule::Checker(checker.launch()),
-            Some((Referee::Interactor, interactor)) => Rule::Interactor(interactor.launch()),
-            None => Rule::Compare(self.leniency),
-        };
-        match rule.judge(runner, launch, answer.map(str::as_bytes)) {
-            Ok(judged) if self.lacks_checker && judged.verdict.is_failure() => {
+        match self.rule().judge(runner, launch, answer.map(str::as_bytes)) {
+            Ok(judged)
+                if self.lacks_checker && matches!(judged.evidence, Evidence::Difference(_)) =>
+            {
                 Ok(Judgement::of_run(judged.run))
             }
             Ok(judged) => Ok(judged),
@@ -89,8 +91,23 @@ impl BuiltSolution {
         }
     }
 
+    fn rule(&self) -> Rule {
+        let checker = self.checker.as_ref().map(Helper::launch);
+        match (&self.interactor, checker) {
+            (Some(interactor), checker) => {
+                Rule::Interactor { interactor: interactor.launch(), checker }
+            }
+            (None, Some(checker)) => Rule::Checker(checker),
+            (None, None) => Rule::Compare(self.leniency),
+        }
+    }
+
     fn describe(&self, failed: &RefereeFailed) -> anyhow::Error {
-        let Some((_, referee)) = &self.referee else {
+        let referee = match failed.referee {
+            Referee::Checker => &self.checker,
+            Referee::Interactor => &self.interactor,
+        };
+        let Some(referee) = referee else {
             return anyhow!(verdicts::referee_failure(failed, ""));
         };
         let stderr_tail = streams::helper_stderr_tail(&failed.run.stderr, referee);
@@ -98,15 +115,22 @@ impl BuiltSolution {
     }
 }
 
-fn build_referee(helpers: HelperBuilder) -> Result<Option<(Referee, Helper)>> {
+#[derive(Default)]
+struct BuiltReferees {
+    checker: Option<Helper>,
+    interactor: Option<Helper>,
+}
+
+fn build_referees(helpers: HelperBuilder) -> Result<BuiltReferees> {
     let files = RefereeFiles::find(helpers.builder.workspace, helpers.problem)?;
+    let mut referees = BuiltReferees::default();
     if let Some(file) = &files.interactor {
-        return Ok(Some((Referee::Interactor, helpers.build(file)?)));
+        referees.interactor = Some(helpers.build(file)?);
     }
     if let Some(file) = &files.checker {
-        return Ok(Some((Referee::Checker, helpers.build(file)?)));
+        referees.checker = Some(helpers.build(file)?);
     }
-    Ok(None)
+    Ok(referees)
 }
 
 fn leniency(problem: &Problem) -> Leniency {

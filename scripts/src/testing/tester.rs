@@ -6,11 +6,11 @@ use super::solution::BuiltSolution;
 use crate::builder::{BuildError, Builder};
 use crate::judge::protocol::Run;
 use crate::judge::runner::Runner;
-use crate::judge::{INPUT, Judgement, Verdict};
+use crate::judge::{Doubt, INPUT, Judgement, Verdict};
 use crate::problem::Problem;
 use crate::problem::cases::{Case, CaseFiles};
 use crate::report::verdicts::{self, CaseTable};
-use crate::report::{self, Text, totals};
+use crate::report::{self, Text, hints, totals};
 use crate::terminal::Step;
 use crate::toolchain::compile::Profile;
 use anyhow::{Context, Result};
@@ -43,6 +43,7 @@ pub struct Tested {
 pub struct TestedCase {
     pub files: CaseFiles,
     pub verdict: Verdict,
+    pub doubt: Option<Doubt>,
     pub run: Run,
 }
 
@@ -81,6 +82,9 @@ impl Tester<'_> {
         let mut share = self.machine.map(SharedMachine::share);
         let mut tested = self.build(problem)?;
         report::warn_about(&tested.built.solution);
+        if self.verbosity == Verbosity::Verbose {
+            print(verdicts::judging_note(&tested.built.solution.bundle.summary()));
+        }
         if let Some(note) = tested.built.note() {
             print(verdicts::judging_note(&note));
         }
@@ -97,7 +101,8 @@ impl Tester<'_> {
                 print(table.row(&files.name, &judged));
             }
             self.explain(problem, &mut tested, &case, &judged, print).with_context(context)?;
-            tested.cases.push(TestedCase { files, verdict: judged.verdict, run: judged.run });
+            let Judgement { verdict, doubt, run, .. } = judged;
+            tested.cases.push(TestedCase { files, verdict, doubt, run });
         }
         let all_verdicts: Vec<Verdict> = tested.cases.iter().map(|case| case.verdict).collect();
         print(totals::cases(&all_verdicts));
@@ -156,7 +161,12 @@ impl Tester<'_> {
             print(details.in_brief()?);
         }
         if !is_late_failure {
-            print(verdicts::tolerance_hint(judged, problem));
+            print(hints::for_failure(judged, problem));
+        }
+        if let Some(doubt) = judged.doubt
+            && tested.cases.iter().all(|earlier| earlier.doubt.is_none())
+        {
+            print(hints::for_doubt(doubt, problem));
         }
         Ok(())
     }

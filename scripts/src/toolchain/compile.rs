@@ -38,6 +38,8 @@ pub enum Variant {
     Backtrace,
     /// Its main thread has this many bytes of stack, on the systems where the linker decides that.
     Stack(u64),
+    /// An integer overflow makes it panic.
+    OverflowChecks,
 }
 
 /// Says how a text becomes a binary.
@@ -56,6 +58,7 @@ impl BuildOptions {
         match variant {
             Variant::Backtrace => self.has_debug_info = true,
             Variant::Stack(stack) => self.stack = stack,
+            Variant::OverflowChecks => self.profile = Profile::Checked,
         }
         // With other flags, rustc would throw away what it has kept for the ordinary build.
         self.mode = BuildMode::FromScratch;

@@ -22,6 +22,12 @@ fn what_a_case_does_is_pointed_out() {
         LIMITS,
         &[
             ("dbg", &format!("dbg!(1); {RIGHT}")),
+            ("overflow", &format!("black_box(black_box(i32::MAX) * 2); {RIGHT}")),
+            ("sum", &format!("black_box(black_box([200u8; 2]).iter().sum::<u8>()); {RIGHT}")),
+            (
+                "wrapping",
+                &format!("debug_assert!(false); black_box(i32::MAX).wrapping_mul(2); {RIGHT}"),
+            ),
             ("deep", &format!("dive(20_000); {RIGHT}")),
             ("reserve", &format!("black_box(vec![0u8; 200 << 20]); {RIGHT}")),
             ("follows the advice", &format!("{on_a_thread} {RIGHT}")),
@@ -30,6 +36,9 @@ fn what_a_case_does_is_pointed_out() {
     submit(&actor, "follows the advice").omits("warning");
     let noisy = submit(&actor, "dbg").says("warning: case 1 wrote to standard error");
     noisy.says("boj-1/src/main.rs:3:1");
+    submit(&actor, "overflow").says("case 1 overflows an integer at boj-1/src/main.rs:4:11");
+    submit(&actor, "sum").says("case 1 overflows an integer in library code");
+    submit(&actor, "wrapping").omits("warning");
     if can_limit_reserved_memory() {
         submit(&actor, "reserve").says(RESERVES).omits("stack");
     }

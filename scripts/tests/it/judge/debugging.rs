@@ -1,6 +1,6 @@
 //! What `test` shows to help find a bug: standard error, backtraces and warnings.
 
-use super::actor::megabytes;
+use super::actor::{Actor, megabytes};
 use crate::support::Sandbox;
 
 fn with_solution(settings: &str, body: &str) -> Sandbox {
@@ -45,4 +45,26 @@ fn the_compilers_warnings_are_shown_for_the_users_own_code_only() {
         let ran = sandbox.pskit(&[verb, "1"]).exits(0).says("warning: unused variable: `mine`");
         ran.says("boj-1/src/main.rs:2:5").omits("theirs");
     }
+}
+
+#[test]
+fn verbose_shows_a_failure_whole_and_says_how_the_bundle_was_made() {
+    let actor = Actor::new(
+        "time-limit-ms = 20000",
+        &[
+            ("wrong", "for n in 0..100 { println!(\"out{n}\"); }"),
+            ("exit", "for n in 0..100 { println!(\"out{n}\"); } std::process::exit(3);"),
+            ("flood", "let line = \"x\".repeat(1 << 16); loop { println!(\"{line}\"); }"),
+        ],
+    );
+    let numbered = |word: &str| (0..100).map(|n| format!("{word}{n}\n")).collect::<String>();
+    let long_line = "7".repeat(500);
+    actor.sandbox.write("boj-1/samples/1.in", numbered("in") + &long_line);
+    actor.sandbox.write("boj-1/samples/1.out", numbered("ans"));
+    let verbose = |role| actor.pskit(role, &["test", "1", "--verbose"]).exits(1);
+    actor.test("wrong").exits(1).omits("in99").omits("out99").omits("the bundle has");
+    for role in ["wrong", "exit"] {
+        verbose(role).says("in99").says(&long_line).says("out99").says("ans99");
+    }
+    assert!(verbose("flood").says("OLE").says("it holds no library").stdout.len() < 10_000);
 }

@@ -78,6 +78,7 @@ fn the_limits_hold_the_solution_and_not_the_interactor() {
             ("spin", "spin();"),
             ("sleep", "hear(); nap(1500); println!(\"2\");"),
             ("touch", "touch(64); hear(); hear();"),
+            ("recurse", "touch(24); dive(20_000); nap(30); dive(u32::MAX);"),
             ("slow interactor", DOUBLE),
             ("lock", &format!("{} spin();", lock("solution"))),
         ],
@@ -85,6 +86,9 @@ fn the_limits_hold_the_solution_and_not_the_interactor() {
     game.test("spin").exits(1).says("TLE 1");
     game.test("sleep").exits(1).says("TLE 1");
     game.test("touch").exits(1).says("MLE 1");
+    if !wine_lacks("an exit code for a stack overflow") {
+        game.test("recurse").exits(1).says("MLE 1").says("had a stack overflow");
+    }
     game.test("slow interactor").exits(0);
 
     // Each program holds a lock for as long as it runs.
@@ -121,6 +125,29 @@ fn a_flood_or_a_missing_flush_ends_long_before_the_time_limit() {
     game.test("unflushed").exits(1).says("TLE 1").says("flush");
     game.test("unended").exits(1).says("TLE 1").says("solution   | 2 (no line break)");
     game.test("pause").exits(0);
+}
+
+#[test]
+fn a_checker_judges_what_the_interactor_records() {
+    let record =
+        "println!(\"1\"); std::fs::write(std::env::args().nth(2).unwrap(), hear()).unwrap();";
+    let reply = "hear(); println!(\"{}\", std::env::var(\"ROLE\").unwrap());";
+    let game = game("", &[("rejected", "std::process::exit(1);"), ("_", record)], &[("_", reply)]);
+    game.sandbox.write("boj-1/samples/1.out", "3\n");
+    game.test("3").exits(0).omits("warning");
+    game.test("4").exits(0).says("warning: the interactor wrote a result").says("set `checker`");
+
+    let compare = "let read = |n| std::fs::read_to_string(std::env::args().nth(n).unwrap()).unwrap();
+        if read(2).trim() != read(3).trim() { eprintln!(\"not {}\", read(2)); std::process::exit(1); }";
+    let checker = program(&[("crash", "std::process::exit(3);"), ("rejected", ""), ("_", compare)]);
+    game.sandbox.write("boj-1/checker.rs", checker);
+    game.set(&format!("{INTERACTOR}\nchecker = \"checker.rs\""));
+    game.test("3").exits(0).says("AC  1").omits("warning");
+    game.test("4").exits(1).says("WA  1").says("the checker said:\n      not 4");
+    game.test("rejected").exits(1).says("WA  1").omits("the checker");
+    game.test("crash").exits(2).says("checker.rs: the checker exited with code 3");
+    std::fs::remove_file(game.sandbox.root.join("boj-1/samples/1.out")).unwrap();
+    game.test("4").exits(2).says("RAN 1").says("no answer was checked");
 }
 
 #[test]

@@ -41,3 +41,26 @@ fn memory_counts_what_is_resident_and_the_stack_may_grow_to_the_limit() {
     actor.test("reserve").exits(0);
     assert!(megabytes(&actor.test("runaway").exits(1).says("MLE 1")) < 4000.0);
 }
+
+#[test]
+fn endless_recursion_is_called_a_stack_overflow() {
+    if wine_lacks("an exit code for a stack overflow") {
+        return;
+    }
+    let on_a_thread = "std::thread::Builder::new().stack_size(30 << 20).spawn(|| dive(u32::MAX))";
+    let actor = Actor::new(
+        "time-limit-ms = 20000\nmemory-limit-mb = 32",
+        &[
+            ("alone", "dive(u32::MAX);"),
+            ("after the heap", "touch(24); dive(20_000); nap(200); dive(u32::MAX);"),
+            ("on a thread", &format!("touch(16); {on_a_thread}.unwrap().join();")),
+            ("heap only", "dive(1000); touch(40);"),
+        ],
+    );
+    let named = "the program had a stack overflow";
+    actor.test("alone").exits(1).says(named);
+    actor.pskit("alone", &["run", "1"]).exits(1).says("overflowed its stack");
+    actor.test("after the heap").exits(1).says("MLE 1").says(named);
+    actor.test("on a thread").exits(1).says("MLE 1").says(named);
+    actor.test("heap only").exits(1).says("MLE 1").says("too much memory").omits("stack");
+}

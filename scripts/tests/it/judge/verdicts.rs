@@ -71,6 +71,11 @@ fn the_settings_and_the_judge_decide_what_may_differ() {
     test("3.0", "3.0000001").exits(1).says("WA  1").says(hint);
     test("YES 1", "Yes  1").exits(1).says("WA  1");
 
+    test("1 2", "2 1").exits(1).omits("special judge");
+    actor.set("special-judge = true");
+    test("1 2", "2 1").exits(1).says("has a special judge").says("`new 1 --checker`");
+    test("1 2", "1 2").exits(0).omits("special judge");
+
     actor.set("float-tolerance = 1e-6");
     test("3", "3.000001").exits(0).says("AC  1");
     test("3", "NaN").exits(1).says("WA  1");
