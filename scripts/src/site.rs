@@ -19,8 +19,6 @@ pub struct Site {
     /// The largest source that the judge takes, in bytes.
     pub source_limit: usize,
     pub spacing: Spacing,
-    /// Whether the right tokens with other white space between them are rejected.
-    pub layout_matters: bool,
     /// Whether the rules forbid obfuscated code, which may include minified code.
     pub bans_obfuscation: bool,
     /// Text that the judge's firewall is reported to reject, in any letter case.
@@ -163,7 +161,6 @@ static CODEFORCES: Site = Site {
     source_limit: 64 << 10,
     spacing: Spacing::Any,
     bans_obfuscation: true,
-    layout_matters: false,
     ..UNKNOWN
 };
 
@@ -184,7 +181,6 @@ static ATCODER: Site = Site {
     cfgs: &["atcoder"],
     stack_bytes: Some(1 << 30),
     spacing: Spacing::Any,
-    layout_matters: false,
     ..UNKNOWN
 };
 
@@ -216,7 +212,6 @@ const UNKNOWN: Site = Site {
     stack_bytes: None,
     source_limit: USUAL_SOURCE_LIMIT,
     spacing: Spacing::Exact,
-    layout_matters: true,
     bans_obfuscation: false,
     blocked_text: &[],
 };

@@ -40,6 +40,10 @@ pub fn run(args: &Args) -> Result<Outcome> {
         Some(url) => format!("open {url}"),
         None => format!("{} has no problem number, so open the submit page yourself", problem.name),
     });
-    report::say(&format!("pick the language Rust {}, paste, and press the button", bundle.edition));
+    let language = match problem.site().language(bundle.edition.as_str()) {
+        Some(language) => language.name.to_owned(),
+        None => format!("Rust {}", bundle.edition),
+    };
+    report::say(&format!("pick the language {language}, paste, and press the button"));
     Ok(Outcome::Success)
 }

@@ -1,17 +1,25 @@
 //! Decides whether an output matches an answer by the judge's rules, without copying either.
 
+use crate::site::Spacing;
+
 /// Most statements with real numbers allow this error.
 pub const USUAL_TOLERANCE: f64 = 1e-6;
 
 /// This says what may differ, besides trailing spaces and trailing blank lines.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Leniency {
     /// A real number may have this absolute or relative error.
     pub tolerance: Option<f64>,
     /// The case of ASCII letters may differ.
     pub case: bool,
-    /// The white space between tokens may differ.
-    pub layout: bool,
+    pub spacing: Spacing,
+}
+
+impl Leniency {
+    /// Nothing may differ but the white space that `spacing` allows.
+    pub fn with_spacing(spacing: Spacing) -> Self {
+        Leniency { tolerance: None, case: false, spacing }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,7 +37,31 @@ pub fn compare(answer: &[u8], output: &[u8], leniency: Leniency) -> Comparison {
     if !all_tokens(answer, output, |expected, printed| token_matches(expected, printed, leniency)) {
         return Comparison::OtherTokens;
     }
-    if leniency.layout { Comparison::Same } else { Comparison::OtherLayout }
+    match leniency.spacing {
+        Spacing::Any => Comparison::Same,
+        Spacing::SpaceOrLineBreak if outline(answer).eq(outline(output)) => Comparison::Same,
+        Spacing::SpaceOrLineBreak | Spacing::Exact => Comparison::OtherLayout,
+    }
+}
+
+/// Reduces a text to its white space, with a space for each line break and an `x` for each token.
+fn outline(text: &[u8]) -> impl Iterator<Item = u8> {
+    let pieces = lines(text).flat_map(|line| tokens_and_gaps(line).chain([&b" "[..]]));
+    pieces.flat_map(|piece| if piece[0].is_ascii_whitespace() { piece } else { b"x" }).copied()
+}
+
+/// Finds the first line of the output that ends with several spaces, and with more than the same
+/// line of the answer. Lines count from 1.
+pub fn line_with_extra_spaces(answer: &[u8], output: &[u8]) -> Option<usize> {
+    let trailing_spaces = |line: &[u8]| line.len() - trim_end(line).len();
+    let mut answer_lines = answer.split(|&byte| byte == b'\n');
+    for (line, number) in output.split(|&byte| byte == b'\n').zip(1..) {
+        let in_answer = answer_lines.next().map_or(0, trailing_spaces);
+        if trailing_spaces(line) > in_answer.max(1) {
+            return Some(number);
+        }
+    }
+    None
 }
 
 /// Says whether the output is wrong now, and would be right with [`USUAL_TOLERANCE`].
@@ -196,6 +228,10 @@ fn finite_number(token: &[u8]) -> Option<f64> {
 mod tests {
     use super::*;
 
+    fn exact() -> Leniency {
+        Leniency::with_spacing(Spacing::Exact)
+    }
+
     fn verdict(answer: &str, output: &str, leniency: Leniency) -> String {
         let answer = answer.as_bytes();
         let output = output.as_bytes();
@@ -224,22 +260,49 @@ mod tests {
             ("가나다\n", "가나라\n", "WA 1:3"),
             ("0.5\n", "0.50\n", "WA 1:4"),
         ] {
-            assert_eq!(
-                verdict(answer, output, Leniency::default()),
-                expected,
-                "{answer:?} {output:?}"
-            );
+            assert_eq!(verdict(answer, output, exact()), expected, "{answer:?} {output:?}");
         }
     }
 
+    #[test]
+    fn a_space_may_stand_for_a_line_break_but_not_for_more_or_less_white_space() {
+        let leniency = Leniency::with_spacing(Spacing::SpaceOrLineBreak);
+        for (answer, output, expected) in [
+            ("2\n3 5\n", "2 3\n5\n", "AC"),
+            ("2\n3 5\n", "2 3 5 ", "AC"),
+            ("2 3 \n5\n", "2 \n3 5\n\n", "AC"),
+            ("2\n3 5\n", " 2\n3 5\n", "PE"),
+            ("2\n3 5\n", "\n2\n3 5\n", "PE"),
+            ("2\n3 5\n", "2\n\n3 5\n", "PE"),
+            ("2\n3 5\n", "2\n3  5\n", "PE"),
+            ("2\n3 5\n", "2\n3\t5\n", "PE"),
+            ("2\n3 5\n", "2\r\n3 5\r\n", "PE"),
+            ("2\n\n3\n", "2\n3\n", "PE"),
+            ("*\n *\n", "* \n*\n", "PE"),
+            ("2\n3 5\n", "2 35\n", "WA"),
+        ] {
+            assert_eq!(&verdict(answer, output, leniency)[..2], expected, "{answer:?} {output:?}");
+        }
+        let with_tolerance = Leniency { tolerance: Some(1e-6), ..leniency };
+        assert_eq!(verdict("0.5 1\n", "0.5000001\n1\n", with_tolerance), "AC");
+    }
+
+    #[test]
+    fn several_trailing_spaces_are_noticed_unless_the_answer_has_them_too() {
+        assert_eq!(line_with_extra_spaces(b"1\n2\n", b"1 \n2 \n"), None);
+        assert_eq!(line_with_extra_spaces(b"1\n2\n", b"1 \n2  "), Some(2));
+        assert_eq!(line_with_extra_spaces(b"*   \n****\n", b"*   \n****\n"), None);
+        assert_eq!(line_with_extra_spaces(b"*   \n****\n", b"*    \n****\n"), Some(1));
+    }
+
     fn within(tolerance: f64) -> Leniency {
-        Leniency { tolerance: Some(tolerance), ..Leniency::default() }
+        Leniency { tolerance: Some(tolerance), ..exact() }
     }
 
     #[test]
     fn case_and_layout_are_forgiven_only_when_asked() {
-        let case = Leniency { case: true, ..Leniency::default() };
-        let layout = Leniency { layout: true, ..Leniency::default() };
+        let case = Leniency { case: true, ..exact() };
+        let layout = Leniency::with_spacing(Spacing::Any);
         assert_eq!(verdict("YES 1\n", "Yes 1\n", case), "AC");
         assert_eq!(verdict("YES 1\n", "Yes\n1\n", case), "PE 1:4");
         assert_eq!(verdict("YES 1\n", "YES\n1\n", layout), "AC");
@@ -301,7 +364,7 @@ mod tests {
             let mut output = answer.clone();
             answer.extend(random_text(&mut random, b" \n1\xea\x80", 4));
             output.extend(random_text(&mut random, b" \n1\xea\x80", 4));
-            let is_same = compare(&answer, &output, Leniency::default()) == Comparison::Same;
+            let is_same = compare(&answer, &output, exact()) == Comparison::Same;
             assert_eq!(is_same, trimmed(&answer) == trimmed(&output));
         }
     }

@@ -93,9 +93,15 @@ fn next_character_start(line: &[u8], offset: usize) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::site::Spacing;
 
     fn find(answer: &str, output: &str) -> Difference {
-        Difference::find(answer.as_bytes(), output.as_bytes(), Leniency::default()).unwrap()
+        Difference::find(
+            answer.as_bytes(),
+            output.as_bytes(),
+            Leniency::with_spacing(Spacing::Exact),
+        )
+        .unwrap()
     }
 
     #[test]
@@ -125,7 +131,8 @@ mod tests {
             let mut output = answer.clone();
             answer.insert(random.usize(..len), b'a');
             output.insert(random.usize(..len), b'b');
-            let difference = Difference::find(&answer, &output, Leniency::default()).unwrap();
+            let difference =
+                Difference::find(&answer, &output, Leniency::with_spacing(Spacing::Exact)).unwrap();
             let Row::Differs { output: Some(output), .. } = &difference.rows[0] else { panic!() };
             assert!(output.same.len() + output.rest.len() <= BYTES_SHOWN + 3);
         }

@@ -6,6 +6,7 @@ use super::protocol::{Dialogue, Exit, Launch, Probe, Run};
 use super::runner::Runner;
 use super::transcript::{Speaker, Transcript};
 use super::verdict::{Doubt, Evidence, Judgement, Referee, Verdict};
+use crate::site::Spacing;
 use std::fs;
 
 /// These are the names of a case's files in a [`Runner`]'s folder.
@@ -124,7 +125,7 @@ impl Rule {
 
 /// An interactor that records something other than the answer may leave the decision to a checker.
 fn needs_checker(record: &[u8], answer: &[u8]) -> bool {
-    let leniency = Leniency { layout: true, ..Leniency::default() };
+    let leniency = Leniency::with_spacing(Spacing::Any);
     !record.trim_ascii().is_empty()
         && compare::compare(answer, record, leniency) != Comparison::Same
 }
@@ -145,10 +146,14 @@ fn compare_output(judged: &mut Judgement, answer: &[u8], output: &[u8], leniency
         Comparison::OtherLayout => Verdict::PresentationError,
         Comparison::OtherTokens => Verdict::WrongAnswer,
     };
-    if judged.verdict.is_failure()
-        && let Some(difference) = Difference::find(answer, output, leniency)
+    if judged.verdict.is_failure() {
+        if let Some(difference) = Difference::find(answer, output, leniency) {
+            judged.evidence = Evidence::Difference(difference);
+        }
+    } else if leniency.spacing == Spacing::SpaceOrLineBreak
+        && let Some(line) = compare::line_with_extra_spaces(answer, output)
     {
-        judged.evidence = Evidence::Difference(difference);
+        judged.doubt = Some(Doubt::TrailingSpaces { line });
     }
 }
 

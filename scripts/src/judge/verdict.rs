@@ -70,6 +70,8 @@ pub enum Evidence {
 pub enum Doubt {
     /// The interactor wrote something other than the answer to its output file, and no checker read it.
     UncheckedRecord,
+    /// This line of the output ends with more spaces than the judge forgives.
+    TrailingSpaces { line: usize },
 }
 
 pub struct Judgement {

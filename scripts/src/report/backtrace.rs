@@ -65,7 +65,14 @@ fn caller(location: &Location, function: &str) -> String {
 /// Takes the frame's number and the bundle's crate name off a frame's first line.
 fn function_name(frame: &str) -> String {
     let name = frame.split_once(": ").map_or(frame, |(_, name)| name);
-    name.strip_prefix("Main::").unwrap_or(name).to_owned()
+    // The crate's name starts each path, also in `<Main::Tree as Main::Walk>::go`. A `Main` further
+    // along a path, or at the end of a longer name, is the user's own.
+    let is_path_letter = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | ':');
+    let mut shown = String::new();
+    for piece in name.split_inclusive(|letter| !is_path_letter(letter)) {
+        shown += piece.strip_prefix("Main::").unwrap_or(piece);
+    }
+    shown
 }
 
 fn own_location<'a>(text: &str, bundle: &'a Bundle) -> Option<Location<'a>> {
@@ -97,6 +104,9 @@ mod tests {
     #[test]
     fn a_function_is_named_without_the_bundle() {
         assert_eq!(function_name("3: Main::part::go"), "part::go");
+        assert_eq!(function_name("3: <Main::S>::go"), "<S>::go");
+        assert_eq!(function_name("3: <&Main::S as Main::Walk>::go"), "<&S as Walk>::go");
+        assert_eq!(function_name("3: Main::Main::go::<Main::MyMain::S>"), "Main::go::<MyMain::S>");
         assert_eq!(function_name("3: core::panicking::panic"), "core::panicking::panic");
     }
 }

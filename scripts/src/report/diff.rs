@@ -120,9 +120,14 @@ fn differing_line(margin: &str, excerpt: Option<&Excerpt>, style: Style) -> Stri
 mod tests {
     use super::*;
     use crate::judge::compare::Leniency;
+    use crate::site::Spacing;
 
     fn difference_lines(answer: &str, output: &str) -> Vec<String> {
-        let first = Difference::find(answer.as_bytes(), output.as_bytes(), Leniency::default());
+        let first = Difference::find(
+            answer.as_bytes(),
+            output.as_bytes(),
+            Leniency::with_spacing(Spacing::Exact),
+        );
         difference(&first.unwrap()).without_colours().lines().map(str::to_owned).collect()
     }
 

@@ -3,6 +3,10 @@
 /// The Hangul fillers count as letters, but look like nothing.
 const BLANK_LETTERS: [char; 4] = ['\u{115f}', '\u{1160}', '\u{3164}', '\u{ffa0}'];
 
+/// The BaekjoonHub extension writes this in place of a space in each path. A message must keep it, or
+/// the user could not paste a path from there.
+const SPACE_IN_SAVED_PATHS: char = '\u{2005}';
+
 fn push_escaped(letter: char, shown: &mut String) {
     match letter {
         ' '..='~' => shown.push(letter),
@@ -15,7 +19,7 @@ fn push_escaped(letter: char, shown: &mut String) {
 pub fn message(text: &str) -> String {
     let mut shown = String::new();
     for letter in text.replace("\r\n", "\n").chars() {
-        if matches!(letter, '\n' | '\t') {
+        if matches!(letter, '\n' | '\t' | SPACE_IN_SAVED_PATHS) {
             shown.push(letter);
         } else {
             push_escaped(letter, &mut shown);
@@ -51,6 +55,8 @@ mod tests {
     fn what_a_terminal_would_obey_or_hide_is_escaped() {
         assert_eq!(line("가 'a' \\\t\x1b\u{feff}\u{3164}"), r"가 'a' \\t\u{1b}\u{feff}\u{3164}");
         assert_eq!(bytes(b"a\xb0\xa1"), r"a\xb0\xa1");
+        assert_eq!(message("a\u{2005}b"), "a\u{2005}b");
+        assert_eq!(line("a\u{2005}b"), r"a\u{2005}b");
         assert_eq!(message("a\r\n\tb\r"), "a\n\tb\\r");
     }
 }

@@ -11,14 +11,14 @@ use crate::terminal::Step;
 use crate::toolchain::compile::Variant;
 use anyhow::Result;
 
-/// Linux gives the main thread this much stack, unless a judge asks for more.
+/// Linux gives the main thread this much stack, so this is assumed where a judge's size is unknown.
 const USUAL_STACK: u64 = 8 << 20;
 
 pub fn warn(builder: &Builder, site: &Site, tested: &mut Tested) -> Result<()> {
     let _step = Step::start("checking overflows, the stack and reserved memory");
     warn_about_stderr(tested);
     warn_about_overflow(builder, tested)?;
-    warn_about_stack(builder, tested)?;
+    warn_about_stack(builder, site, tested)?;
     // macOS enforces no limit on reserved memory.
     if !cfg!(target_os = "macos") {
         warn_about_reserved_memory(tested)?;
@@ -62,8 +62,8 @@ fn warn_about_overflow(builder: &Builder, tested: &mut Tested) -> Result<()> {
     Ok(())
 }
 
-fn warn_about_stack(builder: &Builder, tested: &mut Tested) -> Result<()> {
-    let stack = USUAL_STACK;
+fn warn_about_stack(builder: &Builder, site: &Site, tested: &mut Tested) -> Result<()> {
+    let stack = site.stack_bytes.unwrap_or(USUAL_STACK);
     // The used part of a stack is resident, so a case with little memory cannot have a deep stack.
     let may_be_deep = |run: &Run| run.succeeded() && run.peak_memory > stack;
     if !tested.cases.iter().any(|case| may_be_deep(&case.run)) {

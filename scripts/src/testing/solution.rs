@@ -134,8 +134,7 @@ fn build_referees(helpers: HelperBuilder) -> Result<BuiltReferees> {
 }
 
 fn leniency(problem: &Problem) -> Leniency {
-    let mut leniency =
-        Leniency { tolerance: None, case: false, layout: !problem.site().layout_matters };
+    let mut leniency = Leniency::with_spacing(problem.site().spacing);
     if let Judging::Compare { float_tolerance, ignore_case } = problem.settings.judging {
         leniency.tolerance = float_tolerance;
         leniency.case = ignore_case;

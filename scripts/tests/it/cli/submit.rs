@@ -89,5 +89,6 @@ fn each_problem_is_submitted_where_it_is_from() {
     let entry = "[package.metadata.cargo-compete.bin]\np1001 = { problem = \"https://atcoder.jp/contests/x/tasks/x_a\" }\n";
     sandbox.write("boj-954/Cargo.toml", sandbox.read("boj-954/Cargo.toml") + entry);
     submit(&["954", "--bin", "p1001"])
-        .says("open https://atcoder.jp/contests/x/submit?taskScreenName=x_a");
+        .says("open https://atcoder.jp/contests/x/submit?taskScreenName=x_a")
+        .says("pick the language Rust (rustc 1.89.0),");
 }

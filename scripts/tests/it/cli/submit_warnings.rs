@@ -45,6 +45,8 @@ fn what_a_case_does_is_pointed_out() {
     if !wine_lacks("an exit code for a stack overflow") {
         submit(&actor, "deep").says("more than 8 MB of the main thread's stack").omits("reserve");
     }
+    actor.set(&format!("{LIMITS}\nurl = \"https://codeforces.com/contest/1/problem/A\""));
+    submit(&actor, "deep").omits("stack").says("pick the language Rust 1.89.0 (2021),");
 }
 
 #[test]

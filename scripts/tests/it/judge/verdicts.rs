@@ -71,6 +71,8 @@ fn the_settings_and_the_judge_decide_what_may_differ() {
     test("3.0", "3.0000001").exits(1).says("WA  1").says(hint);
     test("YES 1", "Yes  1").exits(1).says("WA  1");
 
+    test("2\n3 5", "2 3\n5 ").exits(0).omits("warning");
+    test("*\n****", "*   \n****").exits(0).says("line 1 of the output ends with several spaces");
     test("1 2", "2 1").exits(1).omits("special judge");
     actor.set("special-judge = true");
     test("1 2", "2 1").exits(1).says("has a special judge").says("`new 1 --checker`");
@@ -83,7 +85,9 @@ fn the_settings_and_the_judge_decide_what_may_differ() {
     actor.set("ignore-case = true");
     test("YES 1", "Yes  1").exits(1).says("PE  1");
     actor.set("ignore-case = true\nurl = \"https://codeforces.com/contest/1/problem/A\"");
-    test("YES 1", "Yes  1").exits(0).says("AC  1");
+    test("YES 1", "Yes  1  ").exits(0).says("AC  1").omits("warning");
+    actor.set("url = \"https://judge.example/1\"");
+    test("2\n3", "2 3").exits(1).says("PE  1");
 }
 
 #[test]
