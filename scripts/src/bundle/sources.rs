@@ -1,4 +1,4 @@
-//! The source files of one bundle.
+//! Reads the source files of one bundle, and remembers which they were.
 
 use super::LoadError;
 use super::graph::Crate;
@@ -11,80 +11,90 @@ use std::path::{Path, PathBuf};
 #[derive(Clone)]
 pub struct SourceFile {
     pub path: PathBuf,
-    /// The same on every machine: relative to the workspace, or else to the package.
+    /// The path for messages and for the bundle. See [`Sources::shown`].
     pub shown: String,
 }
 
 #[derive(Clone)]
 pub struct Sources {
     workspace: PathBuf,
+    /// The files of Rust code. A [`FileId`] is an index into this list.
     files: Vec<SourceFile>,
-    /// Every file that was read or looked for.
-    pub data_files: Vec<PathBuf>,
+    /// Every file that was read or looked for, including data such as that of `include_str!`.
+    input_paths: Vec<PathBuf>,
 }
 
 impl Sources {
     pub fn new(workspace: &Path) -> Self {
-        Sources { workspace: workspace.to_owned(), files: Vec::new(), data_files: Vec::new() }
+        Sources { workspace: workspace.to_owned(), files: Vec::new(), input_paths: Vec::new() }
     }
 
     pub fn file(&self, id: FileId) -> &SourceFile {
         &self.files[id.0 as usize]
     }
 
+    /// Returns every path on which the bundle depends.
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        self.data_files.iter()
+        self.input_paths.iter()
     }
 
-    /// Notes that the bundle depends on what is at `path`, even if nothing is.
+    /// Notes that the bundle depends on `path`, even if no file is there yet.
     pub fn look_for(&mut self, path: &Path) {
-        self.data_files.push(path.to_owned());
+        self.input_paths.push(path.to_owned());
     }
 
-    /// `file:line`.
+    /// Returns `file:line` for a message.
     pub fn describe(&self, origin: Option<Origin>) -> String {
-        origin.map_or("generated code".to_owned(), |origin| {
-            format!("{}:{}", self.file(origin.file).shown, origin.line)
-        })
+        match origin {
+            Some(origin) => format!("{}:{}", self.file(origin.file).shown, origin.line),
+            None => "generated code".to_owned(),
+        }
     }
 
+    /// Spells the path in a way that is the same on every machine. It starts at the workspace if it
+    /// can, or else at the package, as in `rand-0.8.5/src/lib.rs`.
     pub fn shown(&self, path: &Path, owner: &Crate) -> String {
         if owner.is_local && path.starts_with(&self.workspace) {
             files::display_relative(path, &self.workspace)
         } else if path.starts_with(&owner.dir) {
-            format!(
-                "{}-{}/{}",
-                owner.package,
-                owner.version,
-                files::display_relative(path, &owner.dir)
-            )
+            let in_package = files::display_relative(path, &owner.dir);
+            format!("{}-{}/{in_package}", owner.package, owner.version)
         } else {
             path.file_name().unwrap_or_default().to_string_lossy().into_owned()
         }
     }
 
-    /// The file as a `{` group, read as rustc reads it: no BOM, no shebang, CRLF as LF.
+    /// Reads a file of Rust code, and returns its tokens as a `{` group.
     pub fn read(&mut self, path: &Path, owner: &Crate) -> Result<Token, LoadError> {
         self.look_for(path);
-        let mut text = files::read_utf8(path)?.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-        if !text.ends_with('\n') {
-            text.push('\n');
-        }
-        if text.starts_with("#!/") || text.starts_with("#! /") {
-            text.insert_str(0, "// ");
-        }
+        let text = normalised(&files::read_utf8(path)?);
         let shown = self.shown(path, owner);
         let id = FileId(self.files.len() as u32);
         self.files.push(SourceFile { path: path.to_owned(), shown: shown.clone() });
         match lex(&text, Some(id)) {
-            Ok(group) => Ok(group),
-            Err(LexError::Invalid { line }) => Err(LoadError::Unlexable(format!(
-                "{shown}:{line}: unbalanced bracket or invalid token"
-            ))),
+            Ok(root) => Ok(root),
+            Err(LexError::Invalid { line }) => {
+                let message = format!("{shown}:{line}: unbalanced bracket or invalid token");
+                Err(LoadError::Unlexable(message))
+            }
             Err(LexError::TooDeep { line }) => {
-                Err(anyhow!("{shown}:{line}: the code nests more than {DEEPEST_NESTING} deep")
-                    .into())
+                let error =
+                    anyhow!("{shown}:{line}: the code nests more than {DEEPEST_NESTING} deep");
+                Err(error.into())
             }
         }
     }
+}
+
+/// Returns the text as rustc sees it: without a byte-order mark or a shebang, and with LF for CRLF.
+fn normalised(source: &str) -> String {
+    let mut text = source.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    if text.starts_with("#!/") || text.starts_with("#! /") {
+        text.insert_str(0, "// ");
+    }
+    // Otherwise a comment on the last line would swallow the code that is printed after the file.
+    if !text.ends_with('\n') {
+        text.push('\n');
+    }
+    text
 }
