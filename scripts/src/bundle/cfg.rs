@@ -12,6 +12,7 @@ use super::syntax::{
     Region, Token, arguments, at_argument_start, ends_with, macros, mentions, parse_code, shapes,
     starts_with,
 };
+use crate::site;
 
 /// These names are never set in the build that is submitted.
 const NEVER_SET: &[&str] = &["test", "doc", "doctest", "docsrs", "miri", "clippy", "rustfmt"];
@@ -55,11 +56,16 @@ fn evaluate_option(option: &[Token], owner: &Crate) -> Option<bool> {
     if name == "false" || NEVER_SET.contains(&name) {
         return Some(false);
     }
-    if name.starts_with("target_") || SET_BY_RUSTC.contains(&name) {
+    if name.starts_with("target_") || SET_BY_RUSTC.contains(&name) || is_set_by_a_judge(name) {
         return None;
     }
-    // The user's own code may ask for any name that a judge sets.
+    // The user's own code may ask for a name that only some other judge sets.
     if owner.is_local { None } else { Some(false) }
+}
+
+/// A judge's `--cfg` flag applies to the whole bundle, and so to every crate in it.
+fn is_set_by_a_judge(name: &str) -> bool {
+    site::KNOWN.iter().any(|site| site.cfgs.contains(&name))
 }
 
 fn is_set_by_build_script(name: &str, value: Option<&str>, owner: &Crate) -> bool {
@@ -184,6 +190,16 @@ mod tests {
     use super::*;
     use crate::bundle::crate_id::CrateId;
     use crate::bundle::syntax::assert_same_code;
+
+    #[test]
+    fn a_judges_flag_stays_open_in_a_crate_from_git_or_a_registry() {
+        let mut published = Graph::example()[CrateId::LIBRARY].clone();
+        published.is_local = false;
+        let value = |predicate| evaluate(&parse_code(predicate), &published);
+        assert_eq!(value("ONLINE_JUDGE"), None);
+        assert_eq!(value("not(atcoder)"), None);
+        assert_eq!(value("all(ONLINE_JUDGE, loom)"), Some(false));
+    }
 
     #[test]
     fn features_are_resolved_and_the_platform_is_not() {
