@@ -25,8 +25,14 @@ pub fn after_an_edit(table: &mut Table) {
     }
 }
 
-/// Four times the library may take four times as long.
+/// The time of a bundle may grow as fast as its input, and no faster.
 pub fn growth(table: &mut Table) {
+    larger_library(table);
+    more_crates(table);
+    longer_line(table);
+}
+
+fn larger_library(table: &mut Table) {
     let [large, small] = [80_000, 20_000].map(|lines| {
         let sandbox = shipped();
         let function = |n| {
@@ -44,7 +50,9 @@ pub fn growth(table: &mut Table) {
         || after_edit(&small, "bundle", "boj-5212"),
     );
     table.ratio("bundle with 80,000 more library lines / with 20,000", 4.0, times);
+}
 
+fn more_crates(table: &mut Table) {
     let first_bundle = |sandbox: &Sandbox| {
         let _ = std::fs::remove_dir_all(sandbox.root.join("target"));
         pskit(sandbox, &["bundle", "app"])
@@ -54,6 +62,31 @@ pub fn growth(table: &mut Table) {
         let times = side_by_side(5, || first_bundle(&long), || first_bundle(&short));
         table.ratio(&format!("first bundle of 32 crates on edition {edition} / of 8"), 4.0, times);
     }
+}
+
+fn longer_line(table: &mut Table) {
+    let long = one_line_table(5_000);
+    let short = one_line_table(500);
+    let times = side_by_side(
+        7,
+        || after_edit(&long, "bundle", "app"),
+        || after_edit(&short, "bundle", "app"),
+    );
+    table.ratio("bundle a one-line table of 5,000 entries / of 500", 10.0, times);
+}
+
+/// Makes a solution whose table names a library's type in each entry, all on one line.
+fn one_line_table(entries: usize) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.package("shapes", "2021", "");
+    sandbox.write("shapes/src/lib.rs", "pub struct Pos { pub row: usize, pub col: usize }");
+    let mut body = format!("use shapes::Pos; static TABLE: [Pos; {entries}] = [");
+    for entry in 0..entries {
+        body += &format!("Pos {{ row: {}, col: {} }}, ", entry % 97, entry % 89);
+    }
+    body += "]; println!(\"{}\", TABLE[1].row + TABLE[2].col);";
+    sandbox.problem("app", "[dependencies]\nshapes.path = \"../shapes\"\n", &body);
+    sandbox
 }
 
 /// A solution on edition 2021, and libraries that each call the next.

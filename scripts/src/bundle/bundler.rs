@@ -102,8 +102,7 @@ impl Bundler {
                 return Ok(RustcPruning::NotApplicable);
             };
             let linked = link::link(draft.marked(), &self.graph);
-            let layout =
-                layout::lay_out(linked, &self.graph, &self.sources, LibraryFormat::Readable);
+            let layout = layout::lay_out_draft(linked, &self.graph, &self.sources);
             // The judge's `--cfg` flags are left out, as the draft's own runs try each both on and off.
             let mut compilations = Vec::new();
             for (run, mut flags) in draft.runs().into_iter().enumerate() {

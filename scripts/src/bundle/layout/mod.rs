@@ -44,7 +44,20 @@ impl Part {
     }
 }
 
-pub fn lay_out(
+pub fn lay_out(linked: Linked, graph: &Graph, sources: &Sources, format: LibraryFormat) -> Layout {
+    print_bundle(Printer::new(), linked, graph, sources, format)
+}
+
+/// Prints a text that only rustc reads, with short lines.
+///
+/// rustc reports each use of a library's item in a draft, and each report quotes its whole line. For
+/// a table on one long line, the size of the reports would grow with the square of its length.
+pub fn lay_out_draft(linked: Linked, graph: &Graph, sources: &Sources) -> Layout {
+    print_bundle(Printer::wrapping(), linked, graph, sources, LibraryFormat::Readable)
+}
+
+fn print_bundle(
+    mut printer: Printer,
     mut linked: Linked,
     graph: &Graph,
     sources: &Sources,
@@ -52,7 +65,6 @@ pub fn lay_out(
 ) -> Layout {
     let library_style = library_style(format, &linked.crates);
     let is_reordered = linked.order == CrateOrder::LibrariesFirst;
-    let mut printer = Printer::new();
 
     if is_reordered {
         libraries_first::start_program(&mut linked.crates.program.inner);
@@ -143,6 +155,20 @@ mod tests {
         crates.program = lex(program, Some(FileId::ROOT)).unwrap();
         let graph = Graph::example();
         lay_out(link(crates, &graph), &graph, &Sources::new("".as_ref()), format)
+    }
+
+    #[test]
+    fn a_draft_breaks_long_lines_and_still_maps_to_them() {
+        let table = format!("static T: [P; 500] = [{}];", "P{a:1},".repeat(500));
+        let mut crates = Crates::of("", &table);
+        crates.program = lex(&table, Some(FileId::ROOT)).unwrap();
+        let graph = Graph::example();
+        let draft = lay_out_draft(link(crates, &graph), &graph, &Sources::new("".as_ref()));
+        assert_eq!(draft.text.replace('\n', "").matches(&table).count(), 2);
+        assert!(draft.text.lines().all(|line| line.len() < 120), "{}", draft.text);
+        let origin = draft.map.origin_exactly((2, 1)).unwrap();
+        assert_eq!(origin.line, 1);
+        assert_eq!(origin.column as usize, draft.text.find('\n').unwrap() + 1);
     }
 
     #[test]

@@ -25,6 +25,9 @@ pub const ONE_LINE: Style = Style::Minified;
 /// A minified line is broken at the first end of a statement past this column.
 const MINIFIED_WIDTH: u32 = 200;
 
+/// A wrapping printer starts a new line before a word that would begin past this column.
+const WRAPPED_WIDTH: u32 = 100;
+
 const SPACES_PER_TAB: usize = 4;
 
 pub fn to_text(tokens: &[Token], style: Style) -> String {
@@ -42,6 +45,7 @@ pub struct Printer {
     last_kind: Kind,
     /// This is true after a `///` comment, which would swallow any further text on its line.
     in_line_comment: bool,
+    wraps_lines: bool,
 }
 
 impl Printer {
@@ -53,7 +57,13 @@ impl Printer {
             column: 1,
             last_kind: Kind::Group,
             in_line_comment: false,
+            wraps_lines: false,
         }
+    }
+
+    /// Makes a printer that breaks long lines in every style, so that lines lose their numbers.
+    pub fn wrapping() -> Self {
+        Printer { wraps_lines: true, ..Printer::new() }
     }
 
     /// Returns the line on which the next text goes.
@@ -138,6 +148,10 @@ impl Printer {
     }
 
     fn token_text(&mut self, kind: Kind, text: &str, place: &Placement) {
+        // A line break in front of a word never changes the tokens.
+        if self.wraps_lines && self.column > WRAPPED_WIDTH && matches!(kind, Kind::Ident) {
+            self.write("\n");
+        }
         // An edit can put two words side by side, with no trivia between them.
         if let [first, ..] = text.as_bytes()
             && is_word_byte(*first)
