@@ -4,15 +4,16 @@
 //! extern prelude, and it moves no line.
 
 use super::LIBS;
+use super::crate_imports::CrateImports;
+use super::judge_crates::{self, NameUses};
 use super::prelude::ExternPrelude;
 use super::shadows::{ModulePath, ModuleTree};
 use crate::bundle::crate_id::CrateId;
 use crate::bundle::crates::Crates;
 use crate::bundle::graph::Graph;
-use crate::bundle::syntax::edit::{self, Edit};
+use crate::bundle::syntax::edit;
 use crate::bundle::syntax::{
-    Region, Token, any_token, at_argument_start, at_bare_name, escaped, items, macros, parse_code,
-    use_tree, walk,
+    Region, Token, any_token, at_bare_name, escaped, items, macros, parse_code, walk,
 };
 use std::collections::HashSet;
 
@@ -21,20 +22,32 @@ pub struct ImportContext<'a> {
     modules: ModuleTree<'a>,
     /// The names on the right sides of all macros. Each is looked up where its macro is called.
     names_in_macros: HashSet<String>,
+    /// The names that start an import or a macro's path on the right side of any macro.
+    path_roots_in_macros: HashSet<String>,
 }
 
 impl<'a> ImportContext<'a> {
     pub fn of(crates: &Crates, graph: &'a Graph) -> Self {
         let mut names_in_macros = HashSet::new();
+        let mut path_roots_in_macros = HashSet::new();
         for cursor in crates.cursors() {
-            if cursor.region.is_template()
-                && let Some(name) = cursor.token().name()
+            if !cursor.region.is_template() {
+                continue;
+            }
+            for root in judge_crates::path_roots_at(cursor) {
+                path_roots_in_macros.insert(root.to_owned());
+            }
+            if let Some(name) = cursor.token().name()
                 && at_bare_name(cursor.before)
             {
                 names_in_macros.insert(name.to_owned());
             }
         }
-        ImportContext { modules: ModuleTree::of(crates, graph), names_in_macros }
+        ImportContext {
+            modules: ModuleTree::of(crates, graph),
+            names_in_macros,
+            path_roots_in_macros,
+        }
     }
 }
 
@@ -57,9 +70,12 @@ struct Importer<'a> {
 impl Importer<'_> {
     fn visit_module(&mut self, body: &mut Token, region: Region, path: &ModulePath) {
         self.visit_nested_modules(&mut body.inner, region, path);
-        self.qualify_imports_of_crates(&mut body.inner, path);
+        let crate_imports =
+            CrateImports { prelude: self.prelude, modules: &self.context.modules, path };
+        crate_imports.qualify(&mut body.inner);
         if self.needs_prelude(&body.inner, region) {
-            self.append_import(body, &self.use_tree(path));
+            let clashing = self.names_that_clash_with_judges(&body.inner, region);
+            self.append_import(body, &self.use_tree(path, &clashing));
         }
     }
 
@@ -92,6 +108,23 @@ impl Importer<'_> {
         false
     }
 
+    /// Returns the crates that this module must import by name. See [`judge_crates`].
+    fn names_that_clash_with_judges(&self, module: &[Token], region: Region) -> Vec<String> {
+        let mut names: Vec<String> = self.prelude.crates.keys().cloned().collect();
+        names.retain(|name| judge_crates::is_offered(name));
+        if names.is_empty() {
+            return names;
+        }
+        let uses = NameUses::in_module(module, region);
+        names.retain(|name| {
+            let is_root_in_macro =
+                uses.has_macro_call && self.context.path_roots_in_macros.contains(name);
+            let is_root = is_root_in_macro || uses.path_roots.contains(name.as_str());
+            is_root && !uses.taken.contains(name.as_str())
+        });
+        names
+    }
+
     /// The import takes the place of the module's closing brace, and the brace moves after it.
     fn append_import(&mut self, body: &mut Token, use_tree: &str) {
         let mut import = format!("use crate::{LIBS}::{}::{use_tree};", self.prelude.module);
@@ -108,15 +141,20 @@ impl Importer<'_> {
     }
 
     /// Returns what the module imports from the prelude. That is `*`, unless it would be ambiguous.
-    fn use_tree(&self, path: &ModulePath) -> String {
+    fn use_tree(&self, path: &ModulePath, clashing: &[String]) -> String {
         let modules = &self.context.modules;
         // If another glob brings the name of a crate, the other names must come without a glob.
         let may_use_glob =
             !self.prelude.crates.keys().any(|name| modules.has_from_glob(path, name));
         let mut branches = Vec::new();
         for name in self.prelude.crates.keys() {
-            if !may_use_glob && !modules.has_from_glob(path, name) && !modules.binds(path, name) {
+            if !may_use_glob && modules.has_from_glob(path, name) {
+                continue;
+            }
+            if !may_use_glob && !modules.binds(path, name) {
                 branches.push(escaped(name));
+            } else if clashing.contains(name) && !modules.declares(path, name) {
+                branches.push(self.branch_for_crate_only(name));
             }
         }
         for name in self.prelude.macros.keys() {
@@ -135,54 +173,12 @@ impl Importer<'_> {
         }
     }
 
-    /// Writes out the crate's path in `use name;` and `pub use name as other;`. Those cannot go
-    /// through a private glob import.
-    fn qualify_imports_of_crates(&self, module: &mut Vec<Token>, path: &ModulePath) {
-        edit::rewrite(module, |_, rest| {
-            let tree = use_tree::tree_at(rest)?;
-            let mut crate_names = Vec::new();
-            for import in use_tree::imports_at(rest) {
-                if let [name] = import.path[..]
-                    && !import.is_glob
-                    && self.prelude.crates.contains_key(name)
-                    && !self.context.modules.declares(path, name)
-                {
-                    crate_names.push(name);
-                }
-            }
-            if crate_names.is_empty() {
-                return None;
-            }
-            let mut qualified = tree.to_vec();
-            self.qualify_roots(&mut qualified, &crate_names);
-            let use_keyword = rest[0].clone();
-            qualified.insert(0, use_keyword);
-            Some(Edit::replace(1 + tree.len(), qualified))
-        });
-    }
-
-    /// Puts the crate's path in place of each of `crate_names` that starts a branch of `tree`.
-    fn qualify_roots(&self, tree: &mut Vec<Token>, crate_names: &[&str]) {
-        edit::rewrite(tree, |before, rest| {
-            let (first, after) = rest.split_first()?;
-            if !at_argument_start(before) {
-                return None;
-            }
-            if first.is_block() {
-                let mut branches = first.clone();
-                self.qualify_roots(&mut branches.inner, crate_names);
-                return Some(Edit::replace(1, vec![branches]));
-            }
-            let name = first.name()?;
-            if !crate_names.contains(&name) {
-                return None;
-            }
-            let mut path = self.prelude.crates[name].clone();
-            // The library's module may have another name than the dependency has.
-            if !after.first().is_some_and(|next| next.is_any(&["as", "::"])) {
-                path += &format!(" as {}", first.text);
-            }
-            Some(Edit::replace(1, parse_code(&path)))
-        });
+    /// `name::{self}` leaves out a macro of the same name, which the module may import by itself.
+    fn branch_for_crate_only(&self, name: &str) -> String {
+        if self.prelude.macros.contains_key(name) {
+            format!("{}::{{self}}", escaped(name))
+        } else {
+            escaped(name)
+        }
     }
 }

@@ -13,6 +13,7 @@
 //!                                       pub(crate) use __m_grid::grid;
 //! ```
 
+use super::judge_crates;
 use crate::bundle::syntax::attributes::{self, Attribute};
 use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::macros::{self, Definition};
@@ -35,6 +36,15 @@ pub fn replace_macro_export(root: &mut Vec<Token>) {
 
 pub fn wrapper_name(macro_name: &str) -> String {
     format!("__m_{macro_name}")
+}
+
+fn wrapper_text(macro_name: &str, import: &str) -> String {
+    let wrapper = format!("pub(crate) mod {} {{ {import} }}", wrapper_name(macro_name));
+    if judge_crates::is_offered(macro_name) {
+        // Without this attribute, `use smallvec;` would import the judge's crate `smallvec` too.
+        return format!("#[no_implicit_prelude] {wrapper}");
+    }
+    wrapper
 }
 
 /// An exported macro that is being imported from module to module, up to the library's root.
@@ -147,7 +157,7 @@ fn replace_at(cursor: Cursor, exports: &mut Vec<ExportedMacro>) -> Option<Edit> 
         if needs_copy {
             return Some(Edit::remove(macro_export.len));
         }
-        import = format!("pub(crate) mod {} {{ {import} }}", wrapper_name(name));
+        import = wrapper_text(name, &import);
     }
 
     let semicolon_len = if arms.is_block() { 0 } else { 1 };

@@ -3,14 +3,17 @@
 //! | What a crate had | What stands in for it | In |
 //! |---|---|---|
 //! | Its own root, `crate::f` | `crate::__libs::lib::f` | [`paths`] |
-//! | Its dependencies' names, everywhere | `use crate::__libs::__deps::*;` in each module | [`prelude`], [`imports`] |
+//! | Its dependencies' names, everywhere | `use crate::__libs::__deps::*;` in each module | [`prelude`], [`imports`], [`crate_imports`] |
+//! | No sight of the judge's own crates | `use crate::__libs::__deps::{proconio, *};` | [`judge_crates`] |
 //! | `#[macro_export]` | An import at the library's root | [`exports`], [`macro_reexports`] |
 //! | Its own `#![..]` | The program's | [`attributes`] |
 //! | No sight of the program's macros | Libraries that rustc reads first | [`order`] |
 
 mod attributes;
+mod crate_imports;
 mod exports;
 mod imports;
+mod judge_crates;
 mod library_modules;
 mod macro_reexports;
 mod order;
@@ -72,7 +75,7 @@ pub fn link(mut crates: Crates, graph: &Graph) -> Linked {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bundle::syntax::assert_same_code;
+    use crate::bundle::syntax::{assert_same_code, source_text};
 
     /// Links a program with its dependency `lib`, and compares both.
     #[track_caller]
@@ -101,6 +104,25 @@ mod tests {
             ["mod a { use lib::f; } mod b {}", ""],
             [&format!("mod a {{ use lib::f; {import} }} mod b {{}}"), ""],
         );
+    }
+
+    #[test]
+    fn a_crate_that_a_judge_offers_is_imported_by_name_where_a_glob_would_be_ambiguous() {
+        let mut graph = serde_json::to_value(Graph::example()).unwrap();
+        graph[0]["dependencies"] = serde_json::json!({ "rand": 1 });
+        let graph: Graph = serde_json::from_value(graph).unwrap();
+        let is_named = |program| {
+            let linked = link(Crates::of(program, "pub mod rand {}"), &graph);
+            source_text(&linked.crates.program.inner).contains("__deps::{rand, *}")
+        };
+        assert!(is_named("use rand::Rng;"));
+        assert!(is_named("fn f() { use {rand::Rng}; }"));
+        assert!(is_named("fn f() { rand::macros::pick!() }"));
+        assert!(!is_named("fn f() { rand::random() }"));
+        assert!(!is_named("mod rand {} use rand::Rng;"));
+        assert!(!is_named("use rand::{self, Rng};"));
+        assert!(!is_named("use rand::rand; use rand::Rng;"));
+        assert!(!is_named("cfg_if! { if #[cfg(unix)] { extern crate rand; } } use rand::Rng;"));
     }
 
     #[test]

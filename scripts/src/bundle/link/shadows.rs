@@ -152,6 +152,11 @@ impl<'a> ModuleTree<'a> {
         module.declared.contains_key(name) || module.named_after_crates.contains(name)
     }
 
+    /// Tells whether an import in the module `from` names a module, and not some other item.
+    pub fn is_module(&self, from: &ModulePath, import: &Import) -> bool {
+        self.resolve(from, &import.path).is_some_and(|path| self.modules.contains_key(&path))
+    }
+
     /// Tells whether a glob import brings something called `name` into the module `viewer`.
     pub fn has_from_glob(&self, viewer: &ModulePath, name: &str) -> bool {
         let mut seen = HashSet::from([viewer.clone()]);
@@ -179,10 +184,10 @@ impl<'a> ModuleTree<'a> {
 
     /// Finds the module that a path in the module `from` means. It follows modules but not imports.
     /// If it misses a name that way, rustc rejects the bundle, so the mistake is never silent.
-    fn resolve(&self, from: &ModulePath, segments: &[String]) -> Option<ModulePath> {
+    fn resolve(&self, from: &ModulePath, segments: &[impl AsRef<str>]) -> Option<ModulePath> {
         let mut path = from.clone();
         for (index, segment) in segments.iter().enumerate() {
-            match segment.as_str() {
+            match segment.as_ref() {
                 "crate" => path.segments.clear(),
                 "super" => {
                     path.segments.pop();
