@@ -20,6 +20,7 @@ mod destructors;
 mod findings;
 mod fixes;
 mod if_let;
+mod jumping_macros;
 mod lints;
 mod loops;
 mod macro_rules;
@@ -37,6 +38,7 @@ use crossing::Crossing;
 use destructors::OwnDestructors;
 use if_let::WrittenFor;
 use lints::{LintReport, Linter};
+use std::collections::HashSet;
 
 /// Edition 2024 and its migration lints came with Rust 1.85.
 const FIRST_RUST_WITH_2024: u32 = 85;
@@ -56,29 +58,11 @@ pub fn unify(crates: &mut Crates, graph: &Graph, compiler: Compiler) -> Result<V
         destructors: OwnDestructors::of(crates, graph),
         may_have_boxed_slices: boxed_slices::may_occur_in(crates),
     };
-    let mut caveats = Vec::new();
-    for &id in &libraries {
-        let body = &crates.libraries[&id].inner;
-        let mut by_tokens = blind_spots::caveats(id, body, graph, &bundle);
-        if Crossing::of(graph, id).loses(Edition::E2024) {
-            by_tokens.extend(macro_rules::new_expression_caveats(body, crates, bundle.macros));
-        }
-        caveats.extend(with_cause(by_tokens, id, graph));
-    }
+    let mut caveats = caveats_by_tokens(&libraries, crates, graph, &bundle);
+    caveats.extend(rewrite_by_tokens(&libraries, crates, graph, bundle.macros));
 
-    let mut to_lint = Vec::new();
-    for (&id, body) in &mut crates.libraries {
-        if !libraries.contains(&id) {
-            continue;
-        }
-        let crossing = Crossing::of(graph, id);
-        let not_rewritten = rewrite_by_tokens(&mut body.inner, crossing);
-        caveats.extend(with_cause(not_rewritten, id, graph));
-        if needs_lints(body, crossing, &bundle) {
-            to_lint.push(id);
-        }
-    }
-
+    let mut to_lint = libraries;
+    to_lint.retain(|&id| needs_lints(&crates.libraries[&id], Crossing::of(graph, id), &bundle));
     let mut linter = Linter::new(&to_lint, crates, graph, compiler);
     for id in to_lint {
         let report = linter.lint(id)?;
@@ -116,18 +100,54 @@ fn with_cause(mut caveats: Vec<Caveat>, library: CrateId, graph: &Graph) -> Vec<
     caveats
 }
 
-/// Makes the changes that need no types. Returns the places that it could not rewrite.
-fn rewrite_by_tokens(library: &mut Vec<Token>, crossing: Crossing) -> Vec<Caveat> {
-    macro_rules::keep_old_meaning(library, crossing);
-    if crossing.loses(Edition::E2024) {
-        captures::capture_all_lifetimes(library);
-        tails::preserve_drop_order(library);
-        if_let::preserve_drop_order(library, WrittenFor::Edition2024)
-    } else if crossing.gains(Edition::E2024) {
-        if_let::preserve_drop_order(library, WrittenFor::OlderEdition)
-    } else {
-        Vec::new()
+/// Returns the places in `libraries` that neither a rewrite nor a lint will see to.
+fn caveats_by_tokens(
+    libraries: &[CrateId],
+    crates: &Crates,
+    graph: &Graph,
+    bundle: &BundleTraits,
+) -> Vec<Caveat> {
+    let mut caveats = Vec::new();
+    for &id in libraries {
+        let body = &crates.libraries[&id].inner;
+        let mut in_library = blind_spots::caveats(id, body, graph, bundle);
+        if Crossing::of(graph, id).loses(Edition::E2024) {
+            in_library.extend(macro_rules::new_expression_caveats(body, crates, bundle.macros));
+        }
+        caveats.extend(with_cause(in_library, id, graph));
     }
+    caveats
+}
+
+/// Makes the changes that need no types. Returns the places that it could not rewrite.
+fn rewrite_by_tokens(
+    libraries: &[CrateId],
+    crates: &mut Crates,
+    graph: &Graph,
+    macros: &MacroGraph,
+) -> Vec<Caveat> {
+    let mut jumping_macros = HashSet::new();
+    if libraries.iter().any(|&id| Crossing::of(graph, id).loses(Edition::E2024)) {
+        jumping_macros = jumping_macros::names(crates, macros);
+    }
+    let mut caveats = Vec::new();
+    for (id, body) in crates.iter_mut() {
+        let library = &mut body.inner;
+        let crossing = Crossing::of(graph, id);
+        macro_rules::keep_old_meaning(library, crossing);
+        let written_for = if crossing.loses(Edition::E2024) {
+            captures::capture_all_lifetimes(library);
+            tails::preserve_drop_order(library);
+            WrittenFor::Edition2024(&jumping_macros)
+        } else if crossing.gains(Edition::E2024) {
+            WrittenFor::OlderEdition
+        } else {
+            continue;
+        };
+        let not_rewritten = if_let::preserve_drop_order(library, written_for);
+        caveats.extend(with_cause(not_rewritten, id, graph));
+    }
+    caveats
 }
 
 /// From 2024 to 2021, only `into_iter` on a `Box<[T]>` needs rustc's lints. That spares most
