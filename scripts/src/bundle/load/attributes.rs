@@ -5,7 +5,9 @@ use crate::bundle::crates::Crates;
 use crate::bundle::graph::{Crate, CrateId, Graph};
 use crate::bundle::syntax::attributes::{self, Attribute};
 use crate::bundle::syntax::edit::{self, Edit};
+use crate::bundle::syntax::macros::Definition;
 use crate::bundle::syntax::print::{Style, to_text};
+use crate::bundle::syntax::walk::Cursor;
 use crate::bundle::syntax::{Kind, Region, Token, arguments, items, mentions, parse_code, shapes};
 
 /// A library needs none of these: its warnings are all turned off, and no tool reads a bundle.
@@ -110,12 +112,15 @@ fn is_needless(attribute: Attribute, owner: &Crate) -> bool {
     attribute.is("cfg") && cfg::evaluate(attribute.list(), owner) == Some(true)
 }
 
-/// Tidies the libraries' macros and macro calls, which [`apply`] leaves alone. The doc comments in
-/// them stay if some macro could match one.
-pub fn remove_docs_and_tests_from_macros(crates: &mut Crates) {
-    let some_macro_matches_docs =
-        crates.cursors().any(|cursor| cursor.token().is("doc") && cursor.region == Region::Matcher);
-    for body in crates.libraries.values_mut() {
+/// Tidies the libraries' macros and macro calls, which [`apply`] leaves alone.
+///
+/// To a macro, a doc comment is an argument like any other, which it may count or turn into text.
+/// So the doc comments in the user's own macros and calls stay. Published crates have too many,
+/// so theirs stay only if some macro shows that it reads them.
+pub fn remove_docs_and_tests_from_macros(crates: &mut Crates, graph: &Graph) {
+    let some_macro_reads_docs = crates.cursors().filter_map(Cursor::definition).any(reads_docs);
+    for (&id, body) in &mut crates.libraries {
+        let keeps_doc_comments = some_macro_reads_docs || graph[id].is_local;
         edit::rewrite_deep(&mut body.inner, Region::Code, &mut |cursor| {
             let is_among_arms = matches!(cursor.region, Region::Arms { .. });
             if is_among_arms && shapes::ends_with_fat_arrow(cursor.before) {
@@ -123,13 +128,29 @@ pub fn remove_docs_and_tests_from_macros(crates: &mut Crates) {
             }
             let attribute = Attribute::at(cursor.rest)?;
             let reads_file = attribute.is("doc") && mentions(attribute.content, &["include_str"]);
-            let is_unread_comment = cursor.token().is_doc() && !some_macro_matches_docs;
+            let is_unread_comment = cursor.token().is_doc() && !keeps_doc_comments;
             if cursor.region.is_compiled() && (reads_file || is_unread_comment) {
                 return Some(Edit::remove(attribute.len));
             }
             None
         });
     }
+}
+
+/// Tells whether the macro matches the word `doc`, or passes a `$name:meta` to `stringify!`.
+fn reads_docs(definition: Definition) -> bool {
+    let mut meta_variables = Vec::new();
+    for cursor in definition.cursors() {
+        match (cursor.region, cursor.rest) {
+            (Region::Matcher, [word, ..]) if word.is("doc") => return true,
+            (Region::Matcher, [name, _colon, kind, ..]) if kind.is("meta") => {
+                meta_variables.push(name.text.as_str());
+            }
+            (Region::Quoted, [word, ..]) if word.is_any(&meta_variables) => return true,
+            _ => {}
+        }
+    }
+    false
 }
 
 /// Removes each `#[cfg(test)] mod` at the top of a template. One that is deeper in the template
@@ -161,9 +182,20 @@ mod tests {
     fn a_macro_makes_no_tests() {
         let arm = "($name:ident) => { fn f() {} #[cfg(test)] mod $name {} }";
         let mut crates = Crates::of("", &format!("macro_rules! m {{ {arm} }}"));
-        remove_docs_and_tests_from_macros(&mut crates);
+        remove_docs_and_tests_from_macros(&mut crates, &Graph::example());
         let expected = "macro_rules! m { ($name:ident) => { fn f() {} } }";
         assert_same_code(&crates.libraries[&CrateId::LIBRARY].inner, expected);
+    }
+
+    #[test]
+    fn a_macro_reads_docs_if_it_does_more_than_pass_them_on() {
+        let reads =
+            |arms| reads_docs(Definition { name: "m", arms: &Token::block(parse_code(arms)) });
+        assert!(reads("(#[doc = $text:literal]) => { $text }"));
+        assert!(reads("($(#[$m:meta])*) => { [$(stringify!($m)),*] }"));
+        assert!(!reads(
+            "($(#[$m:meta])* $name:ident) => { $(#[$m])* fn f() { stringify!($name); } }"
+        ));
     }
 
     #[test]

@@ -44,18 +44,18 @@ pub fn load(
     let mut known_macros = KnownMacros::default();
     loop {
         let mut loader = Loader::new(graph, environment, &known_macros, sources);
-        let mut crates = load_named_crates(&mut loader, graph)?;
+        let mut crates = load_named_crates(&mut loader, &known_macros, graph)?;
         let macros = MacroGraph::of(&crates);
 
         // A macro can change the meaning of code that was read before its definition. Everything is
         // then read again. Most programs have no such macro, and are read once.
-        let has_learned = known_macros.learn(&crates, &macros, sources);
+        let has_learned = known_macros.learn(&crates, &macros, graph, sources);
         if has_learned {
             *sources = sources_at_start.clone();
             continue;
         }
 
-        attributes::remove_docs_and_tests_from_macros(&mut crates);
+        attributes::remove_docs_and_tests_from_macros(&mut crates, graph);
         cfg::resolve_passed_features(&mut crates, graph);
         let mut loader = Loader::new(graph, environment, &known_macros, sources);
         macro_bodies::resolve(&mut crates, &macros, graph, &mut loader)?;
@@ -66,9 +66,14 @@ pub fn load(
 }
 
 /// Loads the program and each dependency that loaded code names. Like rustc, it ignores the others.
-fn load_named_crates(loader: &mut Loader, graph: &Graph) -> Result<Crates, LoadError> {
+fn load_named_crates(
+    loader: &mut Loader,
+    known_macros: &KnownMacros,
+    graph: &Graph,
+) -> Result<Crates, LoadError> {
     let program = loader.load_crate(CrateId::PROGRAM)?;
     let mut names = crate_names::path_roots(&program.inner);
+    names.extend(known_macros.crates_in_arguments().iter().cloned());
     let mut crates = Crates { program, libraries: BTreeMap::new() };
     while let Some(id) = next_named_dependency(&crates, &names, graph) {
         let body = loader.load_crate(id)?;
