@@ -46,9 +46,28 @@ impl Workspace {
         }
         let mut chosen = Vec::new();
         for selector in selectors {
+            self.ensure_holds(selector)?;
             chosen.extend(self.select_program_or_contest(Some(selector), bin)?);
         }
         Ok(chosen)
+    }
+
+    /// Fails if `selector` is a path into another workspace. Its program would be built with the wrong
+    /// libraries, and could get a false verdict.
+    fn ensure_holds(&self, selector: &str) -> Result<()> {
+        if !is_file_name(selector) && !Manifest::is_in(Path::new(selector)) {
+            return Ok(());
+        }
+        let other = Workspace::find(Some(selector))?;
+        // Files outside any Cargo project have no libraries, so they may be in different folders.
+        let has_libraries = Manifest::is_in(&self.root) || Manifest::is_in(&other.root);
+        ensure!(
+            !has_libraries || files::same(&self.root, &other.root),
+            "{selector} is not in the same workspace as the first problem, which is in {}; \
+             use one command for each workspace",
+            self.root.display()
+        );
+        Ok(())
     }
 
     fn select_program_or_contest(
