@@ -7,6 +7,7 @@ mod dep_info;
 mod error;
 mod incremental;
 mod linker;
+pub mod lock_file;
 pub mod manifest;
 mod offered_crates;
 pub mod rustc;

@@ -3,6 +3,7 @@
 use super::{CargoProject, Graph, WorkspaceRoot};
 use crate::files::{self, Digest};
 use crate::toolchain::cargo;
+use crate::toolchain::lock_file::LockFile;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -65,14 +66,29 @@ impl<'a> GraphCache<'a> {
     }
 
     fn digest(&self, graph: &Graph, input_files: &BTreeSet<PathBuf>) -> Digest {
-        let contents: Vec<_> = input_files.iter().map(|file| fs::read(file).ok()).collect();
-        let lock = fs::read(self.workspace.dir.join("Cargo.lock")).ok();
+        let contents: Vec<_> = input_files.iter().map(|file| self.content_of(file)).collect();
+        let packages: Vec<&str> =
+            graph.crates().iter().map(|krate| krate.package.as_str()).collect();
+        let lock = LockFile::read(self.workspace.dir);
+        let locked = lock.as_ref().map(|lock| lock.entries_of(&packages));
         let mut discovered = Vec::new();
         for dir in graph.local_dirs() {
             discovered.push(DISCOVERED_TARGETS.map(|file| dir.join(file).exists()));
         }
         let tools = (files::tool_build(), self.rustc_version, std::env::var_os("CARGO_HOME"));
-        Digest::of((tools, contents, lock, discovered))
+        Digest::of((tools, contents, locked, discovered))
+    }
+
+    /// The workspace's list of members is left out, because a new problem may be added to it.
+    fn content_of(&self, file: &Path) -> Option<Vec<u8>> {
+        if file != self.workspace.manifest.path {
+            return fs::read(file).ok();
+        }
+        let mut document = self.workspace.manifest.document.clone();
+        if let Some(table) = document.get_mut("workspace").and_then(Item::as_table_like_mut) {
+            table.remove("members");
+        }
+        Some(document.to_string().into_bytes())
     }
 }
 

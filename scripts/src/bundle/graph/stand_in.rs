@@ -3,6 +3,7 @@
 use super::WorkspaceRoot;
 use crate::files::{self, Digest};
 use crate::toolchain::cargo;
+use crate::toolchain::lock_file::LockFile;
 use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
 use toml_edit::{DocumentMut, Item};
@@ -22,16 +23,17 @@ resolver = "2"
 pub fn package_for(file: &Path, workspace: WorkspaceRoot) -> Result<PathBuf> {
     let manifest = manifest_for(file, workspace)?.to_string();
     // With the workspace's lock file, the loose file gets the versions that the packages get.
-    let lock = std::fs::read(workspace.dir.join("Cargo.lock")).ok();
+    let lock = LockFile::read(workspace.dir);
+    let versions = lock.as_ref().map(LockFile::published_entries);
     let parent = workspace.cache_dir.join("loose");
-    let dir = parent.join(Digest::of((&manifest, &lock)).to_string());
+    let dir = parent.join(Digest::of((&manifest, versions)).to_string());
     if dir.is_dir() {
         return Ok(dir);
     }
     let staged = files::scratch_dir(&parent)?;
     files::write_scratch(&staged.path().join("Cargo.toml"), manifest)?;
     if let Some(lock) = lock {
-        files::write_scratch(&staged.path().join("Cargo.lock"), lock)?;
+        files::write_scratch(&staged.path().join("Cargo.lock"), lock.text())?;
     }
     // Outside a Cargo project, nothing else tells Git to ignore `target/`.
     let _ = files::create(&workspace.cache_dir.join(".gitignore"), "*\n");
