@@ -1,8 +1,9 @@
 //! Works out whose fault it is when rustc rejects a bundle: the user's, a library's or the bundler's.
 
 use super::messages;
-use crate::bundle::graph::{CargoVerdict, Graph};
+use crate::bundle::graph::{CargoVerdict, CrateId, Graph};
 use crate::bundle::{Bundle, REFUSAL_PREFIX, edition};
+use crate::files;
 use crate::toolchain::BuildError;
 use crate::toolchain::rustc::{self, Compilation};
 use anyhow::{Result, anyhow};
@@ -10,6 +11,7 @@ use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan, DiagnosticSpanLine}
 use std::collections::BTreeSet;
 
 const UNRESOLVED_IMPORT: &str = "E0432";
+const MISSING_MAIN: &str = "E0601";
 /// This lint alone has a number for its code. The code of any other lint is its name.
 const BINDINGS_WITH_VARIANT_NAME: &str = "E0170";
 
@@ -46,6 +48,19 @@ impl CompiledBundle {
         Err(anyhow!("rustc could not write the binary:\n{summary}").into())
     }
 
+    /// Fails if the program's only fault is that it has no `main`. rustc puts that error at the end of
+    /// the bundle, where it would look like a library's.
+    pub fn ensure_main_exists(&self, graph: &Graph) -> Result<(), BuildError> {
+        let mut errors = self.compilation.errors().filter(|error| rustc::is_about_source(error));
+        if !errors.all(|error| rustc::code(error) == MISSING_MAIN) {
+            return Ok(());
+        }
+        let file = files::display_from_cwd(&graph[CrateId::PROGRAM].root_file);
+        Err(BuildError::Compile(format!(
+            "error[{MISSING_MAIN}]: {file} has no `main` function outside of its tests"
+        )))
+    }
+
     pub fn has_error_in_program(&self) -> bool {
         self.error_lines().any(|line| !self.bundle.is_library_line(line))
     }
@@ -54,9 +69,10 @@ impl CompiledBundle {
         self.error_lines().any(|line| self.bundle.is_library_line(line))
     }
 
-    /// Lists the line of each error. An error inside a macro counts at the macro's call.
+    /// Lists the line of each error that has a true one. An error inside a macro counts at the macro's call.
     fn error_lines(&self) -> impl Iterator<Item = usize> {
-        let spans = self.compilation.errors().filter_map(rustc::primary_span);
+        let errors = self.compilation.errors().filter(|error| rustc::code(error) != MISSING_MAIN);
+        let spans = errors.filter_map(rustc::primary_span);
         spans.map(|span| rustc::outermost_call(span).line_start)
     }
 

@@ -155,11 +155,12 @@ impl Job<'_> {
     fn examine(&self, compiled: CompiledBundle) -> Result<Rejection, BuildError> {
         compiled.ensure_no_refusal(self.graph())?;
         compiled.ensure_no_link_error()?;
+        compiled.ensure_main_exists(self.graph())?;
         // An error in the program is nearly always the user's, and not worth a slow build by Cargo.
         if self.graph().is_slow_to_build() && !compiled.has_error_in_library() {
             return Ok(Rejection { compiled, cargo_verdict: CargoVerdict::NotAsked });
         }
-        match self.project.ask_cargo(self.build_options.profile)? {
+        match self.project.ask_cargo(self.graph(), self.build_options.profile)? {
             CargoVerdict::Rejects(messages) => Err(BuildError::Compile(messages)),
             cargo_verdict => Ok(Rejection { compiled, cargo_verdict }),
         }

@@ -232,7 +232,7 @@ impl<'a> Builder<'a> {
                     let verdict = if graph.is_slow_to_build() {
                         CargoVerdict::NotAsked
                     } else {
-                        project.ask_cargo(profile)?
+                        project.ask_cargo(&graph, profile)?
                     };
                     return Err(blame::unlexable(message, verdict));
                 }

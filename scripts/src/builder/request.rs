@@ -1,8 +1,16 @@
 //! Turns a problem into the plain data that the bundler takes.
 
 use crate::bundle::graph::{BinaryTarget, GraphRequest, ProgramOwner, WorkspaceRoot};
+use crate::files;
 use crate::problem::{Source, Workspace};
+use crate::toolchain::manifest::Manifest;
 use std::path::Path;
+use toml_edit::Item;
+
+/// Targets of these kinds may use the dev-dependencies. Each has its table in a manifest, and the folder
+/// in which Cargo finds it without one.
+const DEV_TARGETS: [(&str, &str); 3] =
+    [("example", "examples"), ("test", "tests"), ("bench", "benches")];
 
 pub fn workspace_root(workspace: &Workspace) -> WorkspaceRoot<'_> {
     WorkspaceRoot {
@@ -35,7 +43,7 @@ pub fn for_solution<'a>(workspace: &'a Workspace, source: &Source) -> GraphReque
         name,
         binary,
         features: source.features.clone(),
-        uses_dev_dependencies: false,
+        uses_dev_dependencies: needs_dev_dependencies(source),
     }
 }
 
@@ -47,4 +55,27 @@ pub fn for_helper<'a>(workspace: &'a Workspace, source: &Source, file: &Path) ->
         uses_dev_dependencies: package.is_some_and(|package| package.has_dev_dependencies),
         ..for_solution(workspace, source)
     }
+}
+
+/// Tells whether the source is an example, a test or a benchmark of a package with dev-dependencies.
+fn needs_dev_dependencies(source: &Source) -> bool {
+    let Some(package) = &source.package else {
+        return false;
+    };
+    if source.binary.is_some() || !package.has_dev_dependencies {
+        return false;
+    }
+    let Ok(manifest) = Manifest::read(&package.dir) else {
+        return false;
+    };
+    for (table, folder) in DEV_TARGETS {
+        let mut declared =
+            manifest.tables(table).filter_map(|target| target.get("path").and_then(Item::as_str));
+        if source.file.starts_with(package.dir.join(folder))
+            || declared.any(|path| files::same(&package.dir.join(path), &source.file))
+        {
+            return true;
+        }
+    }
+    false
 }

@@ -13,6 +13,9 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use toml_edit::{DocumentMut, Item};
 
+/// An older Cargo prints package ids that it does not take as arguments.
+const OLDEST_USABLE_CARGO: u32 = 77;
+
 /// The features that the user has asked for, as with Cargo's flags of the same names.
 #[derive(Clone, Default, Hash)]
 pub struct Features {
@@ -56,7 +59,7 @@ impl Cargo<'_> {
     pub fn stdout(self, args: &[impl AsRef<OsStr>]) -> Result<String> {
         let output = self.run(args)?;
         if !output.status.success() {
-            bail!(describe_failure(args[0].as_ref(), &output));
+            bail!(self.describe_failure(args[0].as_ref(), &output));
         }
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     }
@@ -69,7 +72,7 @@ impl Cargo<'_> {
 
     /// Builds in a folder of the tool's own, because an editor may hold the lock on Cargo's folder.
     pub fn compile(self, args: &[String], cache_dir: &Path) -> Result<CargoBuild> {
-        let target_dir = cache_dir.join("cargo");
+        let target_dir = own_target_dir(cache_dir);
         let mut args: Vec<&OsStr> = args.iter().map(OsStr::new).collect();
         args.extend(["--message-format=json", "--target-dir"].map(OsStr::new));
         args.push(target_dir.as_os_str());
@@ -93,6 +96,16 @@ impl Cargo<'_> {
         Ok(build)
     }
 
+    /// Deletes what [`compile`](Self::compile) has built of the packages that `flags` choose.
+    pub fn clean(self, flags: &[String], cache_dir: &Path) -> Result<()> {
+        let target_dir = own_target_dir(cache_dir);
+        let mut args =
+            vec![OsStr::new("clean"), OsStr::new("--target-dir"), target_dir.as_os_str()];
+        args.extend(flags.iter().map(OsStr::new));
+        self.stdout(&args)?;
+        Ok(())
+    }
+
     fn build_error(self, verb: &OsStr, errors: &[Diagnostic], output: &Output) -> BuildError {
         let mut text = String::new();
         for error in errors {
@@ -103,8 +116,26 @@ impl Cargo<'_> {
         if errors.iter().any(super::rustc::is_about_source) {
             BuildError::Compile(text.trim_end().to_owned())
         } else {
-            BuildError::Tool(anyhow!("{text}{}", describe_failure(verb, output)))
+            BuildError::Tool(anyhow!("{text}{}", self.describe_failure(verb, output)))
         }
+    }
+
+    fn describe_failure(self, verb: &OsStr, output: &Output) -> String {
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        let failure = format!("`cargo {}` failed:\n{}", verb.display(), stderr.trim());
+        match self.minor_version() {
+            Some(minor) if minor < OLDEST_USABLE_CARGO => format!(
+                "{failure}\npskit needs Cargo 1.{OLDEST_USABLE_CARGO} or later, but this folder uses \
+                 1.{minor}. Choose a newer one in `rust-toolchain` or with `rustup override`. To test \
+                 with the old compiler, set `RUSTC` to it."
+            ),
+            _ => failure,
+        }
+    }
+
+    fn minor_version(self) -> Option<u32> {
+        let output = self.command().arg("--version").output().ok()?;
+        super::rustc::minor_version_in(&String::from_utf8_lossy(&output.stdout))
     }
 
     fn run(self, args: &[impl AsRef<OsStr>]) -> Result<Output> {
@@ -122,9 +153,8 @@ impl Cargo<'_> {
     }
 }
 
-fn describe_failure(verb: &OsStr, output: &Output) -> String {
-    let stderr = String::from_utf8_lossy(&output.stderr);
-    format!("`cargo {}` failed:\n{}", verb.display(), stderr.trim())
+fn own_target_dir(cache_dir: &Path) -> PathBuf {
+    cache_dir.join("cargo")
 }
 
 /// One of Cargo's configuration files.

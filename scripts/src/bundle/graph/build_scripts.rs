@@ -11,6 +11,9 @@ use cargo_metadata::{BuildScript, PackageId};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+/// Cargo keeps what a script printed beside its `OUT_DIR`. The second name is that of Cargo 1.100.
+const SCRIPT_OUTPUT_FILES: [&str; 2] = ["output", "run/stdout"];
+
 impl Graph {
     /// Fails if some build scripts must run before the source of `id` is read.
     pub fn require(&self, id: CrateId) -> Result<(), LoadError> {
@@ -103,7 +106,8 @@ fn apply(script: &BuildScript, krate: &mut Crate) {
 
 /// Cargo's messages leave out the `rerun-if-changed` lines, so they are read from the script's output.
 fn inputs_of(script: &BuildScript, krate: &Crate) -> Vec<PathBuf> {
-    let printed = std::fs::read_to_string(script.out_dir.with_file_name("output"));
+    let mut files = SCRIPT_OUTPUT_FILES.iter().map(|name| script.out_dir.with_file_name(name));
+    let printed = files.find_map(|file| std::fs::read_to_string(file).ok());
     let mut inputs = Vec::new();
     for line in printed.unwrap_or_default().lines() {
         if let Some((_, path)) = line.split_once(":rerun-if-changed=") {

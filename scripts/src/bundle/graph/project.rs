@@ -1,6 +1,6 @@
 //! Tells Cargo which program is meant, and asks it whether that program compiles.
 
-use super::{GraphRequest, ProgramOwner, stand_in};
+use super::{Graph, GraphRequest, ProgramOwner, stand_in};
 use crate::toolchain::BuildError;
 use crate::toolchain::cargo::{Cargo, CargoBuild};
 use crate::toolchain::compile::Profile;
@@ -43,7 +43,7 @@ impl<'a> CargoProject<'a> {
     }
 
     /// Has Cargo build the program, if the program is one of its targets.
-    pub fn ask_cargo(&self, profile: Profile) -> Result<CargoVerdict> {
+    pub fn ask_cargo(&self, graph: &Graph, profile: Profile) -> Result<CargoVerdict> {
         if !self.request.is_cargo_target() {
             return Ok(CargoVerdict::NotAsked);
         }
@@ -51,11 +51,26 @@ impl<'a> CargoProject<'a> {
             Profile::Judge => "--profile=release",
             Profile::Checked => "--profile=dev",
         };
-        match self.compile(&["build", profile_flag], self.program_flags())?.failure {
+        let mut build = self.compile(&["build", profile_flag], self.program_flags())?;
+        // Cargo goes by dates, and so it misses a file that was restored from a backup or an archive.
+        // It is asked only after a bundle has failed, so a second build to confirm a success is rare.
+        if build.failure.is_none() && reuses_local_crate(&build, graph) {
+            self.clean_local_crates(graph, profile_flag)?;
+            build = self.compile(&["build", profile_flag], self.program_flags())?;
+        }
+        match build.failure {
             None => Ok(CargoVerdict::Accepts),
             Some(BuildError::Compile(messages)) => Ok(CargoVerdict::Rejects(messages)),
             Some(BuildError::Tool(error)) => Err(error),
         }
+    }
+
+    fn clean_local_crates(&self, graph: &Graph, profile_flag: &str) -> Result<()> {
+        let mut flags = vec![profile_flag.to_owned()];
+        for krate in graph.local_crates() {
+            flags.push(format!("--package={}@{}", krate.package, krate.version));
+        }
+        self.cargo().clean(&flags, self.request.workspace.cache_dir)
     }
 
     pub(super) fn cargo(&self) -> Cargo<'_> {
@@ -81,4 +96,12 @@ impl<'a> CargoProject<'a> {
         flags.extend(self.request.features.flags());
         flags
     }
+}
+
+/// Tells whether Cargo took one of the user's own crates from an earlier build.
+fn reuses_local_crate(build: &CargoBuild, graph: &Graph) -> bool {
+    let mut reused = build.artifacts.iter().filter(|artifact| artifact.fresh);
+    reused.any(|artifact| {
+        graph.local_crates().any(|krate| artifact.target.src_path == krate.root_file)
+    })
 }
