@@ -1,12 +1,11 @@
 //! One description of each online judge. `docs/judge.md` says where each fact is from.
 
-#![allow(dead_code)]
-
 pub struct Site {
     pub name: &'static str,
     /// The judge's host names. Their subdomains count too, and submit pages are on the first.
     pub hosts: &'static [&'static str],
     pub routes: &'static [Route],
+    #[allow(dead_code)]
     pub platform: Platform,
     /// The entries for Rust in the judge's list, oldest edition first. It is empty if unknown.
     pub languages: &'static [Language],
@@ -42,6 +41,7 @@ pub enum Platform {
 
 impl Platform {
     /// Returns rustc's name for the platform.
+    #[allow(dead_code)]
     pub fn target(self) -> &'static str {
         match self {
             Platform::Linux => "x86_64-unknown-linux-gnu",

@@ -47,7 +47,7 @@ impl Problem {
 }
 
 /// Quotes a path, if a shell would not take it as one argument.
-pub fn shell_word(path: &str) -> String {
+fn shell_word(path: &str) -> String {
     if path.starts_with('-') {
         return shell_word(&format!("./{path}"));
     }

@@ -10,8 +10,6 @@
 //! | `abc/src/bin/a.rs`, a contest's task | `abc/samples/a/` | `abc/stress/a/` | `abc/src/bin/a.ps.toml` |
 //! | `old/1000.rs`, a loose file | `old/samples/1000/` | `old/stress/1000/` | `old/1000.ps.toml` |
 
-#![allow(dead_code, unused_imports)]
-
 mod address;
 mod binaries;
 pub mod cases;
@@ -31,7 +29,6 @@ mod template;
 mod workspace;
 
 pub use address::Address;
-pub use hints::shell_word;
 pub use number::Number;
 pub use source::Source;
 pub use workspace::{Workspace, is_file_name};

@@ -1,7 +1,5 @@
 //! Reads `[package.metadata.ps]`, a program's own `NAME.ps.toml`, and `[workspace.metadata.ps]`.
 
-#![allow(dead_code)]
-
 use super::{Address, Source};
 use crate::files;
 use crate::judge::Limits;
@@ -36,11 +34,6 @@ pub struct Settings {
     pub judging: Judging,
     /// What was wrong with a `url`. It is no error, as everything but `submit` works without one.
     pub(super) warnings: Vec<String>,
-    // These four repeat `judging` for the callers that do not read it yet.
-    pub float_tolerance: Option<f64>,
-    pub ignore_case: bool,
-    pub checker: Option<PathBuf>,
-    pub interactor: Option<PathBuf>,
 }
 
 /// What decides whether an output is right. The paths start at the problem's folder.
@@ -94,10 +87,6 @@ impl Judging {
 }
 
 impl Settings {
-    pub fn rule_keys(&self) -> Vec<&'static str> {
-        Vec::from_iter(self.judging.key())
-    }
-
     pub fn of_package(manifest: &Manifest) -> Result<Self> {
         let mut settings = Settings::default();
         settings.read_from(manifest, PACKAGE_TABLE)?;
@@ -113,10 +102,6 @@ impl Settings {
         let file_name = || files::display_from_cwd(&manifest.path);
         let keys: ProblemKeys = read_table(manifest, table).with_context(file_name)?;
         if let Some(judging) = keys.judging().with_context(file_name)? {
-            self.float_tolerance = keys.float_tolerance.map(|Tolerance(tolerance)| tolerance);
-            self.ignore_case = keys.ignore_case == Some(true);
-            self.checker = judging.checker().map(PathBuf::from);
-            self.interactor = judging.interactor().map(PathBuf::from);
             self.judging = judging;
         }
         if keys.title.is_some() {

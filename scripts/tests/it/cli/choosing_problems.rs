@@ -156,3 +156,12 @@ fn a_problem_is_a_number_a_name_a_folder_or_where_you_stand() {
         .exits(2)
         .says("cannot run no-such-rustc");
 }
+
+#[test]
+fn cases_in_another_tools_folder_are_named_with_a_command_that_can_be_pasted() {
+    let sandbox = Sandbox::new();
+    sandbox.write("1000 - Sum.rs", prints("3"));
+    case(&sandbox, "tests/1000 - Sum", "001", "3\n");
+    let ran = sandbox.pskit(&["test", "1000 - Sum.rs"]).exits(2);
+    ran.says("`import \"1000 - Sum.rs\" \"tests/1000 - Sum\"` copies them");
+}
