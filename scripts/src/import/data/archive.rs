@@ -62,7 +62,8 @@ impl Archive {
         let mut entries = Vec::new();
         for index in 0..zip.len() {
             let entry = zip.by_index_raw(index).context(DAMAGED)?;
-            let name = entry.name().context(DAMAGED)?;
+            // Some programs write a name in UTF-8 without marking it as such.
+            let name = str::from_utf8(entry.name_raw()).unwrap_or(entry.name());
             // Some Windows programs write `\` between the parts.
             let mut parts: Vec<&str> = name.split(['/', '\\']).collect();
             parts.retain(|part| !matches!(*part, "" | "." | ".."));
