@@ -14,6 +14,9 @@ use super::sources::Sources;
 use super::syntax::print::{Printer, SourceMap, Style};
 use super::syntax::{FileId, Token, mentions};
 
+/// The program is followed by empty lines, up to a multiple of this many lines.
+const LINE_STEP: u32 = 20;
+
 /// Says how the libraries are printed. The program is always printed as it was written.
 #[derive(Clone, Copy, PartialEq)]
 pub enum LibraryFormat {
@@ -76,12 +79,23 @@ fn print_bundle(
     let mut parts = vec![Part::printed_since(0, CrateId::PROGRAM, &printer)];
 
     if !linked.crates.libraries.is_empty() {
+        if format == LibraryFormat::Readable {
+            pad_to_line_step(&mut printer);
+        }
         parts.extend(print_libraries(&mut printer, linked, graph, library_style));
     }
     if is_reordered {
         libraries_first::end_libraries(&mut printer);
     }
     Layout { text: printer.text, map: printer.map, parts }
+}
+
+/// Keeps the libraries on the same lines while the program grows or shrinks a little. A panic holds its
+/// line number, so rustc must optimise all code again that has moved. That doubles the time of a build.
+fn pad_to_line_step(printer: &mut Printer) {
+    while !printer.line().is_multiple_of(LINE_STEP) {
+        printer.write("\n");
+    }
 }
 
 fn library_style(format: LibraryFormat, crates: &Crates) -> Style {
@@ -178,10 +192,7 @@ mod tests {
             "// Theirs.\npub fn f() {}",
             LibraryFormat::Readable,
         );
-        let expected = "\
-// Mine.
-fn main() {}
-
+        let expected_libraries = "\
 // Libraries, inlined by pskit.
 #[allow(warnings)]
 mod __libs {
@@ -190,8 +201,9 @@ pub fn f() {}
 }
 }
 ";
-        assert_eq!(layout.text, expected);
+        let padding = "\n".repeat(18);
+        assert_eq!(layout.text, format!("// Mine.\nfn main() {{}}\n{padding}{expected_libraries}"));
         let last_lines: Vec<u32> = layout.parts.iter().map(|part| part.last_line).collect();
-        assert_eq!(last_lines, [2, 9]);
+        assert_eq!(last_lines, [2, 26]);
     }
 }
