@@ -1,4 +1,4 @@
-//! How large bundles are, and how long they take to make.
+//! Measures how large bundles are, and how long they take to make.
 
 use crate::measure::{Table, after_edit, against_rustc, pskit, side_by_side};
 use crate::support::Sandbox;
@@ -33,17 +33,8 @@ pub fn growth(table: &mut Table) {
 }
 
 fn larger_library(table: &mut Table) {
-    let [large, small] = [80_000, 20_000].map(|lines| {
-        let sandbox = shipped();
-        let function = |n| {
-            format!("/// Unused.\n#[inline]\npub fn idle{n}(x: u32) -> u32 {{\n    x + {n}\n}}\n")
-        };
-        sandbox.write(
-            "common/src/grid.rs",
-            sandbox.read("common/src/grid.rs") + &(0..lines / 5).map(function).collect::<String>(),
-        );
-        sandbox
-    });
+    let large = with_unused_library_lines(80_000);
+    let small = with_unused_library_lines(20_000);
     let times = side_by_side(
         7,
         || after_edit(&large, "bundle", "boj-5212"),
@@ -52,13 +43,26 @@ fn larger_library(table: &mut Table) {
     table.ratio("bundle with 80,000 more library lines / with 20,000", 4.0, times);
 }
 
+fn with_unused_library_lines(lines: usize) -> Sandbox {
+    const LINES_PER_FUNCTION: usize = 5;
+    let sandbox = shipped();
+    let mut library = sandbox.read("common/src/lib.rs");
+    for n in 0..lines / LINES_PER_FUNCTION {
+        library +=
+            &format!("/// Unused.\n#[inline]\npub fn idle{n}(x: u32) -> u32 {{\n    x + {n}\n}}\n");
+    }
+    sandbox.write("common/src/lib.rs", library);
+    sandbox
+}
+
 fn more_crates(table: &mut Table) {
     let first_bundle = |sandbox: &Sandbox| {
         let _ = std::fs::remove_dir_all(sandbox.root.join("target"));
         pskit(sandbox, &["bundle", "app"])
     };
     for edition in ["2021", "2018"] {
-        let [long, short] = [32, 8].map(|crates| chain(crates, edition));
+        let long = chain(32, edition);
+        let short = chain(8, edition);
         let times = side_by_side(5, || first_bundle(&long), || first_bundle(&short));
         table.ratio(&format!("first bundle of 32 crates on edition {edition} / of 8"), 4.0, times);
     }
@@ -89,15 +93,17 @@ fn one_line_table(entries: usize) -> Sandbox {
     sandbox
 }
 
-/// A solution on edition 2021, and libraries that each call the next.
+/// Makes a solution on edition 2021, and libraries that each call the next.
 fn chain(crates: usize, edition: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     let uses = |n: usize| format!("[dependencies]\nlink{n}.path = \"../link{n}\"\n");
     for n in 1..=crates {
-        let (dependencies, below) = match n {
-            1 => (String::new(), "0".to_owned()),
-            _ => (uses(n - 1), format!("link{}::sum()", n - 1)),
-        };
+        let mut dependencies = String::new();
+        let mut below = "0".to_owned();
+        if n > 1 {
+            dependencies = uses(n - 1);
+            below = format!("link{}::sum()", n - 1);
+        }
         sandbox.package(&format!("link{n}"), edition, &dependencies);
         // On an array, `into_iter` changed its meaning in 2021.
         let source = format!("pub fn sum() -> u32 {{ [1, 2].into_iter().sum::<u32>() + {below} }}");

@@ -1,10 +1,11 @@
-//! What `test` and `stress` add to the programs that they run.
+//! Measures what `test` and `stress` add to the programs that they run.
 
 use crate::measure::{Table, after_edit, against_rustc, pskit, side_by_side, time};
 use crate::support::{Binary, Sandbox, copy_tree};
 use crate::workspaces::{bundled, shipped, with_a_plus_b};
+use std::cell::Cell;
 use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 pub fn test(table: &mut Table) {
     let sandbox = with_a_plus_b();
@@ -29,37 +30,35 @@ pub fn test(table: &mut Table) {
 
 pub fn stress(table: &mut Table) {
     let sandbox = shipped();
-    let programs = ["stress/generate.rs", "stress/naive.rs", "src/main.rs"]
-        .map(|file| sandbox.read(&format!("boj-5212/{file}")));
-    let binaries = programs.map(|source| {
+    let solution_source = sandbox.read("boj-5212/src/main.rs");
+    // Only a solution can be bundled, so each program takes the solution's place in turn.
+    let build = |source: String| {
         sandbox.write("boj-5212/src/main.rs", source);
         bundled(&sandbox, "boj-5212")
-    });
-    // Like `stress`, it runs the solution twice: once for the output, and once for overflow.
+    };
+    let generator = build(sandbox.read("boj-5212/stress/generate.rs"));
+    let reference = build(sandbox.read("boj-5212/stress/naive.rs"));
+    let solution = build(solution_source);
+
+    // Like `stress`, the loop runs the solution twice: once for the output, and once for overflow.
     let body = "\"$0\" $n $((n % 101)) > in; a=$(\"$1\" < in); b=$(\"$2\" < in); \
                 [ \"$a\" = \"$b\" ] && \"$2\" < in > /dev/null || exit 1";
     let script = format!("cd target; for n in $(seq 1000); do {body}; done");
-    let shell = || {
-        time(
-            sandbox
-                .command("sh", &["-c", &script])
-                .args(binaries.iter().map(|binary| &binary.path)),
-        )
-    };
+    let programs = [&generator.path, &reference.path, &solution.path];
     let times = side_by_side(
         3,
         || pskit(&sandbox, &["stress", "5212", "--runs", "1000", "--seed", "1"]),
-        shell,
+        || time(sandbox.command("sh", &["-c", &script]).args(programs)),
     );
     table.ratio("stress, 1,000 runs / shell loop", 1.0, times);
 }
 
+/// The time to test one problem must not depend on how many others there are.
 pub fn scale(table: &mut Table) {
-    let (many, few) = (shipped(), shipped());
+    let few = shipped();
+    let many = shipped();
     for number in 1..=997 {
-        let manifest = many.read("boj-5212/Cargo.toml").replace("5212", &number.to_string());
-        copy_tree(&many.root.join("boj-5212"), &many.root.join(format!("boj-{number}")));
-        many.write(&format!("boj-{number}/Cargo.toml"), manifest);
+        copy_problem(&many, number);
     }
     let times = side_by_side(
         15,
@@ -67,6 +66,24 @@ pub fn scale(table: &mut Table) {
         || after_edit(&few, "test", "boj-17135"),
     );
     table.ratio("test after an edit, 1,000 problems / 3", 1.25, times);
+
+    let next_number = Cell::new(1000);
+    let after_new_problem = |sandbox: &Sandbox| {
+        let number = next_number.replace(next_number.get() + 1);
+        copy_problem(sandbox, number);
+        // Testing the new problem adds it to Cargo.lock.
+        pskit(sandbox, &["test", &number.to_string()]);
+        after_edit(sandbox, "test", "boj-17135")
+    };
+    let times = side_by_side(5, || after_new_problem(&many), || after_new_problem(&few));
+    table.ratio("test after another problem is added, 1,000 problems / 3", 1.25, times);
+}
+
+/// Adds `boj-NUMBER` as a copy of `boj-5212`.
+fn copy_problem(sandbox: &Sandbox, number: u32) {
+    let manifest = sandbox.read("boj-5212/Cargo.toml").replace("5212", &number.to_string());
+    copy_tree(&sandbox.root.join("boj-5212"), &sandbox.root.join(format!("boj-{number}")));
+    sandbox.write(&format!("boj-{number}/Cargo.toml"), manifest);
 }
 
 const INTERACTOR: &str = r#"
@@ -85,16 +102,23 @@ pub fn interactive(table: &mut Table) {
     let sandbox = Sandbox::new();
     sandbox.problem("echo", "interactor = 'interactor.rs'\ntime-limit-ms = 60000", ECHO);
     sandbox.write("echo/interactor.rs", INTERACTOR);
-    let (solution, interactor) = (bundled(&sandbox, "echo"), Binary::compile(INTERACTOR, "2021"));
-    let bare_pipes = || {
-        let started = Instant::now();
-        let mut command = Command::new(&interactor.path);
-        let mut judge = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let (questions, replies) = (judge.stdout.take().unwrap(), judge.stdin.take().unwrap());
-        let played = Command::new(&solution.path).stdin(questions).stdout(replies).status();
-        assert!(judge.wait().unwrap().success() && played.unwrap().success());
-        started.elapsed()
-    };
-    let times = side_by_side(5, || pskit(&sandbox, &["test", "echo"]), bare_pipes);
+    let solution = bundled(&sandbox, "echo");
+    let interactor = Binary::compile(INTERACTOR, "2021");
+    let times = side_by_side(
+        5,
+        || pskit(&sandbox, &["test", "echo"]),
+        || time_on_bare_pipes(&solution, &interactor),
+    );
     table.ratio("test, 100,000 exchanges / a bare pair of pipes", 3.0, times);
+}
+
+fn time_on_bare_pipes(solution: &Binary, interactor: &Binary) -> Duration {
+    let started = Instant::now();
+    let mut command = Command::new(&interactor.path);
+    let mut judge = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let questions = judge.stdout.take().unwrap();
+    let replies = judge.stdin.take().unwrap();
+    let status = Command::new(&solution.path).stdin(questions).stdout(replies).status().unwrap();
+    assert!(judge.wait().unwrap().success() && status.success());
+    started.elapsed()
 }

@@ -1,16 +1,16 @@
-//! The workspaces that are measured. Unlike the tests' own, they hold today's `common` and solutions.
+//! Makes the workspaces that are measured. They hold today's `common` and solutions.
 
-use crate::support::{Binary, Sandbox, copy_tree};
-use std::path::Path;
+use crate::support::{Binary, Sandbox, copy_tree, repository};
 
 pub const PROBLEMS: [&str; 3] = ["boj-17086", "boj-5212", "boj-17135"];
 const A_PLUS_B: &str =
     "fn main() {\n    proconio::input! { a: i64, b: i64 }\n    println!(\"{}\", a + b);\n}\n";
 
+/// Copies the repository's workspace, without the tool.
 pub fn shipped() -> Sandbox {
-    let (sandbox, root) = (Sandbox::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
+    let sandbox = Sandbox::new();
     for name in ["Cargo.toml", "Cargo.lock", "common"].into_iter().chain(PROBLEMS) {
-        copy_tree(&root.join(name), &sandbox.root.join(name));
+        copy_tree(&repository().join(name), &sandbox.root.join(name));
     }
     let mut manifest: toml_edit::DocumentMut = sandbox.read("Cargo.toml").parse().unwrap();
     manifest["workspace"]["members"] =
@@ -26,11 +26,12 @@ pub fn add_problem(sandbox: &Sandbox, number: &str, source: &str) -> String {
     format!("boj-{number}")
 }
 
+/// Compiles the problem's bundle with `rustc -O`.
 pub fn bundled(sandbox: &Sandbox, problem: &str) -> Binary {
     Binary::compile(&sandbox.pskit(&["bundle", problem]).exits(0).stdout, "2021")
 }
 
-/// With `boj-1000` on plain proconio, and 100 cases for it.
+/// Makes the shipped workspace with one more problem: `boj-1000` on plain proconio, with 100 cases.
 pub fn with_a_plus_b() -> Sandbox {
     let sandbox = shipped();
     add_problem(&sandbox, "1000", A_PLUS_B);
