@@ -201,6 +201,7 @@ impl<'a> Builder<'a> {
             profile: goal.profile,
             stack: problem.settings.limits.memory,
             has_debug_info: false,
+            has_overflow_checks: false,
         };
         let job = Job {
             project: &project,

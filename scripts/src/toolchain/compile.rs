@@ -38,7 +38,7 @@ pub enum Variant {
     Backtrace,
     /// Its main thread has this many bytes of stack, on the systems where the linker decides that.
     Stack(u64),
-    /// An integer overflow makes it panic.
+    /// An integer overflow makes it panic. Unlike [`Profile::Checked`], it runs no debug-only code.
     OverflowChecks,
 }
 
@@ -51,6 +51,7 @@ pub struct BuildOptions {
     /// The main thread gets this many bytes of stack.
     pub stack: u64,
     pub has_debug_info: bool,
+    pub has_overflow_checks: bool,
 }
 
 impl BuildOptions {
@@ -58,7 +59,7 @@ impl BuildOptions {
         match variant {
             Variant::Backtrace => self.has_debug_info = true,
             Variant::Stack(stack) => self.stack = stack,
-            Variant::OverflowChecks => self.profile = Profile::Checked,
+            Variant::OverflowChecks => self.has_overflow_checks = true,
         }
         // With other flags, rustc would throw away what it has kept for the ordinary build.
         self.mode = BuildMode::FromScratch;
@@ -174,6 +175,8 @@ impl Compiler<'_> {
         let mut flags = vec![edition.as_str(), "-O", "--emit=link,dep-info"];
         if options.profile == Profile::Checked {
             flags.extend(["-Coverflow-checks=on", "-Cdebug-assertions=on"]);
+        } else if options.has_overflow_checks {
+            flags.push("-Coverflow-checks=on");
         }
         if options.mode == BuildMode::Incremental {
             // The judge's build has this many. An incremental one would have 256, and run slower.

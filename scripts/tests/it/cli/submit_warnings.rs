@@ -23,11 +23,13 @@ fn what_a_case_does_is_pointed_out() {
         &[
             ("dbg", &format!("dbg!(1); {RIGHT}")),
             ("overflow", &format!("black_box(black_box(i32::MAX) * 2); {RIGHT}")),
-            ("sum", &format!("black_box(black_box([200u8; 2]).iter().sum::<u8>()); {RIGHT}")),
             (
-                "wrapping",
-                &format!("debug_assert!(false); black_box(i32::MAX).wrapping_mul(2); {RIGHT}"),
+                "sum",
+                &format!(
+                    "debug_assert!(false); black_box(black_box([200u8; 2]).iter().sum::<u8>()); {RIGHT}"
+                ),
             ),
+            ("wrapping", &format!("black_box(black_box(i32::MAX).wrapping_mul(2)); {RIGHT}")),
             ("deep", &format!("dive(20_000); {RIGHT}")),
             ("reserve", &format!("black_box(vec![0u8; 200 << 20]); {RIGHT}")),
             ("follows the advice", &format!("{on_a_thread} {RIGHT}")),
