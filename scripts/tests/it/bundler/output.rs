@@ -1,6 +1,6 @@
 //! What `bundle` promises about size, layout, licences and errors.
 
-use crate::support::{Binary, PSKIT, Sandbox, copy_tree, run};
+use crate::support::{Binary, Sandbox, copy_tree};
 
 const PROBLEMS: [&str; 3] = ["boj-17086", "boj-5212", "boj-17135"];
 
@@ -173,6 +173,7 @@ fn warnings_are_the_users_own_at_their_own_lines_also_from_the_cache() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_missing_linker_is_the_machines_fault() {
+    use crate::support::{PSKIT, run};
     let sandbox = Sandbox::new();
     sandbox.problem("boj-1", "", "println!(\"3\");");
     let sysroot = run(&mut sandbox.command("rustc", &["--print", "sysroot"]), "").stdout;

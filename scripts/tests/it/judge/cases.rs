@@ -38,7 +38,7 @@ fn no_case_is_never_a_pass() {
     sandbox.write("boj-1/samples/inner/1.in", "");
     sandbox.pskit(&["test", "1"]).exits(0).says("1 of 1 case passed\n");
     sandbox.write("archive/inner/1.in", "");
-    sandbox.pskit(&["test", "1", "--cases", "archive"]).exits(2).says("inner is not part");
+    sandbox.pskit(&["test", "1", "--cases", "archive"]).exits(2).says("archive/inner is a folder");
 
     sandbox.problem("boj-2", "", RIGHT);
     std::fs::remove_dir_all(sandbox.root.join("boj-2/samples")).unwrap();
