@@ -80,7 +80,6 @@ impl Bundle {
     }
 
     /// Lists the files of which some code is in the text.
-    #[allow(dead_code)]
     pub fn code_files(&self) -> BTreeSet<&Path> {
         let ids: HashSet<_> = self.layout.map.origins().map(|origin| origin.file).collect();
         ids.into_iter().map(|id| self.sources.file(id).path.as_path()).collect()

@@ -4,6 +4,7 @@ use crate::problem::source::{Chosen, Features};
 use crate::problem::{Problem, Source, Workspace};
 use crate::report;
 use anyhow::Result;
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct ProblemArgs {
@@ -15,7 +16,8 @@ pub struct ProblemArgs {
 
 #[derive(clap::Args)]
 pub struct ProblemListArgs {
-    /// Numbers, package names, folders or .rs files; at the workspace's root, all problems by default
+    /// Numbers, package names, folders or .rs files; a library's file means the problems that use it.
+    /// At the workspace's root, all problems by default
     #[arg(value_name = "PROBLEM")]
     problems: Vec<String>,
     #[command(flatten)]
@@ -57,6 +59,14 @@ impl ProblemListArgs {
             sources.push(self.cargo.with_features(announced(chosen)));
         }
         Ok((workspace, sources))
+    }
+
+    /// Lists the folders in which a new problem would join the chosen ones.
+    pub fn folders_searched(&self, workspace: &Workspace) -> Vec<PathBuf> {
+        if self.problems.is_empty() {
+            return vec![workspace.current_package().unwrap_or(&workspace.root).to_owned()];
+        }
+        self.problems.iter().map(PathBuf::from).filter(|path| path.is_dir()).collect()
     }
 
     /// Finds the same programs as [`Self::open`], but prints nothing.

@@ -4,10 +4,10 @@ use super::Outcome;
 use super::choice::ProblemListArgs;
 use crate::builder::Builder;
 use crate::problem::cases;
-use crate::report;
-use crate::testing::suite::{Suite, SuiteResult};
+use crate::report::{self, verdicts};
+use crate::testing::suite::{Suite, SuiteResult, TestTargets};
 use crate::testing::tester::{Tester, Verbosity};
-use crate::testing::watch::{self, Watcher};
+use crate::testing::watch::{self, WatchList, Watcher};
 use crate::toolchain::compile::Profile;
 use anyhow::Result;
 use std::collections::BTreeSet;
@@ -26,7 +26,7 @@ pub struct Args {
     /// Compile with overflow checks and debug assertions
     #[arg(long)]
     checked: bool,
-    /// Show all of standard error, and a backtrace after a panic
+    /// Show a failure's whole input and output, all of standard error, and a backtrace
     #[arg(short, long)]
     verbose: bool,
     /// Only compile a problem that has no cases, instead of failing
@@ -43,7 +43,8 @@ pub fn run(args: &Args) -> Result<Outcome> {
 
 /// Adds the sources that the builds read to `files_read`, also if a build fails.
 fn test_once(args: &Args, files_read: &mut BTreeSet<PathBuf>) -> Result<Outcome> {
-    let (workspace, sources) = args.choices.open()?;
+    let (workspace, named) = args.choices.open()?;
+    let targets = TestTargets::new(&workspace, named)?;
     let builder = Builder::new(&workspace)?;
     let suite = Suite {
         tester: Tester {
@@ -52,11 +53,12 @@ fn test_once(args: &Args, files_read: &mut BTreeSet<PathBuf>) -> Result<Outcome>
             verbosity: if args.verbose { Verbosity::Verbose } else { Verbosity::Brief },
             machine: None,
         },
+        targets: &targets,
         cases_dir: args.cases.as_deref(),
         named_cases: &args.only,
         allows_no_cases: args.allow_no_cases,
     };
-    let result = suite.run(&sources);
+    let result = suite.run();
     files_read.extend(builder.files_read());
     Ok(match result? {
         SuiteResult::Passed => Outcome::Success,
@@ -67,29 +69,39 @@ fn test_once(args: &Args, files_read: &mut BTreeSet<PathBuf>) -> Result<Outcome>
 
 /// Tests again after each change, until Ctrl-C.
 fn watch(args: &Args) -> Result<Outcome> {
-    let mut watcher = Watcher::new(known_inputs(args)?);
+    let mut watcher = Watcher::new(watch_list(args)?);
+    // Making the list fails while a manifest is half edited, and the run reports that.
+    let current_list = || watch_list(args).unwrap_or_default();
+    let mut changed_file = None;
+    let mut run_number = 1;
     loop {
+        report::print(&verdicts::run_banner(run_number, changed_file.as_deref()));
         watcher.start_run();
-        let mut inputs = BTreeSet::new();
-        if let Err(error) = test_once(args, &mut inputs) {
+        let mut files_read = BTreeSet::new();
+        if let Err(error) = test_once(args, &mut files_read) {
             report::error(&error);
         }
-        // This fails while a manifest is half edited, and the run has just reported that.
-        inputs.extend(known_inputs(args).unwrap_or_default());
-        watcher.finish_run(inputs);
+        files_read.extend(current_list().inputs);
+        watcher.finish_run(files_read);
         report::say("watching for changes; Ctrl-C stops");
-        watcher.wait_for_change();
-        report::say("");
+        changed_file = Some(watcher.wait_for_change(|| current_list().inputs));
+        run_number += 1;
     }
 }
 
-fn known_inputs(args: &Args) -> Result<BTreeSet<PathBuf>> {
+fn watch_list(args: &Args) -> Result<WatchList> {
     let (workspace, chosen) = args.choices.select()?;
-    let sources = chosen.into_iter().map(|chosen| chosen.source).collect();
-    let mut paths = watch::known_inputs(&workspace, sources);
-    paths.extend(args.cases.clone());
+    let named = chosen.into_iter().map(|chosen| chosen.source).collect();
+    let targets = TestTargets::new(&workspace, named)?;
+    let mut inputs = watch::known_inputs(&workspace, targets.sources);
+    inputs.extend(args.cases.clone());
     for input in &args.only {
-        paths.extend(cases::files_of(input));
+        inputs.extend(cases::files_of(input));
     }
-    Ok(paths)
+    let problem_folders = if targets.library_files.is_empty() {
+        args.choices.folders_searched(&workspace)
+    } else {
+        vec![workspace.root]
+    };
+    Ok(WatchList { inputs, problem_folders })
 }

@@ -3,10 +3,12 @@
 use super::text::{BAD, CAUTION, FAINT, GOOD, STRONG, Text, paint};
 use super::{backtrace, diff, streams};
 use crate::bundle::Bundle;
+use crate::files;
 use crate::judge::protocol::Run;
 use crate::judge::{Evidence, Judgement, RefereeFailed, Verdict};
 use crate::problem::Problem;
 use crate::terminal::visible;
+use std::path::Path;
 use std::time::Duration;
 use unicode_width::UnicodeWidthStr;
 
@@ -23,6 +25,18 @@ pub fn heading(problem: &Problem) -> Text {
     let limits = problem.settings.limits;
     let limits = format!("({} ms, {} MB)", limits.time.as_millis(), limits.memory >> 20);
     Text::from_line(format!("{line} {}", paint(FAINT, limits)))
+}
+
+/// Marks the start of a run of `--watch`. The first run has no changed file.
+pub fn run_banner(number: u32, changed_file: Option<&Path>) -> Text {
+    let mut text = Text::default();
+    let mut title = format!("run {number}");
+    if let Some(file) = changed_file {
+        text.line("");
+        title += &format!(": {} changed", visible::line(&files::display_from_cwd(file)));
+    }
+    text.line(paint(STRONG, format!("{:=<72}", format!("======== {title} ========"))));
+    text
 }
 
 /// This lines up the rows of a problem's cases.

@@ -23,6 +23,14 @@ struct FileStamp {
 
 type Snapshot = BTreeMap<PathBuf, FileStamp>;
 
+#[derive(Default)]
+pub struct WatchList {
+    /// A change in one of these files or folders starts a run.
+    pub inputs: BTreeSet<PathBuf>,
+    /// A change in one of these folders starts a run only if it adds a problem.
+    pub problem_folders: Vec<PathBuf>,
+}
+
 pub struct Watcher {
     /// These files and folders are watched. None is ever dropped, because a half-edited manifest
     /// can hide paths that still matter.
@@ -30,17 +38,27 @@ pub struct Watcher {
     run_started: SystemTime,
     /// This is the state of the files that the last run saw.
     tested: Snapshot,
+    problem_folders: Vec<PathBuf>,
+    /// This is the state of those folders when they were last searched for problems.
+    searched: Snapshot,
 }
 
 impl Watcher {
-    pub fn new(paths: BTreeSet<PathBuf>) -> Self {
-        Watcher { paths, run_started: SystemTime::now(), tested: Snapshot::new() }
+    pub fn new(list: WatchList) -> Self {
+        Watcher {
+            paths: list.inputs,
+            run_started: SystemTime::now(),
+            tested: Snapshot::new(),
+            problem_folders: list.problem_folders,
+            searched: Snapshot::new(),
+        }
     }
 
     /// Call this before a run, so that a save during the run is not missed.
     pub fn start_run(&mut self) {
         self.run_started = SystemTime::now();
         self.tested = snapshot(&self.paths);
+        self.searched = snapshot(&self.problem_folders);
     }
 
     /// Call this after a run, with the paths that the run turned out to depend on.
@@ -58,22 +76,34 @@ impl Watcher {
         self.tested.extend(snapshot(lock_files));
     }
 
-    /// Returns once something has changed and then stayed still, because a save may take several steps.
-    pub fn wait_for_change(&mut self) {
-        let mut has_changed = false;
+    /// Returns a file that has changed, once all files have stayed still, because a save may take
+    /// several steps. `list_inputs` is slow, so it is called only when a problem may have been added.
+    pub fn wait_for_change(&mut self, list_inputs: impl Fn() -> BTreeSet<PathBuf>) -> PathBuf {
+        let mut changed_file = None;
         loop {
             let started = Instant::now();
             let current = snapshot(&self.paths);
-            if current != self.tested {
-                has_changed = true;
-                self.tested = current;
-            } else if has_changed {
-                return;
-            }
+            let folders = snapshot(&self.problem_folders);
             // With very many files the pause grows, so that polling takes a tenth of a core at most.
-            std::thread::sleep(SHORTEST_PAUSE.max(started.elapsed() * 10));
+            let pause = SHORTEST_PAUSE.max(started.elapsed() * 10);
+            if let Some(file) = first_change(&self.tested, &current) {
+                changed_file = Some(file.to_owned());
+                self.tested = current;
+            } else if let Some(file) = changed_file {
+                return file;
+            } else if folders != self.searched {
+                // A new problem's files are not in `tested`, so the next round sees them as changed.
+                self.paths.extend(list_inputs());
+                self.searched = folders;
+            }
+            std::thread::sleep(pause);
         }
     }
+}
+
+/// Finds a file that was added, edited or removed.
+fn first_change<'a>(old: &'a Snapshot, new: &'a Snapshot) -> Option<&'a PathBuf> {
+    new.keys().chain(old.keys()).find(|&path| old.get(path) != new.get(path))
 }
 
 fn snapshot<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Snapshot {

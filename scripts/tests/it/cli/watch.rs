@@ -66,3 +66,23 @@ fn a_loose_file_is_followed_with_its_cases_settings_and_libraries() {
     after(&watch, || sandbox.package("lib", "2021", ""), "WA  1");
     after(&watch, || sandbox.write("old/1000.ps.toml", "ignore-case = true"), "AC  1");
 }
+
+#[test]
+fn a_problem_that_is_added_later_is_taken_in_and_each_run_is_marked() {
+    let sandbox = Sandbox::new();
+    sandbox.write("Cargo.toml", "[workspace]\nmembers = [\"boj-*\"]\n");
+    sandbox.problem("boj-1", "", "println!(\"3\");");
+    let watch = Background::start(sandbox.command(PSKIT, &["test", "--watch"]));
+    watch.wait_for(IDLE, 1);
+    assert!(watch.output().starts_with("======== run 1 ========"), "{}", watch.output());
+    // Neither of these belongs to a problem, so the next run is still the second.
+    sandbox.write("notes.md", "");
+    sandbox.write("old/1000.rs", sandbox.read("boj-1/src/main.rs"));
+    std::thread::sleep(std::time::Duration::from_millis(500));
+    let banner = "\n\n======== run 2: boj-1/samples/1.out changed ========";
+    after(&watch, || sandbox.write("boj-1/samples/1.out", "3"), banner);
+
+    after(&watch, || sandbox.problem("boj-2", "", "println!(\"3\");"), "2 of 2 problems");
+    after(&watch, || sandbox.write("boj-2/samples/1.out", "44"), "not boj-2");
+    after(&watch, || sandbox.write("old/samples/1000/1.in", ""), "of 3 problems");
+}

@@ -1,4 +1,4 @@
-//! Which cases `test` runs, and how it reads them.
+//! Which problems and cases `test` runs, and how it reads the cases.
 
 use super::actor::{ECHO, RIGHT};
 use crate::support::Sandbox;
@@ -78,4 +78,35 @@ fn cases_are_chosen_by_name_or_by_path() {
     test("2", "boj-1/x/far.in").exits(0).says("AC  2").says("AC  far").says("2 of 2");
     test("3.in", "boj-1/samples/3.in").exits(0).says("AC  3").says("1 of 1");
     test("2", "4").exits(2).says("`4` is no case").says("1, 2, 3");
+}
+
+#[test]
+fn only_the_problems_whose_bundles_hold_code_from_a_library_file_are_tested() {
+    let sandbox = Sandbox::new();
+    sandbox.package("common", "2021", "");
+    sandbox.write("common/src/lib.rs", "pub mod bfs;\npub mod dfs;\npub mod unused;\n");
+    let three = "/// ```\n/// fn main() {}\n/// ```\npub fn three() -> u8 { 3 }\n";
+    for module in ["bfs", "dfs", "unused"] {
+        sandbox.write(&format!("common/src/{module}.rs"), three);
+    }
+    let dependency = "[dependencies]\ncommon = { path = \"../common\" }";
+    sandbox.problem("boj-1", dependency, "println!(\"{}\", common::bfs::three());");
+    sandbox.problem("boj-2", dependency, "println!(\"{}\", common::dfs::three());");
+    sandbox.write("boj-2/samples/1.out", "4");
+
+    let bfs = "common/src/bfs.rs";
+    let ran = sandbox.pskit(&["test", bfs]).exits(0).says("boj-1").omits("boj-2");
+    ran.says("1 of 1 problem passed");
+    let both = sandbox.pskit(&["test", bfs, "common/src/dfs.rs"]);
+    both.exits(1).says("1 of 2 problems passed; not boj-2");
+    let unused = sandbox.pskit(&["test", "common/src/unused.rs"]);
+    unused.exits(2).says("no problem's bundle holds code from common/src/unused.rs");
+    sandbox.pskit(&["test", bfs, "2"]).exits(2).says("is part of a library");
+
+    // A program beside the library's files is still a program.
+    sandbox.write("common/src/scratch.rs", "fn main() {}");
+    sandbox.pskit(&["test", "common/src/scratch.rs"]).exits(2).says("no cases in");
+
+    sandbox.write(bfs, "pub fn three() -> u8 { broken }");
+    sandbox.pskit(&["test", bfs]).exits(1).says("CE ").says("not boj-1");
 }

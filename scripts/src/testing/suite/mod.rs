@@ -1,8 +1,13 @@
 //! Tests the problems that one `test` command names.
 
+mod targets;
+
+pub use targets::TestTargets;
+
 use super::parallel::{self, SharedMachine};
 use super::tester::{Standing, Tester, Verbosity};
 use crate::builder::BuildError;
+use crate::files;
 use crate::problem::cases::{self, CaseFiles};
 use crate::problem::{Problem, Source};
 use crate::report::{self, Text, totals, verdicts};
@@ -12,6 +17,7 @@ use std::path::{Path, PathBuf};
 #[derive(Clone, Copy)]
 pub struct Suite<'a> {
     pub tester: Tester<'a>,
+    pub targets: &'a TestTargets,
     /// The cases come from this folder, and not from the problem's own.
     pub cases_dir: Option<&'a Path>,
     /// If this is not empty, only the cases with these names or paths are run.
@@ -29,13 +35,20 @@ pub enum SuiteResult {
     ToolFailed,
 }
 
+enum ProblemResult {
+    Tested(Standing),
+    /// The problem uses none of the library's files that the user named.
+    Skipped,
+}
+
 impl Suite<'_> {
     /// Tests each problem and prints the report. It goes on past a problem that fails.
-    pub fn run(&self, sources: &[Source]) -> Result<SuiteResult> {
-        if let [source] = sources {
+    pub fn run(&self) -> Result<SuiteResult> {
+        let TestTargets { sources, library_files } = self.targets;
+        if let ([source], []) = (&sources[..], &library_files[..]) {
             return match self.test_one(source, &mut |text| report::print(&text))? {
-                Standing::Passed | Standing::NotChecked => Ok(SuiteResult::Passed),
-                Standing::Failed => Ok(SuiteResult::SolutionFailed),
+                ProblemResult::Tested(Standing::Failed) => Ok(SuiteResult::SolutionFailed),
+                _ => Ok(SuiteResult::Passed),
             };
         }
         ensure!(self.cases_dir.is_none(), "--cases needs exactly one problem");
@@ -49,11 +62,13 @@ impl Suite<'_> {
         } else {
             self.test_side_by_side(sources, &mut scoreboard);
         }
-        report::print(&totals::problems(
-            sources.len(),
-            &scoreboard.failed,
-            &scoreboard.not_checked,
-        ));
+        let tested = sources.len() - scoreboard.skipped;
+        if tested == 0 {
+            let names: Vec<String> =
+                library_files.iter().map(|file| files::display_from_cwd(file)).collect();
+            bail!("nothing was tested: no problem's bundle holds code from {}", names.join(" or "));
+        }
+        report::print(&totals::problems(tested, &scoreboard.failed, &scoreboard.not_checked));
         Ok(scoreboard.worst)
     }
 
@@ -73,8 +88,11 @@ impl Suite<'_> {
     }
 
     /// Returns [`Standing::NotChecked`] only if that is allowed.
-    fn test_one(&self, source: &Source, print: &mut dyn FnMut(Text)) -> Result<Standing> {
+    fn test_one(&self, source: &Source, print: &mut dyn FnMut(Text)) -> Result<ProblemResult> {
         let problem = Problem::load(source.clone())?;
+        if !self.includes(&problem) {
+            return Ok(ProblemResult::Skipped);
+        }
         print(verdicts::heading(&problem));
         report::warn_all(&problem.warnings);
         let standing = match self.tester.test(&problem, self.cases_of(&problem)?, print) {
@@ -88,7 +106,13 @@ impl Suite<'_> {
         if standing == Standing::NotChecked && !self.allows_no_cases {
             bail!("no answer was checked, so this is not a pass: add NAME.out beside NAME.in");
         }
-        Ok(standing)
+        Ok(ProblemResult::Tested(standing))
+    }
+
+    fn includes(&self, problem: &Problem) -> bool {
+        // Finding out may take a build, which must wait while another problem has the machine alone.
+        let _share = self.tester.machine.map(SharedMachine::share);
+        self.targets.includes(problem, self.tester.builder, self.tester.profile)
     }
 
     fn cases_of(&self, problem: &Problem) -> Result<Vec<CaseFiles>> {
@@ -116,19 +140,26 @@ struct Scoreboard {
     worst: SuiteResult,
     failed: Vec<String>,
     not_checked: Vec<String>,
+    skipped: usize,
 }
 
 impl Scoreboard {
     fn new() -> Self {
-        Scoreboard { worst: SuiteResult::Passed, failed: Vec::new(), not_checked: Vec::new() }
+        Scoreboard {
+            worst: SuiteResult::Passed,
+            failed: Vec::new(),
+            not_checked: Vec::new(),
+            skipped: 0,
+        }
     }
 
     /// Records a problem's standing, or prints the error that kept it from being tested.
-    fn record(&mut self, source: &Source, result: Result<Standing>) {
+    fn record(&mut self, source: &Source, result: Result<ProblemResult>) {
         match result {
-            Ok(Standing::Passed) => {}
-            Ok(Standing::NotChecked) => self.not_checked.push(source.name()),
-            Ok(Standing::Failed) => {
+            Ok(ProblemResult::Skipped) => self.skipped += 1,
+            Ok(ProblemResult::Tested(Standing::Passed)) => {}
+            Ok(ProblemResult::Tested(Standing::NotChecked)) => self.not_checked.push(source.name()),
+            Ok(ProblemResult::Tested(Standing::Failed)) => {
                 self.failed.push(source.name());
                 self.worst = self.worst.max(SuiteResult::SolutionFailed);
             }
