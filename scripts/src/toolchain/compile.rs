@@ -80,11 +80,24 @@ pub struct Compiler<'a> {
     pub offered_crates: &'a [&'a str],
 }
 
-/// One run of rustc, and the files that it wrote.
+/// One run of rustc. Its files stay in `dir` until this value is dropped.
 struct RustcOutput {
     compilation: Compilation,
-    source_file: PathBuf,
-    out_dir: TempDir,
+    dir: WorkDir,
+}
+
+enum WorkDir {
+    Scratch(TempDir),
+    Incremental(IncrementalDir),
+}
+
+impl WorkDir {
+    fn path(&self) -> &Path {
+        match self {
+            WorkDir::Scratch(dir) => dir.path(),
+            WorkDir::Incremental(dir) => dir.path(),
+        }
+    }
 }
 
 /// The last result of [`Compiler::check_draft`] for one program.
@@ -116,9 +129,9 @@ impl Compiler<'_> {
             (_, Profile::Checked) => self.compile_incrementally("checked", source, &args)?,
         };
         if output.compilation.succeeded {
-            dep_info::ensure_self_contained(&output.source_file, output.out_dir.path())?;
+            dep_info::ensure_self_contained(output.dir.path())?;
             binary_cache::sweep(self.cache_dir);
-            binary_cache::store(output.out_dir.path(), &output.compilation, &executable)?;
+            binary_cache::store(output.dir.path(), &output.compilation, &executable)?;
         } else if !output.compilation.blames_source() {
             self.ensure_linker_works(&args, &output.compilation)?;
         }
@@ -137,7 +150,7 @@ impl Compiler<'_> {
         ];
         let output = self.compile(source, &self.with_judge_flags(source, &flags)?)?;
         if output.compilation.succeeded {
-            dep_info::ensure_self_contained(&output.source_file, output.out_dir.path())?;
+            dep_info::ensure_self_contained(output.dir.path())?;
         } else if !output.compilation.blames_source() {
             bail!("rustc failed:\n{}", output.compilation.summary());
         }
@@ -207,11 +220,11 @@ impl Compiler<'_> {
     }
 
     fn compile(&self, source: &str, args: &[OsString]) -> Result<RustcOutput> {
-        let out_dir = self.scratch_dir()?;
-        let source_file = out_dir.path().join(SOURCE_NAME);
+        let dir = self.scratch_dir()?;
+        let source_file = dir.path().join(SOURCE_NAME);
         files::write_scratch(&source_file, source)?;
         let compilation = self.rustc.compile(&source_file, args)?;
-        Ok(RustcOutput { compilation, source_file, out_dir })
+        Ok(RustcOutput { compilation, dir: WorkDir::Scratch(dir) })
     }
 
     /// Compiles from scratch if another run is using the incremental folder, or if rustc fails there
@@ -227,13 +240,11 @@ impl Compiler<'_> {
         };
         let source_file = dir.path().join(SOURCE_NAME);
         files::write_scratch(&source_file, source)?;
-        // The outputs go to a new folder, so that a file of an earlier run is never taken for them.
-        let out_dir = self.scratch_dir()?;
         let mut incremental_args = args.to_vec();
         incremental_args.push(dir.rustc_flag());
-        match self.rustc.compile_into(&source_file, out_dir.path(), &incremental_args) {
+        match self.rustc.compile(&source_file, &incremental_args) {
             Ok(compilation) if compilation.succeeded || compilation.blames_source() => {
-                Ok(RustcOutput { compilation, source_file, out_dir })
+                Ok(RustcOutput { compilation, dir: WorkDir::Incremental(dir) })
             }
             _ => {
                 dir.clear();

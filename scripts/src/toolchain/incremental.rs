@@ -16,7 +16,7 @@ const UNUSED_STATE_LIFETIME: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
 /// A folder that no other run uses until this value is dropped.
 ///
-/// The source file must be in it too. rustc discards its state when the source's path changes.
+/// The source and the outputs must be in it too. rustc compiles anew when either path changes.
 pub struct IncrementalDir {
     path: PathBuf,
     _lock: File,
