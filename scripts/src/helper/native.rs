@@ -176,7 +176,7 @@ pub fn own_headers(file: &HelperFile) -> BTreeMap<PathBuf, Vec<u8>> {
 fn add_own_headers(source: &[u8], dir: &Path, headers: &mut BTreeMap<PathBuf, Vec<u8>>) {
     for name in included_names(source) {
         let Ok(path) = files::absolute(&dir.join(name)) else { continue };
-        if headers.contains_key(&path) {
+        if !path.is_file() || headers.contains_key(&path) {
             continue;
         }
         let Ok(header) = std::fs::read(&path) else { continue };

@@ -11,7 +11,7 @@ use crate::problem::cases::{Saved, Store};
 use crate::report::{self, Text, hints, verdicts};
 use crate::terminal::Step;
 use crate::toolchain::compile::Profile;
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 const CASE_NAME: &str = "stress";
 
@@ -25,6 +25,9 @@ pub fn shrink_and_save(
     let programs = search.trials.programs;
     let problem = programs.helpers.problem;
     let validator = build_validator(programs, plan)?;
+    if let StressGoal::ShrinkCase(_) = goal {
+        ensure!(validator.is_some(), "--case needs a validator that can be built");
+    }
     if let Some(validator) = &validator {
         let mut runner = search.trials.start_runner()?;
         ensure_legal(&mut runner, validator, &first.failure.case.input, &first.origin, programs)?;
@@ -77,7 +80,7 @@ pub fn ensure_legal(
     programs: &Programs,
 ) -> Result<()> {
     let _step = Step::start("validating");
-    if let Legality::Illegal { complaint } = runner.validate(validator, input)? {
+    if let Legality::Illegal { complaint } = runner.validate_leniently(validator, input)? {
         let origin = origin.name(programs);
         bail!("the input from {origin} is not legal: {complaint}\n{}", quoted_input(input));
     }

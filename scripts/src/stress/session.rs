@@ -12,7 +12,7 @@ use crate::helper::{Helper, HelperBuilder};
 use crate::problem::{Problem, cases};
 use crate::report::{self, verdicts};
 use crate::terminal::Step;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use std::path::Path;
 use std::sync::OnceLock;
 
@@ -68,6 +68,10 @@ impl StressSession<'_> {
         let Some(mut helper) = first_reference else {
             return self.run_with(None).map_err(|error| self.with_seed(error));
         };
+        ensure!(
+            !self.programs.built.lacks_checker,
+            "this problem accepts several answers, and the collection with its checker is not there"
+        );
         let stored = reference::stored_cases(self.problem(), self.plan)?;
         let mut other_files = self.plan.references[1..].iter();
         loop {

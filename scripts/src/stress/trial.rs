@@ -101,6 +101,16 @@ pub fn quoted_input(input: &str) -> String {
     format!("on this input of {} bytes:\n{:.300}", input.len(), input.trim_end())
 }
 
+/// Removes the spaces at the end of each line, and the empty lines at the end of the text.
+pub fn without_trailing_space(input: &str) -> String {
+    let mut tidy = String::new();
+    for line in input.trim_end().lines() {
+        tidy.push_str(line.trim_end());
+        tidy.push('\n');
+    }
+    tidy
+}
+
 /// Runs trials one at a time.
 pub struct TrialRunner<'a> {
     trials: &'a Trials<'a>,
@@ -168,6 +178,17 @@ impl TrialRunner<'_> {
         }
         text::case_text(&self.runner.read(stdout)?)
             .with_context(|| format!("{} printed what no case can hold", helper.file))
+    }
+
+    /// A testlib validator rejects a space at the end of a line, which many generators print and
+    /// much published data has. This lets such an input pass.
+    pub fn validate_leniently(&mut self, validator: &Helper, input: &str) -> Result<Legality> {
+        let legality = self.validate(validator, input)?;
+        let tidy = without_trailing_space(input);
+        if matches!(legality, Legality::Legal) || tidy == input {
+            return Ok(legality);
+        }
+        self.validate(validator, &tidy)
     }
 
     pub fn validate(&mut self, validator: &Helper, input: &str) -> Result<Legality> {

@@ -20,7 +20,7 @@ pub struct BuiltSolution {
     leniency: Leniency,
     /// This is true for a special judge whose checker may be in a collection that is not there.
     /// An output that differs from the answer then gets no verdict.
-    lacks_checker: bool,
+    pub lacks_checker: bool,
 }
 
 impl BuiltSolution {

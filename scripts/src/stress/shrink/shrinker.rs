@@ -10,14 +10,16 @@ use crate::judge::Verdict;
 use crate::problem::cases::Case;
 use crate::stress::recipe::{self, Draw, InputRecipe, Randomness, Scale};
 use crate::stress::search::{FoundFailure, InputOrigin, Search};
-use crate::stress::trial::{Failure, Legality, Trial, TrialError, TrialRunner};
+use crate::stress::trial::{
+    Failure, Legality, Trial, TrialError, TrialRunner, without_trailing_space,
+};
 use crate::terminal::Step;
 use anyhow::Result;
 use std::collections::HashSet;
 use std::time::Duration;
 
 /// This many new inputs are generated. One of them may fail in a way that no edit reaches.
-const MORE_SEEDS: u32 = 500;
+const MORE_SEEDS: u32 = 200;
 
 const SEED_PATIENCE: Patience = Patience { time: Duration::from_secs(4), trials: 0 };
 const CHOICE_PATIENCE: Patience = Patience { time: Duration::from_secs(10), trials: 0 };
@@ -115,6 +117,7 @@ impl<'a> Shrinker<'a> {
     /// Prepares the third stage, and returns the text to start from.
     pub fn start_text_stage(&mut self) -> String {
         self.start_stage(TEXT_PATIENCE);
+        self.take_if_failing(without_trailing_space(self.best_input()), InputOrigin::Edit);
         self.best_input().to_owned()
     }
 
@@ -125,7 +128,7 @@ impl<'a> Shrinker<'a> {
         }
         self.step.update(format!("shrinking, now {} bytes", self.best_input().len()));
         self.budget.charge_trial(input.len());
-        let failure = match self.failure_on(input) {
+        let failure = match self.failure_on(input, &origin) {
             Ok(Some(failure)) => failure,
             Ok(None) => return false,
             // A helper that fails on one candidate is no reason to lose the counterexample.
@@ -145,11 +148,23 @@ impl<'a> Shrinker<'a> {
         true
     }
 
+    /// An edited text must satisfy the validator exactly, because nothing else vouches for it.
+    fn is_legal(&mut self, input: &str, origin: &InputOrigin) -> Result<bool> {
+        let Some(validator) = self.validator else { return Ok(true) };
+        let legality = match origin {
+            InputOrigin::Edit => self.runner.validate(validator, input)?,
+            _ => self.runner.validate_leniently(validator, input)?,
+        };
+        Ok(matches!(legality, Legality::Legal))
+    }
+
     /// Returns `None` if the input is illegal or the solution passes it.
-    fn failure_on(&mut self, input: String) -> Result<Option<Box<Failure>>, TrialError> {
-        if let Some(validator) = self.validator
-            && let Legality::Illegal { .. } = self.runner.validate(validator, &input)?
-        {
+    fn failure_on(
+        &mut self,
+        input: String,
+        origin: &InputOrigin,
+    ) -> Result<Option<Box<Failure>>, TrialError> {
+        if !self.is_legal(&input, origin)? {
             return Ok(None);
         }
         let best = &self.best.failure;

@@ -106,10 +106,14 @@ fn its_checker_judges_and_a_push_without_it_stays_green() {
 
     std::fs::remove_dir_all(sandbox.root.join("target/문제 모음")).unwrap();
     test("").exits(0).says("3 of 3");
-    test("other-word").exits(0).says("is not there").omits("AC ");
+    let as_on_a_push = ["test", "--allow-no-cases"];
+    with_fault(&sandbox, "other-word", &as_on_a_push).exits(0).says("is not there").omits("AC ");
     sandbox.write("boj-1/samples/three.in", "3\n1 2 3\n");
     test("crash").exits(1);
     stress(&sandbox, "", &[]).exits(2).says("target/문제 모음 does not exist");
+    sandbox.write("boj-1/stress/naive.c", C_REFERENCE);
+    sandbox.write("boj-1/stress/generate.c", c_generator(1, 3));
+    stress(&sandbox, "off-by-one", &[]).exits(2).says("its checker is not there");
 }
 
 #[test]

@@ -94,14 +94,19 @@ fn java_works_with_a_package_any_class_name_and_korean_comments() {
     sandbox.write("boj-1/stress/naive.java", source);
     let mut command = sandbox.command(PSKIT, &["stress", "1", "--runs", "2", "--seed", "1"]);
     run(command.env("LC_ALL", "C"), "").exits(0).says("2 inputs agree");
+}
 
-    // This main ends with an exception, for which Java's own exit code would mean WA.
-    sandbox.write(
-        "boj-1/check.java",
-        source.replace("int sum = 0", "int sum = 1 / (args.length - 3)"),
-    );
-    sandbox.replace("boj-1/Cargo.toml", "metadata.ps]", "metadata.ps]\nchecker = 'check.java'");
-    sandbox.pskit(&["test", "1"]).exits(2).says("the checker").says("ArithmeticException");
+/// Java's own exit code after an exception is 1, which from a checker would mean WA.
+#[test]
+#[ignore = "slow; .ci/run runs it"]
+fn an_exception_in_a_java_checker_is_no_verdict() {
+    if lacks_java() {
+        return;
+    }
+    let sandbox = sum_problem::sandbox("checker = 'check.java'");
+    let source = "class Check { public static void main(String[] files) { files[3].length(); } }";
+    sandbox.write("boj-1/check.java", source);
+    sandbox.pskit(&["test", "1"]).exits(2).says("check.java").says("IndexOutOfBoundsException");
 }
 
 #[test]

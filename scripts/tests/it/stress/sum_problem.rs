@@ -112,5 +112,5 @@ pub fn assert_nothing_saved(sandbox: &Sandbox) {
 }
 
 pub fn length_of(input: &str) -> usize {
-    input.lines().next().unwrap().parse().unwrap()
+    input.split_whitespace().next().unwrap().parse().unwrap()
 }

@@ -21,7 +21,8 @@ fn the_text_is_shrunk_only_where_a_validator_can_vouch_for_it() {
     }
     let sandbox = with_helpers(300, 300);
     stress(&sandbox, "duplicates", &[]).exits(1).says("with a validator");
-    let large = take_counterexample(&sandbox);
+    // The validator is strict about spaces, and published data is not.
+    let large = take_counterexample(&sandbox).replace('\n', " \r\n") + "\r\n";
     assert_eq!(length_of(&large), 300);
 
     sandbox.write("boj-1/samples/large.in", &large);
