@@ -2,6 +2,7 @@
 //! `docs/benchmarks.md` has the results. Arguments pick groups by name.
 
 mod bundling;
+mod cpp_helpers;
 mod judging;
 mod measure;
 mod solutions;
@@ -15,7 +16,7 @@ use std::process::ExitCode;
 
 type Group = (&'static str, fn(&mut Table));
 
-const GROUPS: [Group; 9] = [
+const GROUPS: [Group; 10] = [
     ("io", solutions::io),
     ("solutions", solutions::start_up),
     ("sizes", bundling::sizes),
@@ -24,6 +25,7 @@ const GROUPS: [Group; 9] = [
     ("test", judging::test),
     ("interactive", judging::interactive),
     ("stress", judging::stress),
+    ("stress-cpp", cpp_helpers::stress),
     ("scale", judging::scale),
 ];
 
