@@ -61,6 +61,11 @@ pub fn usage(pid: libc::pid_t) -> ResourceUsage {
     total
 }
 
+/// Returns `None`, because on Linux `ru_maxrss` is the right figure.
+pub fn peak_memory_before_reaping(_pid: libc::pid_t) -> Option<u64> {
+    None
+}
+
 /// Finds the greatest activity among the threads of the program and of its descendants.
 pub fn activity(program: libc::pid_t) -> Activity {
     let mut activities = Vec::new();

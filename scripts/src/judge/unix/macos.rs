@@ -39,21 +39,36 @@ unsafe extern "C" {
     fn mach_timebase_info(info: *mut Timebase) -> libc::c_int;
 }
 
+/// The memory is the peak of the *footprint*, and not the resident size. macOS leaves freed pages
+/// resident until it needs them, so the resident size can be far above what a Linux judge measures.
+/// The footprint leaves those pages out, and it includes the pages that macOS has compressed.
 pub fn usage(pid: libc::pid_t) -> ResourceUsage {
+    let Some(info) = resource_info(pid) else { return ResourceUsage::default() };
+    ResourceUsage {
+        cpu: duration_of_ticks(info.ri_user_time + info.ri_system_time),
+        memory: info.ri_lifetime_max_phys_footprint,
+    }
+}
+
+/// Returns the peak footprint of a program that has exited. macOS keeps it until the program is
+/// reaped. `ru_maxrss` will not do, because it is the peak of the resident size.
+pub fn peak_memory_before_reaping(pid: libc::pid_t) -> Option<u64> {
+    Some(resource_info(pid)?.ri_lifetime_max_phys_footprint)
+}
+
+fn resource_info(pid: libc::pid_t) -> Option<libc::rusage_info_v4> {
+    // SAFETY: zeroes are a valid `rusage_info_v4`.
+    let mut info: libc::rusage_info_v4 = unsafe { std::mem::zeroed() };
+    // SAFETY: the pointer is to a live value of the type that `RUSAGE_INFO_V4` asks for.
+    let result =
+        unsafe { libc::proc_pid_rusage(pid, libc::RUSAGE_INFO_V4, (&raw mut info).cast()) };
+    if result == 0 { Some(info) } else { None }
+}
+
+/// Converts Mach ticks, which are nanoseconds only on Intel.
+fn duration_of_ticks(ticks: u64) -> Duration {
     let mut timebase = Timebase { numerator: 1, denominator: 1 };
-    // SAFETY: zeroes are a valid `rusage_info_v2`, which is what this call fills, and both
-    // pointers are to live values. On failure they stay as they are.
-    let info = unsafe {
-        let mut info: libc::rusage_info_v2 = std::mem::zeroed();
-        libc::proc_pid_rusage(pid, libc::RUSAGE_INFO_V2, (&raw mut info).cast());
-        mach_timebase_info(&mut timebase);
-        info
-    };
-    // These times are in Mach ticks, which are nanoseconds only on Intel.
-    let ticks = info.ri_user_time + info.ri_system_time;
-    let cpu = Duration::from_nanos(
-        ticks * u64::from(timebase.numerator) / u64::from(timebase.denominator),
-    );
-    // Under pressure macOS compresses a program's pages, and only the footprint still counts them.
-    ResourceUsage { cpu, memory: info.ri_resident_size.max(info.ri_phys_footprint) }
+    // SAFETY: the pointer is to a live value, which stays as it is on failure.
+    unsafe { mach_timebase_info(&mut timebase) };
+    Duration::from_nanos(ticks * u64::from(timebase.numerator) / u64::from(timebase.denominator))
 }

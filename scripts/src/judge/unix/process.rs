@@ -75,6 +75,7 @@ impl Process {
         signals::kill(-self.pid);
         signals::kill(self.pid);
         let _ = self.running.recv();
+        let peak_memory = kernel::peak_memory_before_reaping(self.pid);
         let mut status = 0;
         // SAFETY: zeroes are a valid `rusage`.
         let mut used: libc::rusage = unsafe { std::mem::zeroed() };

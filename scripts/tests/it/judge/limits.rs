@@ -29,6 +29,7 @@ fn memory_counts_what_is_resident_and_the_stack_may_grow_to_the_limit() {
             ("touch", "touch(40); println!(\"3\");"),
             ("dive", "dive(100_000); println!(\"3\");"),
             ("reserve", "black_box(Vec::<u8>::with_capacity(1 << 30)); println!(\"3\");"),
+            ("free", "for mb in 10..16 { black_box(vec![1u8; mb << 20]); } println!(\"3\");"),
             ("runaway", "for _ in 0..4000 { touch(1); }"),
         ],
     );
@@ -39,6 +40,8 @@ fn memory_counts_what_is_resident_and_the_stack_may_grow_to_the_limit() {
     actor.set("time-limit-ms = 20000\nmemory-limit-mb = 32");
     actor.test("touch").exits(1).says("MLE 1");
     actor.test("reserve").exits(0);
+    // Freed blocks do not count, although macOS leaves their pages resident.
+    actor.test("free").exits(0);
     assert!(megabytes(&actor.test("runaway").exits(1).says("MLE 1")) < 4000.0);
 }
 
