@@ -13,6 +13,7 @@ mod problem;
 mod report;
 mod site;
 mod stress;
+mod subprocess;
 mod terminal;
 mod testing;
 mod text;

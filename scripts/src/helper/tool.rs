@@ -1,8 +1,9 @@
 //! Finds the compilers and interpreters of other languages, and runs them.
 
+use crate::subprocess;
 use anyhow::{Context, Result, bail};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 /// A message shows this many lines of a compiler's errors.
 const ERROR_LINES: usize = 30;
@@ -68,7 +69,7 @@ impl ToolSpec {
     /// It is not enough that the program exists. Windows and macOS ship stand-ins for `python` and
     /// `java`, which only say that the real one is not installed.
     fn identify(&self, program: &Path) -> Option<String> {
-        let output = Command::new(program).args(self.probe).stdin(Stdio::null()).output().ok()?;
+        let output = subprocess::output(Command::new(program).args(self.probe)).ok()?;
         if !output.status.success() {
             return None;
         }
@@ -80,7 +81,7 @@ impl ToolSpec {
 
 /// Runs a compiler to its end. It is an error only if the compiler cannot be started.
 pub fn compile(command: &mut Command) -> Result<CompilerReply> {
-    let output = command.stdin(Stdio::null()).output();
+    let output = subprocess::output(command);
     let output =
         output.with_context(|| format!("cannot run {}", command.get_program().display()))?;
     if output.status.success() {

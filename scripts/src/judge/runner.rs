@@ -6,7 +6,7 @@
 use super::protocol::{Dialogue, Launch, Reply, Run, RunRequest};
 use super::system::terminal::Terminal;
 use super::system::{self, Stream};
-use crate::files;
+use crate::{files, subprocess};
 use anyhow::{Context, Result, bail};
 use serde::de::DeserializeOwned;
 use std::io::{BufRead, BufReader, Write};
@@ -33,12 +33,12 @@ impl Runner {
     }
 
     fn start_in(dir: TempDir) -> Result<Self> {
-        let own_file = std::env::current_exe().context("cannot find pskit's own file")?;
+        let own_file = subprocess::own_executable().context("cannot find pskit's own file")?;
         let mut command = Command::new(own_file);
         command.arg(SUPERVISE).arg(dir.path()).stdin(Stdio::piped()).stdout(Stdio::piped());
         system::hide_from_ctrl_c(&mut command);
         let mut supervisor =
-            files::retry_if_locked(|| command.spawn()).context("cannot start the supervisor")?;
+            subprocess::spawn(&mut command).context("cannot start the supervisor")?;
         let replies = supervisor.stdout.take().context("the supervisor has no output")?;
         Ok(Runner { supervisor, replies: BufReader::new(replies), dir, time_used: Duration::ZERO })
     }

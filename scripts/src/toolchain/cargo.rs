@@ -3,14 +3,14 @@
 //! Each call of Cargo costs tens of milliseconds, so the path from an edit to the verdict makes none.
 
 use super::BuildError;
-use crate::files;
+use crate::subprocess;
 use crate::terminal::Step;
 use anyhow::{Context, Result, anyhow, bail};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use cargo_metadata::{Artifact, BuildScript, Message, Metadata};
 use std::ffi::OsStr;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, Output};
 use toml_edit::{DocumentMut, Item};
 
 /// An older Cargo prints package ids that it does not take as arguments.
@@ -73,10 +73,12 @@ impl Cargo<'_> {
     /// Builds in a folder of the tool's own, because an editor may hold the lock on Cargo's folder.
     pub fn compile(self, args: &[String], cache_dir: &Path) -> Result<CargoBuild> {
         let target_dir = own_target_dir(cache_dir);
-        let mut args: Vec<&OsStr> = args.iter().map(OsStr::new).collect();
-        args.extend(["--message-format=json", "--target-dir"].map(OsStr::new));
-        args.push(target_dir.as_os_str());
-        let output = self.run(&args)?;
+        let verb = OsStr::new(&args[0]);
+        let mut all_args = vec![verb];
+        all_args.extend(["--message-format=json", "--target-dir"].map(OsStr::new));
+        all_args.push(target_dir.as_os_str());
+        all_args.extend(args[1..].iter().map(OsStr::new));
+        let output = self.run(&all_args)?;
 
         let mut build = CargoBuild::default();
         let mut errors = Vec::new();
@@ -91,7 +93,7 @@ impl Cargo<'_> {
             }
         }
         if !output.status.success() {
-            build.failure = Some(self.build_error(args[0], &errors, &output));
+            build.failure = Some(self.build_error(verb, &errors, &output));
         }
         Ok(build)
     }
@@ -134,21 +136,23 @@ impl Cargo<'_> {
     }
 
     fn minor_version(self) -> Option<u32> {
-        let output = self.command().arg("--version").output().ok()?;
+        let output = subprocess::output(self.command().arg("--version")).ok()?;
         super::rustc::minor_version_in(&String::from_utf8_lossy(&output.stdout))
     }
 
     fn run(self, args: &[impl AsRef<OsStr>]) -> Result<Output> {
         let _step = Step::start(format!("waiting for `cargo {}`", args[0].as_ref().display()));
         let mut command = self.command();
-        command.args(args).arg("--color=never").arg("--manifest-path").arg(self.manifest);
-        files::retry_if_locked(|| command.output()).context("cannot run cargo")
+        // Our own options follow the verb, because `args` may end with `-- FLAGS` for rustc.
+        command.arg(&args[0]).arg("--color=never").arg("--manifest-path").arg(self.manifest);
+        command.args(&args[1..]);
+        subprocess::output(&mut command).context("cannot run cargo")
     }
 
     fn command(self) -> Command {
         let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
         // `RUSTC` stands for the judge's compiler, which may be too old for this Cargo.
-        command.current_dir(self.dir).stdin(Stdio::null()).env_remove("RUSTC");
+        command.current_dir(self.dir).env_remove("RUSTC");
         command
     }
 }

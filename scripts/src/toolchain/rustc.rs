@@ -1,12 +1,12 @@
 //! Runs the compiler that `RUSTC` names, and reads its diagnostics.
 
-use crate::files;
+use crate::subprocess;
 use anyhow::{Context, Result, anyhow, bail};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 use serde::{Deserialize, Serialize};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, Output};
 use std::sync::OnceLock;
 
 pub struct Rustc {
@@ -155,12 +155,12 @@ impl Rustc {
     fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
         // `RUSTC_BOOTSTRAP` unlocks nightly features, which the judge does not have.
-        command.current_dir(&self.dir).stdin(Stdio::null()).env_remove("RUSTC_BOOTSTRAP");
+        command.current_dir(&self.dir).env_remove("RUSTC_BOOTSTRAP");
         command
     }
 
     fn output(&self, command: &mut Command) -> Result<Output> {
-        let output = files::retry_if_locked(|| command.output());
+        let output = subprocess::output(command);
         output.with_context(|| format!("cannot run {}", self.program.display()))
     }
 }

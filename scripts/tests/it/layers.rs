@@ -19,7 +19,9 @@ const LAYERS: &[&[&str]] = &[
     &["bundle", "judge"],
     &["toolchain"],
     &["text"],
-    &["files", "site", "terminal", "desktop"],
+    &["site", "terminal", "desktop"],
+    &["subprocess"],
+    &["files"],
 ];
 
 fn source_dir() -> PathBuf {

@@ -5,6 +5,7 @@ use super::signals::{self, retry_if_interrupted};
 use super::terminal::Terminal;
 use crate::judge::protocol::{Exit, Launch, Limits, Probe};
 use crate::judge::usage::{Activity, ResourceUsage};
+use crate::subprocess;
 use std::io;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
@@ -44,7 +45,7 @@ impl Process {
         };
         // SAFETY: between fork and exec, `prepare` makes only system calls and does not allocate.
         unsafe { command.pre_exec(prepare) };
-        let pid = command.spawn()?.id() as libc::pid_t;
+        let pid = subprocess::spawn(&mut command)?.id() as libc::pid_t;
         let (sender, running) = mpsc::channel();
         std::thread::spawn(move || {
             wait_without_reaping(pid);
@@ -83,7 +84,7 @@ impl Process {
         retry_if_interrupted(|| unsafe { libc::wait4(self.pid, &mut status, 0, &mut used) })?;
         let usage = ResourceUsage {
             cpu: duration_of(used.ru_utime) + duration_of(used.ru_stime),
-            memory: used.ru_maxrss as u64 * kernel::MAXRSS_UNIT,
+            memory: peak_memory.unwrap_or(used.ru_maxrss as u64 * kernel::MAXRSS_UNIT),
         };
         Ok((exit_of(status)?, usage))
     }

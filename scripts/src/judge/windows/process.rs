@@ -3,9 +3,9 @@
 use super::job::JobObject;
 use super::terminal::Terminal;
 use super::threads;
-use crate::files;
 use crate::judge::protocol::{Exit, Launch, Probe};
 use crate::judge::usage::{Activity, ResourceUsage};
+use crate::subprocess;
 use std::cell::Cell;
 use std::io;
 use std::os::windows::io::AsRawHandle;
@@ -34,7 +34,7 @@ impl Process {
         let job = JobObject::new(most_committed)?;
         // A running program could exit, or start another one, before it is in the job.
         command.creation_flags(CREATE_SUSPENDED);
-        let mut child = files::retry_if_locked(|| command.spawn())?;
+        let mut child = subprocess::spawn(&mut command)?;
         if let Err(error) = job.add(child.as_raw_handle()).and_then(|()| threads::resume(&child)) {
             child.kill()?;
             return Err(error);

@@ -8,4 +8,5 @@ mod interactive;
 mod limits;
 mod machine;
 mod run;
+mod starting_programs;
 mod verdicts;
