@@ -1,5 +1,6 @@
 //! Uses the clipboard, the browser and the editor. A machine need not have any of them.
 
+use crate::subprocess;
 use anyhow::{Context, Result};
 use std::ffi::OsString;
 use std::fs::File;
@@ -16,6 +17,11 @@ fn is_set(name: &str) -> bool {
     variable(name).is_some()
 }
 
+/// Tells whether this is Linux inside Windows. The clipboard and the browser are then Windows' own.
+fn is_wsl() -> bool {
+    cfg!(target_os = "linux") && (is_set("WSL_DISTRO_NAME") || is_set("WSL_INTEROP"))
+}
+
 #[derive(PartialEq)]
 enum DesktopResult {
     Succeeded,
@@ -26,7 +32,8 @@ enum DesktopResult {
 /// Starts a program, and waits for it no longer than `timeout`.
 fn run(command: &mut Command, timeout: Duration) -> DesktopResult {
     // The program's children may stay for hours, and must not hold this tool's output open.
-    let Ok(mut child) = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn() else {
+    let Ok(mut child) = subprocess::spawn(command.stdout(Stdio::null()).stderr(Stdio::null()))
+    else {
         return DesktopResult::Failed;
     };
     let started = Instant::now();
@@ -54,7 +61,8 @@ fn copy_with(command: &mut Command, file: &Path) -> bool {
     let Ok(content) = File::open(file) else { return false };
     // pbcopy decodes by the locale, and would garble Korean under another one.
     command.stdin(content).env("LC_ALL", "en_US.UTF-8");
-    run(command, Duration::from_secs(5)) == DesktopResult::Succeeded
+    // PowerShell can take several seconds to start.
+    run(command, Duration::from_secs(15)) == DesktopResult::Succeeded
 }
 
 #[cfg(windows)]
@@ -63,11 +71,22 @@ fn copy_to_system_clipboard(file: &Path) -> bool {
     clipboard_win::set_clipboard_string(&text).is_ok()
 }
 
+/// This script decodes its input as UTF-8. `clip.exe` and PowerShell's own `$input` would decode it
+/// by the console's code page, which garbles Korean.
+#[cfg(unix)]
+const POWERSHELL_COPY: &str = "\
+    $reader = [IO.StreamReader]::new([Console]::OpenStandardInput(), [Text.Encoding]::UTF8); \
+    Set-Clipboard -Value $reader.ReadToEnd()";
+
 /// Another program does the copying, because on X11 the text is lost when its owner exits.
 #[cfg(unix)]
 fn copy_to_system_clipboard(file: &Path) -> bool {
     let works = |program: &str, args: &[&str]| copy_with(Command::new(program).args(args), file);
     if cfg!(target_os = "macos") && works("pbcopy", &[]) {
+        return true;
+    }
+    let powershell_args = ["-NoProfile", "-NonInteractive", "-Command", POWERSHELL_COPY];
+    if is_wsl() && works("powershell.exe", &powershell_args) {
         return true;
     }
     if is_set("WAYLAND_DISPLAY") && works("wl-copy", &["--type", "text/plain;charset=utf-8"]) {
@@ -78,31 +97,28 @@ fn copy_to_system_clipboard(file: &Path) -> bool {
             || works("xsel", &["--clipboard", "--input"]))
 }
 
-/// Opens an address, and says whether a browser took it.
+/// Opens an address, and says whether a browser took it. If `BROWSER` names a program, no other is tried.
 pub fn open(url: &str) -> bool {
-    let Some(mut command) = browser() else { return false };
-    // A browser that was not open before goes on running, so that is no failure.
-    run(command.arg(url).stdin(Stdio::null()), Duration::from_secs(1)) != DesktopResult::Failed
-}
-
-/// Chooses the program that `BROWSER` names, or else the system's own way to open an address.
-fn browser() -> Option<Command> {
     if let Some(program) = variable("BROWSER") {
-        return Some(Command::new(program));
-    }
-    if cfg!(windows) {
-        let mut command = Command::new("rundll32");
-        command.arg("url.dll,FileProtocolHandler");
-        return Some(command);
+        return open_with(Command::new(program).arg(url));
     }
     if cfg!(target_os = "macos") {
-        return Some(Command::new("open"));
+        return open_with(Command::new("open").arg(url));
+    }
+    // Unlike `cmd /c start`, this does not take a `&` in the address for the end of a command.
+    if (cfg!(windows) || is_wsl())
+        && open_with(Command::new("rundll32.exe").args(["url.dll,FileProtocolHandler", url]))
+    {
+        return true;
     }
     // Without a display, xdg-open would start a text browser that nobody sees.
-    if is_set("DISPLAY") || is_set("WAYLAND_DISPLAY") {
-        return Some(Command::new("xdg-open"));
-    }
-    None
+    let has_display = is_set("DISPLAY") || is_set("WAYLAND_DISPLAY");
+    has_display && open_with(Command::new("xdg-open").arg(url))
+}
+
+fn open_with(command: &mut Command) -> bool {
+    // A browser that was not open before goes on running, so that is no failure.
+    run(command.stdin(Stdio::null()), Duration::from_secs(1)) != DesktopResult::Failed
 }
 
 /// Starts the editor that `VISUAL` or `EDITOR` names, on this terminal.
@@ -111,8 +127,9 @@ pub fn edit(file: &Path) -> Result<Child> {
     let name = name.context("set VISUAL or EDITOR to your editor, such as `code`")?;
     let editor = std::env::var(name)?;
     let (program, arguments) = split_command_line(&editor);
-    let start =
-        |program: &str| Command::new(program).args(arguments.split_whitespace()).arg(file).spawn();
+    let start = |program: &str| {
+        subprocess::spawn(Command::new(program).args(arguments.split_whitespace()).arg(file))
+    };
     let mut child = start(program);
     // On Windows `code` is a batch file, which is found only by its whole name.
     if cfg!(windows) && child.is_err() {

@@ -13,3 +13,4 @@ mod stored_settings;
 mod submit;
 mod submit_warnings;
 mod watch;
+mod wsl;
