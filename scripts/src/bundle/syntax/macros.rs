@@ -103,11 +103,6 @@ impl<'a> Definition<'a> {
         Some(Definition { name: name.name()?, arms })
     }
 
-    /// Tells whether a `;` must follow, as it must unless the arms are in braces.
-    pub fn needs_semicolon(self) -> bool {
-        !self.arms.is_block()
-    }
-
     /// Visits every token of the arms.
     pub fn cursors(self) -> walk::Cursors<'a> {
         walk::cursors_in(&self.arms.inner, Region::Arms { exported: false })

@@ -13,8 +13,6 @@
 //! | Recognise a piece of syntax | [`shapes`], [`attributes`], [`items`], [`use_tree`], [`control`], [`macros`] |
 //! | Expand a call of a `macro_rules!` | [`expand`], [`matcher`] |
 
-#![allow(dead_code)] // The passes do not ask every question yet.
-
 pub mod attributes;
 pub mod control;
 pub mod edit;

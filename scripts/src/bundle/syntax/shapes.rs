@@ -75,11 +75,6 @@ pub fn starts_with_thin_arrow(tokens: &[Token]) -> bool {
     starts_with(tokens, &["-", ">"])
 }
 
-/// Tells whether `tokens` start with `#[..]`.
-pub fn starts_with_outer_attribute(tokens: &[Token]) -> bool {
-    starts_with(tokens, &["#", "["])
-}
-
 /// Tells whether `tokens` end with `#[..]` or `#![..]`.
 pub fn ends_with_attribute(tokens: &[Token]) -> bool {
     ends_with(tokens, &["#", "["]) || ends_with(tokens, &["#", "!", "["])
