@@ -1,9 +1,35 @@
 //! A bundle must compile beside a judge's own crates, and also without them.
 
+use crate::support::quick::Quick;
 use crate::support::{Sandbox, run};
 
-/// AtCoder has crates of these names. Here each is a small local library.
-const OFFERED: [&str; 4] = ["lazy_static", "num", "proconio", "tap"];
+/// The crates of AtCoder that some test puts into a bundle.
+#[rustfmt::skip]
+const OFFERED: &[&str] = &[
+    "ac_library", "ascii", "bitset_fixed", "counter", "either", "fixedbitset", "indexmap",
+    "itertools", "lazy_static", "libm", "maplit", "multimap", "ndarray", "num", "num_bigint",
+    "num_complex", "num_integer", "num_iter", "num_rational", "num_traits", "once_cell",
+    "ordered_float", "permutohedron", "petgraph", "proconio", "rand", "rand_chacha", "rand_core",
+    "rand_pcg", "rustc_hash", "smallvec", "static_assertions", "superslice", "tap", "text_io",
+];
+
+/// Checks the bundle beside an empty crate for each of AtCoder's, if it holds one of those crates.
+/// Any use of the judge's copy is then an error.
+#[track_caller]
+pub fn assert_compiles_beside_offered_crates(bundle: &str, edition: &str) {
+    if !OFFERED.iter().any(|name| bundle.contains(&format!("pub mod {name} {{"))) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    sandbox.write("empty.rs", "");
+    run(&mut sandbox.command("rustc", &["--crate-type=rlib", "empty.rs"]), "").exits(0);
+    sandbox.write("Main.rs", bundle);
+    let mut rustc = sandbox.command("rustc", &["--edition", edition, "--emit=metadata", "Main.rs"]);
+    for name in OFFERED {
+        rustc.arg(format!("--extern={name}=libempty.rlib"));
+    }
+    run(&mut rustc, "").exits(0);
+}
 
 const PROGRAM: &str = r#"
 #[macro_use]
@@ -38,14 +64,6 @@ fn add_library(sandbox: &Sandbox, name: &str, manifest: &str, source: &str) {
     sandbox.write(&format!("{name}/src/lib.rs"), source);
 }
 
-/// Compiles `Main.rs` with these flags, and returns what it prints.
-fn compile_and_run(sandbox: &Sandbox, flags: &[&str]) -> String {
-    let mut rustc = sandbox.command("rustc", &["--edition=2021", "Main.rs"]);
-    run(rustc.args(flags), "").exits(0);
-    let binary = sandbox.root.join("Main").with_extension(std::env::consts::EXE_EXTENSION);
-    run(&mut std::process::Command::new(binary), "").exits(0).stdout
-}
-
 #[test]
 fn a_bundle_uses_its_own_copy_of_a_crate_that_the_judge_has_too() {
     let sandbox = Sandbox::new();
@@ -64,17 +82,30 @@ fn a_bundle_uses_its_own_copy_of_a_crate_that_the_judge_has_too() {
         "use num::ONE; pub fn one() -> u8 { ONE } #[macro_export] macro_rules! two { () => { 2 } }",
     );
     let mut manifest = "[dependencies]\n".to_owned();
-    for name in OFFERED {
+    for name in ["lazy_static", "proconio", "tap"] {
         manifest += &format!("{name}.path = \"../{name}\"\n");
     }
     sandbox.package("app", "2021", &manifest);
     sandbox.write("app/src/main.rs", PROGRAM);
-    sandbox.pskit(&["bundle", "app", "-o", "Main.rs"]).exits(0).omits("warning");
 
-    sandbox.write("empty.rs", "");
-    run(&mut sandbox.command("rustc", &["--crate-type=rlib", "empty.rs"]), "").exits(0);
-    let externs = OFFERED.map(|name| format!("--extern={name}=libempty.rlib"));
-    let expected = "[1, 1, 2, 2, 7, 5, 3]\n";
-    assert_eq!(compile_and_run(&sandbox, &[]), expected);
-    assert_eq!(compile_and_run(&sandbox, &externs.each_ref().map(String::as_str)), expected);
+    let bundle = sandbox.pskit(&["bundle", "app"]).exits(0).omits("warning:").stdout;
+    assert!(bundle.contains("pub mod proconio {"));
+    assert_compiles_beside_offered_crates(&bundle, "2021");
+    assert_eq!(Quick::compile(&bundle, "2021").run("").stdout, "[1, 1, 2, 2, 7, 5, 3]\n");
+}
+
+#[test]
+fn a_clash_that_only_the_judge_would_see_is_found_before_submitting() {
+    let sandbox = Sandbox::new();
+    // The solution's own glob brings the name `num`, which is ambiguous beside AtCoder's crate.
+    let source = "mod mine { pub mod num { pub const ONE: u8 = 1; } }
+        use mine::*;
+        use num::ONE;
+        fn main() { println!(\"{ONE}\"); }";
+    let url = "url = \"https://atcoder.jp/contests/abc400/tasks/abc400_a\"";
+    sandbox.package("app", "2024", &format!("[package.metadata.ps]\n{url}\n"));
+    sandbox.write("app/src/main.rs", source);
+    assert_eq!(sandbox.pskit(&["bundle", "app"]).says("`num` is ambiguous").stdout, "");
+    sandbox.replace("app/Cargo.toml", url, "");
+    sandbox.pskit(&["bundle", "app"]).exits(0);
 }

@@ -7,6 +7,7 @@
 //! `PSKIT_CASE=NAME cargo test --test it programs:: -- --include-ignored` runs one program.
 
 use super::archive::{Archive, Kind, Package};
+use super::judge_crates::assert_compiles_beside_offered_crates;
 use crate::support::quick::{Quick, cargo_output};
 use crate::support::{Ran, Sandbox, in_parallel, tests_dir};
 use std::env;
@@ -41,6 +42,7 @@ impl ProgramCheck<'_> {
             let bundled = self.sandbox.pskit(&[&["bundle", name, "--verbose"], *flags].concat());
             let bundled = bundled.exits(0).omits("UNUSED").omits("내 문제").omits(".cargo");
             let compiled = Quick::compile(&bundled.stdout, edition);
+            assert_compiles_beside_offered_crates(&bundled.stdout, edition);
             let printed = compiled.run(&input).exits(0).stdout;
             if *kind != Kind::Differs {
                 assert_eq!(printed, expected, "{name} {flags:?}");
