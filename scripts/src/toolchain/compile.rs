@@ -242,7 +242,7 @@ impl Compiler<'_> {
         files::write_scratch(&source_file, source)?;
         let mut incremental_args = args.to_vec();
         incremental_args.push(dir.rustc_flag());
-        match self.rustc.compile(&source_file, &incremental_args) {
+        match self.rustc.compile_with_stdin(&source_file, &incremental_args, dir.share_lock()) {
             Ok(compilation) if compilation.succeeded || compilation.blames_source() => {
                 Ok(RustcOutput { compilation, dir: WorkDir::Incremental(dir) })
             }

@@ -7,6 +7,7 @@ use crate::files::{self, Digest};
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
+use std::process::Stdio;
 use std::time::Duration;
 
 /// Each purpose has this many folders, of about 8 MB each.
@@ -19,7 +20,7 @@ const UNUSED_STATE_LIFETIME: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 /// The source and the outputs must be in it too. rustc compiles anew when either path changes.
 pub struct IncrementalDir {
     path: PathBuf,
-    _lock: File,
+    lock: File,
 }
 
 impl IncrementalDir {
@@ -30,13 +31,19 @@ impl IncrementalDir {
         fs::create_dir_all(&path).ok()?;
         let lock = File::create(path.join("lock")).ok()?;
         lock.try_lock().ok()?;
-        let dir = IncrementalDir { path, _lock: lock };
+        let dir = IncrementalDir { path, lock };
         files::sweep(&dir.state_dir(), UNUSED_STATE_LIFETIME);
         Some(dir)
     }
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Returns the lock as a standard input for rustc. If this tool is killed on Unix, the folder then
+    /// stays locked until rustc has stopped writing to it.
+    pub fn share_lock(&self) -> Stdio {
+        self.lock.try_clone().map_or(Stdio::null(), Stdio::from)
     }
 
     pub fn rustc_flag(&self) -> OsString {

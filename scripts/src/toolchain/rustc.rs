@@ -6,7 +6,7 @@ use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 use serde::{Deserialize, Serialize};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::{Child, Command, Output, Stdio};
 use std::sync::OnceLock;
 
 pub struct Rustc {
@@ -131,23 +131,24 @@ impl Rustc {
         value.with_context(|| format!("`rustc -vV` prints no line that starts with `{label}`"))
     }
 
-    /// Compiles `source` into the folder that it is in.
+    /// Compiles `source` into the folder that it is in. Diagnostics and panics do not name that folder.
     pub fn compile(&self, source: &Path, args: &[impl AsRef<OsStr>]) -> Result<Compilation> {
-        self.compile_into(source, source.parent().context("a source file has a folder")?, args)
+        self.compile_with_stdin(source, args, Stdio::null())
     }
 
-    /// Compiles `source` into `out_dir`. Diagnostics and panics name the source without its folder.
-    pub fn compile_into(
+    /// Works like [`compile`](Self::compile). rustc does not read `stdin`, but keeps it open.
+    pub fn compile_with_stdin(
         &self,
         source: &Path,
-        out_dir: &Path,
         args: &[impl AsRef<OsStr>],
+        stdin: Stdio,
     ) -> Result<Compilation> {
-        let mut remap =
-            source.parent().context("a source file has a folder")?.as_os_str().to_owned();
+        let dir = source.parent().context("a source file has a folder")?;
+        let mut remap = dir.as_os_str().to_owned();
         remap.push("=");
         let mut command = self.command();
-        command.arg(source).arg("--out-dir").arg(out_dir).arg("--remap-path-prefix").arg(remap);
+        command.stdin(stdin);
+        command.arg(source).arg("--out-dir").arg(dir).arg("--remap-path-prefix").arg(remap);
         command.arg("--error-format=json").args(args);
         Compilation::read(&self.output(&mut command)?)
     }
@@ -155,12 +156,13 @@ impl Rustc {
     fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
         // `RUSTC_BOOTSTRAP` unlocks nightly features, which the judge does not have.
-        command.current_dir(&self.dir).env_remove("RUSTC_BOOTSTRAP");
+        command.current_dir(&self.dir).stdin(Stdio::null()).env_remove("RUSTC_BOOTSTRAP");
         command
     }
 
     fn output(&self, command: &mut Command) -> Result<Output> {
-        let output = subprocess::output(command);
+        command.stdout(Stdio::piped()).stderr(Stdio::piped());
+        let output = subprocess::spawn(command).and_then(Child::wait_with_output);
         output.with_context(|| format!("cannot run {}", self.program.display()))
     }
 }
