@@ -1,8 +1,9 @@
-//! Every speed and size target. Speeds are ratios of two commands that take turns in one run.
+//! Checks every speed and size target. A speed is the ratio of two commands that take turns in one run.
 //! `docs/benchmarks.md` has the results. Arguments pick groups by name.
 
 mod bundling;
 mod cpp_helpers;
+mod edit_loop;
 mod judging;
 mod measure;
 mod solutions;
@@ -14,15 +15,17 @@ mod workspaces;
 use measure::Table;
 use std::process::ExitCode;
 
+/// A group is a name, and the function that measures it.
 type Group = (&'static str, fn(&mut Table));
 
-const GROUPS: [Group; 10] = [
+const GROUPS: [Group; 11] = [
     ("io", solutions::io),
     ("solutions", solutions::start_up),
     ("sizes", bundling::sizes),
     ("bundle", bundling::after_an_edit),
     ("growth", bundling::growth),
     ("test", judging::test),
+    ("edit", edit_loop::against_cargo_run),
     ("interactive", judging::interactive),
     ("stress", judging::stress),
     ("stress-cpp", cpp_helpers::stress),
@@ -30,6 +33,7 @@ const GROUPS: [Group; 10] = [
 ];
 
 fn main() -> ExitCode {
+    // `cargo bench` passes flags of its own.
     let picked: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
     let names = GROUPS.map(|(name, _)| name);
     if let Some(unknown) = picked.iter().find(|wanted| !names.contains(&wanted.as_str())) {
@@ -42,5 +46,5 @@ fn main() -> ExitCode {
             group(&mut table);
         }
     }
-    ExitCode::from(u8::from(table.misses > 0))
+    if table.misses == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
