@@ -5,7 +5,6 @@ pub struct Site {
     /// The judge's host names. Their subdomains count too, and submit pages are on the first.
     pub hosts: &'static [&'static str],
     pub routes: &'static [Route],
-    #[allow(dead_code)]
     pub platform: Platform,
     /// The entries for Rust in the judge's list, oldest edition first. It is empty if unknown.
     pub languages: &'static [Language],
@@ -41,7 +40,6 @@ pub enum Platform {
 
 impl Platform {
     /// Returns rustc's name for the platform.
-    #[allow(dead_code)]
     pub fn target(self) -> &'static str {
         match self {
             Platform::Linux => "x86_64-unknown-linux-gnu",

@@ -1,12 +1,13 @@
 //! Works out whose fault it is when rustc rejects a bundle: the user's, a library's or the bundler's.
 
+use super::judge_fit::EditionChoice;
 use super::messages;
-use crate::bundle::graph::{CargoVerdict, CrateId, Graph};
-use crate::bundle::{Bundle, REFUSAL_PREFIX, edition};
+use crate::bundle::graph::{CargoVerdict, Crate, CrateId, Edition, Graph};
+use crate::bundle::{Bundle, REFUSAL_PREFIX};
 use crate::files;
 use crate::toolchain::BuildError;
 use crate::toolchain::rustc::{self, Compilation};
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan, DiagnosticSpanLine};
 use std::collections::BTreeSet;
 
@@ -30,10 +31,26 @@ impl CompiledBundle {
     pub fn ensure_no_refusal(&self, graph: &Graph) -> Result<()> {
         for (diagnostic, span) in self.compilation.with_primary_spans() {
             if let Some(cause) = diagnostic.message.strip_prefix(REFUSAL_PREFIX) {
+                self.ensure_no_system_randomness(graph)?;
                 return Err(refusal(&self.bundle, span, cause, graph));
             }
         }
         Ok(())
+    }
+
+    /// Fails if the program asks the operating system for random numbers. That pulls in several crates
+    /// which are refused, and the first of their refusals would not tell the user what to change.
+    fn ensure_no_system_randomness(&self, graph: &Graph) -> Result<()> {
+        let mut owners = self.bundle.parts().iter().map(|part| part.owner);
+        let Some(getrandom) = owners.find(|&owner| graph[owner].package == "getrandom") else {
+            return Ok(());
+        };
+        bail!(
+            "`thread_rng`, `rng`, `random` and `from_entropy` get their seed from the operating system, \
+             which one file cannot do; seed a generator yourself, with `seed_from_u64(1)` \
+             (needed through {})",
+            graph.chain_to(getrandom).join(" -> ")
+        )
     }
 
     /// Fails if the error is the linker's. That is the user's fault only if the code deals in symbols.
@@ -101,8 +118,19 @@ impl CompiledBundle {
     }
 
     /// Makes the error to report when no bundle compiles. `judge_cfgs` are the judge's `--cfg` flags.
-    pub fn blame(&self, verdict: &CargoVerdict, graph: &Graph, judge_cfgs: &[&str]) -> BuildError {
+    pub fn blame(
+        &self,
+        verdict: &CargoVerdict,
+        graph: &Graph,
+        judge_cfgs: &[&str],
+        editions: EditionChoice,
+    ) -> BuildError {
         let errors = messages::errors(&self.bundle, &self.compilation);
+        if self.has_error_in_program()
+            && let Some(explanation) = editions.explanation()
+        {
+            return BuildError::Compile(format!("{errors}\n\n{explanation}"));
+        }
         let cargo_accepts = *verdict == CargoVerdict::Accepts;
         // Cargo has neither the judge's older compiler nor its `--cfg` flags.
         let cargo_may_be_wrong = rustc::chosen().is_some()
@@ -115,21 +143,40 @@ impl CompiledBundle {
         } else {
             "rustc rejects a library of this program"
         };
-        let hint = self.library_hint(graph).unwrap_or_default();
+        let hint = self.library_hint(graph, editions).unwrap_or_default();
         BuildError::Tool(anyhow!("{heading}:\n{errors}{hint}"))
     }
 
     /// If the first error is in a library, this names the library, and a remedy if its edition differs.
-    fn library_hint(&self, graph: &Graph) -> Option<String> {
+    fn library_hint(&self, graph: &Graph, editions: EditionChoice) -> Option<String> {
         let span = rustc::primary_span(self.compilation.errors().next()?)?;
         let library = self.bundle.library_at(span.line_start)?;
         let chain = dependency_chain(&self.bundle, span, graph);
         let mut hint = format!("\nthis is in {}{chain}", graph[library].label());
         if graph[library].edition != self.bundle.edition {
-            hint += &format!("\n{}", edition::remedy(graph, library));
+            hint += &format!("\n{}", edition_remedy(&graph[library], editions));
         }
         Some(hint)
     }
+}
+
+/// Returns the advice for a user whose library does not compile on the bundle's edition.
+fn edition_remedy(library: &Crate, editions: EditionChoice) -> String {
+    let advice = if editions.judged < Edition::E2024 {
+        "give both the same `edition` in Cargo.toml"
+    } else if editions.allows(Edition::E2021) {
+        // What 2024 changes often has no fix, while what 2021 changes nearly always has one.
+        "set `edition = \"2021\"` in the solution's Cargo.toml"
+    } else {
+        "the judge has no other, so move the library to edition 2024"
+    };
+    format!(
+        "{} is on edition {} and the solution on {}, but a bundle has one edition; {advice}, or use \
+         another release of the library",
+        library.label(),
+        library.edition,
+        editions.judged
+    )
 }
 
 /// Makes the error that refuses the code at `span`.

@@ -4,6 +4,7 @@
 //! After the first failure Cargo is asked whether the fault is in the user's code.
 
 use super::blame::{self, CompiledBundle};
+use super::judge_fit::EditionChoice;
 use crate::bundle::graph::{CargoProject, CargoVerdict, Graph};
 use crate::bundle::{Bundle, Bundler, LibraryFormat, PruningLevel, RustcPruning, Selection};
 use crate::toolchain::BuildError;
@@ -34,6 +35,7 @@ pub struct Job<'a> {
     pub format: LibraryFormat,
     /// This limit is in bytes.
     pub source_limit: usize,
+    pub editions: EditionChoice,
 }
 
 /// A bundle that rustc accepts.
@@ -83,7 +85,7 @@ impl Job<'_> {
             }
         }
         let Rejection { compiled, cargo_verdict } = rejection.expect("the whole bundle was tried");
-        Err(compiled.blame(&cargo_verdict, self.graph(), self.compiler.cfgs))
+        Err(compiled.blame(&cargo_verdict, self.graph(), self.compiler.cfgs, self.editions))
     }
 
     fn graph(&self) -> &Graph {

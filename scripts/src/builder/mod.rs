@@ -5,13 +5,16 @@
 
 mod blame;
 mod job;
+mod judge_fit;
 mod messages;
 pub mod output_file;
 mod request;
 
 pub use crate::toolchain::BuildError;
 
-use crate::bundle::graph::{self, CargoProject, CargoVerdict, Environment, Graph, Resolver};
+use crate::bundle::graph::{
+    self, CargoProject, CargoVerdict, CrateId, Environment, Graph, Resolver,
+};
 use crate::bundle::{Bundle, Bundler, LibraryFormat, LoadError, PruningLevel, Sources};
 use crate::problem::{Problem, Workspace};
 use crate::site::Site;
@@ -19,6 +22,7 @@ use crate::toolchain::compile::{BuildMode, BuildOptions, Compiler, Profile, Vari
 use crate::toolchain::rustc::Rustc;
 use anyhow::{Result, anyhow, ensure};
 use job::{Job, JobProduct, JobResult};
+use judge_fit::EditionChoice;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -104,7 +108,7 @@ impl<'a> Builder<'a> {
         let goal =
             BuildGoal { helper: None, product: JobProduct::Text, profile: Profile::Judge, options };
         let result = self.run_job(problem, goal)?;
-        let warnings = self.bundle_warnings(&result, problem, goal);
+        let warnings = self.bundle_warnings(&result, problem, goal)?;
         Ok(CheckedBundle { bundle: result.compiled.bundle, warnings })
     }
 
@@ -166,7 +170,7 @@ impl<'a> Builder<'a> {
         let result = self.run_job(problem, goal)?;
         let compiled = &result.compiled;
         let mut warnings = messages::own_warnings(&compiled.bundle, &compiled.compilation);
-        warnings.extend(self.bundle_warnings(&result, problem, goal));
+        warnings.extend(self.bundle_warnings(&result, problem, goal)?);
 
         let build_options = result.build_options;
         let bundle = result.compiled.bundle;
@@ -180,15 +184,19 @@ impl<'a> Builder<'a> {
     fn run_job(&self, problem: &Problem, goal: BuildGoal) -> Result<JobResult, BuildError> {
         let site = problem.site();
         let request = match goal.helper {
-            Some(file) => request::for_helper(self.workspace, &problem.source, file),
-            None => request::for_solution(self.workspace, &problem.source),
+            Some(file) => request::for_helper(self.workspace, problem, file),
+            None => request::for_solution(self.workspace, problem),
         };
         let source_limit = match goal.helper {
             Some(_) => usize::MAX,
             None => site.source_limit_under(self.workspace.settings.source_limit),
         };
         let project = CargoProject::open(request, &self.rustc)?;
-        let bundler = self.load(&project, goal.profile)?;
+        let mut graph = self.resolver.resolve(&project)?;
+        let judge = if goal.helper.is_some() { None } else { Some(site) };
+        let editions = EditionChoice::new(graph[CrateId::PROGRAM].edition, judge)?;
+        graph.set_program_edition(editions.judged);
+        let bundler = self.load(&project, graph, goal.profile)?;
         // Helpers are seldom edited, so they would gain nothing from incremental compilation.
         let mode = if self.is_for_submission || goal.helper.is_some() {
             BuildMode::FromScratch
@@ -212,14 +220,19 @@ impl<'a> Builder<'a> {
             pruning: goal.options.pruning,
             format: goal.options.format,
             source_limit,
+            editions,
         };
         job.run()
     }
 
     /// Loads the program's crates. When loading reaches a crate whose build script has not run, the
     /// script is run and loading starts again. So a dependency that no code names costs nothing.
-    fn load(&self, project: &CargoProject, profile: Profile) -> Result<Bundler, BuildError> {
-        let mut graph = self.resolver.resolve(project)?;
+    fn load(
+        &self,
+        project: &CargoProject,
+        mut graph: Graph,
+        profile: Profile,
+    ) -> Result<Bundler, BuildError> {
         loop {
             let mut sources = Sources::new(&self.workspace.root);
             let loaded = Bundler::load(&graph, &self.environment, &mut sources);
@@ -255,14 +268,16 @@ impl<'a> Builder<'a> {
         result: &JobResult,
         problem: &Problem,
         goal: BuildGoal,
-    ) -> Vec<String> {
+    ) -> Result<Vec<String>> {
         let bundle = &result.compiled.bundle;
         let mut warnings = bundle.warnings().to_vec();
         warnings.extend(result.fallback_warning.clone());
         if goal.helper.is_some() {
-            return warnings;
+            return Ok(warnings);
         }
         let site = problem.site();
+        let compiler = self.compiler(&problem.source.file, site);
+        warnings.extend(judge_fit::platform_warning(bundle, site, compiler)?);
         if site.bans_obfuscation && bundle.format != goal.options.format {
             warnings.push(format!(
                 "the libraries had to be minified to fit the size limit, and the rules of {} ban \
@@ -280,6 +295,6 @@ impl<'a> Builder<'a> {
         if self.is_for_submission || goal.product == JobProduct::Text {
             warnings.extend_from_slice(bundle.licence_warnings());
         }
-        warnings
+        Ok(warnings)
     }
 }

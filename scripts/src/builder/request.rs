@@ -2,7 +2,7 @@
 
 use crate::bundle::graph::{BinaryTarget, GraphRequest, ProgramOwner, WorkspaceRoot};
 use crate::files;
-use crate::problem::{Source, Workspace};
+use crate::problem::{Problem, Source, Workspace};
 use crate::toolchain::manifest::Manifest;
 use std::path::Path;
 use toml_edit::Item;
@@ -20,7 +20,8 @@ pub fn workspace_root(workspace: &Workspace) -> WorkspaceRoot<'_> {
     }
 }
 
-pub fn for_solution<'a>(workspace: &'a Workspace, source: &Source) -> GraphRequest<'a> {
+pub fn for_solution<'a>(workspace: &'a Workspace, problem: &Problem) -> GraphRequest<'a> {
+    let source = &problem.source;
     let owner = match &source.package {
         Some(package) => {
             ProgramOwner::Package { name: package.name.clone(), dir: package.dir.clone() }
@@ -43,17 +44,22 @@ pub fn for_solution<'a>(workspace: &'a Workspace, source: &Source) -> GraphReque
         name,
         binary,
         features: source.features.clone(),
+        judge_platform: problem.site().platform,
         uses_dev_dependencies: needs_dev_dependencies(source),
     }
 }
 
 /// A helper has the solution's dependencies. Like an example, it has the dev-dependencies too.
-pub fn for_helper<'a>(workspace: &'a Workspace, source: &Source, file: &Path) -> GraphRequest<'a> {
-    let package = source.package.as_ref();
+pub fn for_helper<'a>(
+    workspace: &'a Workspace,
+    problem: &Problem,
+    file: &Path,
+) -> GraphRequest<'a> {
+    let package = problem.source.package.as_ref();
     GraphRequest {
         root_file: file.to_owned(),
         uses_dev_dependencies: package.is_some_and(|package| package.has_dev_dependencies),
-        ..for_solution(workspace, source)
+        ..for_solution(workspace, problem)
     }
 }
 

@@ -191,19 +191,3 @@ fn apply_report(
     }
     Ok(caveats)
 }
-
-/// Returns the advice for a user whose library does not compile on the program's edition.
-pub fn remedy(graph: &Graph, library: CrateId) -> String {
-    let label = graph[library].label();
-    let Crossing { from, to } = Crossing::of(graph, library);
-    // What 2024 changes often has no fix, while what 2021 changes nearly always has one.
-    let advice = if to >= Edition::E2024 {
-        "set `edition = \"2021\"` in the solution's Cargo.toml"
-    } else {
-        "give both the same `edition` in Cargo.toml"
-    };
-    format!(
-        "{label} is on edition {from} and the solution on {to}, but a bundle has one edition; \
-         {advice}, or use another release of the library"
-    )
-}

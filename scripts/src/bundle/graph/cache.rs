@@ -32,8 +32,12 @@ struct CachedGraph {
 impl<'a> GraphCache<'a> {
     pub fn of(project: &CargoProject<'a>) -> Result<Self> {
         let request = &project.request;
-        let key =
-            Digest::of((&project.package_dir, request.uses_dev_dependencies, &request.features));
+        let key = Digest::of((
+            &project.package_dir,
+            request.uses_dev_dependencies,
+            &request.features,
+            request.judge_platform,
+        ));
         Ok(GraphCache {
             file: request.workspace.cache_dir.join(format!("graphs/{key}.json")),
             workspace: request.workspace,

@@ -1,7 +1,8 @@
 //! Says which program is to be bundled, as plain data.
 
-use super::{CrateId, Graph};
+use super::{CrateId, Edition, Graph};
 use crate::files;
+use crate::site::Platform;
 use crate::toolchain::cargo::Features;
 use crate::toolchain::manifest::Manifest;
 use anyhow::{Context, Result, bail};
@@ -26,6 +27,8 @@ pub struct GraphRequest<'a> {
     pub binary: Option<BinaryTarget>,
     pub features: Features,
     pub uses_dev_dependencies: bool,
+    /// The graph also holds the dependencies that only this platform needs.
+    pub judge_platform: Platform,
 }
 
 /// Says whose dependencies a program may use.
@@ -43,6 +46,13 @@ pub struct BinaryTarget {
     pub root_file: PathBuf,
     pub edition: Option<String>,
     pub required_features: Vec<String>,
+}
+
+impl Graph {
+    /// Makes the program, and so its bundle, use another edition than its manifest says.
+    pub fn set_program_edition(&mut self, edition: Edition) {
+        self.0[CrateId::PROGRAM.0].edition = edition;
+    }
 }
 
 impl GraphRequest<'_> {

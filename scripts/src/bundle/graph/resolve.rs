@@ -14,8 +14,6 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
-const JUDGE_PLATFORM: &str = "x86_64-unknown-linux-gnu";
-
 /// Remembers Cargo's answers, so that a thousand problems ask it twice, and not two thousand times.
 #[derive(Default)]
 pub struct Resolver {
@@ -56,11 +54,12 @@ impl CargoAnswers {
     /// A bundle is compiled here and on the judge, so it needs the dependencies of both platforms.
     fn units_here_and_on_judge(&mut self, project: &CargoProject) -> Result<Vec<Unit>> {
         let host = project.rustc.host()?;
+        let judge = project.request.judge_platform.target();
         let here = self.units(project, &[host])?;
-        if host == JUDGE_PLATFORM || !here.iter().any(Unit::depends_on_platform) {
+        if host == judge || !here.iter().any(Unit::depends_on_platform) {
             return Ok(here);
         }
-        let mut both = self.units(project, &[host, JUDGE_PLATFORM])?;
+        let mut both = self.units(project, &[host, judge])?;
         for unit in &mut both {
             match here.iter().find(|other| other.package.id == unit.package.id) {
                 None => unit.is_needed_here = false,

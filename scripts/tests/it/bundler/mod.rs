@@ -5,6 +5,7 @@ mod cargo_graph;
 mod examples;
 mod first_release;
 mod generated_programs;
+mod judge_compilers;
 mod judge_crates;
 mod mixed_editions;
 mod output;
