@@ -41,7 +41,7 @@ impl Add<(isize, isize)> for Pos {
     type Output = Pos;
 
     fn add(self, (down, right): (isize, isize)) -> Pos {
-        Pos::new(self.row.wrapping_add_signed(down), self.col.wrapping_add_signed(right))
+        Pos { row: self.row.wrapping_add_signed(down), col: self.col.wrapping_add_signed(right) }
     }
 }
 

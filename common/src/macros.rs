@@ -1,6 +1,6 @@
 //! The prelude's `input!` and `read_value!`. They have proconio's syntax, and use the shared reader.
 //!
-//! proconio parses every number with `str::parse`, and brings 5 KB into a bundle. So these macros
+//! proconio parses every number with `str::parse`, and makes a bundle much larger. So these macros
 //! read the usual types themselves:
 //!
 //! ```text

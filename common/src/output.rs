@@ -206,7 +206,7 @@ print_tuples!(A B C D E F G H);
 /// A grid is printed one row a line. Characters stand side by side, and other cells get spaces.
 impl<T: Print> Print for Grid<T> {
     fn print(&self, out: &mut Output, end: u8) {
-        for (index, cell) in self.cells().iter().enumerate() {
+        for (index, cell) in self.iter().enumerate() {
             if index > 0 {
                 out.push(0, 0, if index % self.cols() == 0 { b'\n' } else { cell.gap_in_grid() });
             }

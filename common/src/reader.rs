@@ -67,9 +67,10 @@ impl<S: FnMut(&mut [u8]) -> io::Result<usize>> Reader<S> {
     /// Reads the next token with `str::parse`. It panics if that fails.
     pub fn parse<T: FromStr>(&mut self) -> T {
         let token = self.expect_token();
-        token
-            .parse()
-            .unwrap_or_else(|_| panic!("failed to parse `{token}` as {}", type_name::<T>()))
+        let Ok(value) = token.parse() else {
+            panic!("failed to parse `{token}` as {}", type_name::<T>())
+        };
+        value
     }
 
     /// Reads the next token. It panics if there is none.

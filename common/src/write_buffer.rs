@@ -107,13 +107,10 @@ impl Write for WriteBuffer {
     /// Takes the turn and sends everything. The buffer is empty afterwards, even after an error.
     fn flush(&mut self) -> io::Result<()> {
         let mut turn = TURN.lock().unwrap();
-        let mut result = Ok(());
-        if let Some(previous) = turn.replace(self.shared.clone()) {
-            previous.has_turn.store(false, Relaxed);
-            result = previous.send();
-        }
+        let previous = turn.replace(self.shared.clone()).unwrap_or(self.shared.clone());
+        previous.has_turn.store(false, Relaxed);
         self.commit();
-        result = result.and(self.shared.send());
+        let result = previous.send().and(self.shared.send());
         self.len = 0;
         self.commit();
         self.shared.start.store(0, Relaxed);

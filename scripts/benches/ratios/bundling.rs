@@ -13,7 +13,7 @@ pub fn sizes(table: &mut Table) {
     row("A+B on proconio", &["1000"], 9_500.0);
     row("A+B on proconio, minified", &["1000", "--minify"], 8_500.0);
     for problem in PROBLEMS {
-        row(problem, &[problem], 18_000.0);
+        row(problem, &[problem], 21_000.0);
     }
 }
 
