@@ -77,6 +77,6 @@ pub fn megabytes(ran: &Ran) -> f64 {
 }
 
 fn number_in_first_row(ran: &Ran, column: usize) -> f64 {
-    let row = ran.stdout.lines().nth(1).unwrap();
+    let row = ran.stdout.lines().find(|line| line.contains(" ms ")).unwrap();
     row.split_whitespace().nth(column).unwrap().parse().unwrap()
 }
