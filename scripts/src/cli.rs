@@ -1,6 +1,8 @@
 //! The verbs of the command line. Each one's arguments are in its own file.
 
-use crate::commands::{Outcome, bundle, import, list, listen, new, run, stress, submit, test};
+use crate::commands::{
+    Outcome, bundle, debug, import, list, listen, new, run, stress, submit, test,
+};
 use crate::report;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -38,6 +40,9 @@ enum Command {
         after_help = "Examples:\n  pskit run 1000\n  pskit run 1000 --input big.in --checked"
     )]
     Run(run::Args),
+    /// Start gdb or lldb on your own files, with a case as the input
+    #[command(after_help = "Examples:\n  pskit debug 1000\n  pskit debug 1000 --case official-2")]
+    Debug(debug::Args),
     /// Write the single file that the judge takes
     #[command(
         after_help = "Examples:\n  pskit bundle 1000\n  pskit bundle 1000 --minify -o Main.rs"
@@ -81,6 +86,7 @@ pub fn run() -> Result<Outcome> {
     match Cli::parse().command {
         Command::Test(args) => test::run(&args),
         Command::Run(args) => run::run(&args),
+        Command::Debug(args) => debug::run(&args),
         Command::Bundle(args) => bundle::run(&args),
         Command::Stress(args) => stress::run(&args),
         Command::New(args) => new::run(&args),

@@ -4,6 +4,7 @@
 //! same text.
 
 mod blame;
+pub mod debug_build;
 mod job;
 mod judge_fit;
 mod messages;

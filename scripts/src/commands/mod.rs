@@ -3,6 +3,7 @@
 mod arrival;
 pub mod bundle;
 mod choice;
+pub mod debug;
 pub mod import;
 pub mod list;
 pub mod listen;

@@ -1,6 +1,7 @@
 //! Builds solutions and tries them: on cases, on the user's own input, and before a submission.
 
 pub mod attached;
+pub mod debugger;
 mod details;
 mod hazards;
 mod parallel;

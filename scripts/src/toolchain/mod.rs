@@ -6,7 +6,7 @@ pub mod compile;
 mod dep_info;
 mod error;
 mod incremental;
-mod linker;
+pub mod linker;
 pub mod lock_file;
 pub mod manifest;
 mod offered_crates;

@@ -1,12 +1,25 @@
 //! Tells Cargo which program is meant, and asks it whether that program compiles.
 
 use super::{Graph, GraphRequest, ProgramOwner, stand_in};
+use crate::files;
 use crate::toolchain::BuildError;
 use crate::toolchain::cargo::{Cargo, CargoBuild};
 use crate::toolchain::compile::Profile;
 use crate::toolchain::rustc::Rustc;
-use anyhow::Result;
+use anyhow::{Result, anyhow};
+use cargo_metadata::Artifact;
 use std::path::PathBuf;
+
+/// This command builds under a profile of our own, because the user's `dev` profile may optimise or
+/// leave out the debug information.
+const BUILD_FOR_DEBUGGER: [&str; 6] = [
+    "rustc",
+    "--profile=pskit-debug",
+    "--config=profile.pskit-debug.inherits='dev'",
+    "--config=profile.pskit-debug.opt-level=0",
+    "--config=profile.pskit-debug.debug=true",
+    "--config=profile.pskit-debug.strip=false",
+];
 
 /// A request, with the package that Cargo is asked about. For a loose file that is a stand-in.
 pub struct CargoProject<'a> {
@@ -71,6 +84,26 @@ impl<'a> CargoProject<'a> {
             flags.push(format!("--package={}@{}", krate.package, krate.version));
         }
         self.cargo().clean(&flags, self.request.workspace.cache_dir)
+    }
+
+    /// Has Cargo build the program with debug information. Only the program gets `rustc_flags`.
+    pub fn build_for_debugger(&self, rustc_flags: &[String]) -> Result<Artifact, BuildError> {
+        let file = files::display_from_cwd(&self.request.root_file);
+        if !self.request.is_cargo_target() {
+            return Err(BuildError::Tool(anyhow!(
+                "Cargo cannot build {file} for the debugger, because it is not one of its \
+                 package's binaries; move it into the package's src/bin/"
+            )));
+        }
+        let mut flags = self.program_flags();
+        flags.push("--".to_owned());
+        flags.extend_from_slice(rustc_flags);
+        let build = self.compile(&BUILD_FOR_DEBUGGER, flags)?;
+        if let Some(failure) = build.failure {
+            return Err(failure);
+        }
+        let program = build.artifacts.into_iter().rfind(|artifact| artifact.target.is_bin());
+        program.ok_or_else(|| BuildError::Tool(anyhow!("Cargo built no program from {file}")))
     }
 
     pub(super) fn cargo(&self) -> Cargo<'_> {

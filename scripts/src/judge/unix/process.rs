@@ -99,7 +99,7 @@ impl Drop for Process {
 }
 
 /// Runs in the new process, before the program does.
-fn set_resource_limits(limits: Limits, probe: Option<Probe>) {
+pub(super) fn set_resource_limits(limits: Limits, probe: Option<Probe>) {
     // This is a closure because the type of `resource` differs between C libraries.
     let set_soft_limit = |resource, wanted: u64| {
         let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };

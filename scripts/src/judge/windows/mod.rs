@@ -1,10 +1,12 @@
 //! Starts, measures and stops programs on Windows. `unix/` offers the same items.
 
+mod debugger;
 mod job;
 mod process;
 pub mod terminal;
 mod threads;
 
+pub use debugger::spawn_debugger;
 pub use process::Process;
 pub use terminal::{Stream, duplicate, hide_from_ctrl_c, outputs_are_joined};
 

@@ -3,6 +3,7 @@
 mod addresses;
 mod bundle_to_file;
 mod choosing_problems;
+mod debug;
 mod help;
 mod import;
 mod import_data;
