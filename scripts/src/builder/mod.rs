@@ -96,7 +96,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Makes the builder use the judge's exact command, and warn about licences.
-    pub fn thorough(self) -> Self {
+    pub fn for_submission(self) -> Self {
         Builder { is_for_submission: true, ..self }
     }
 
@@ -197,6 +197,9 @@ impl<'a> Builder<'a> {
         let judge = if goal.helper.is_some() { None } else { Some(site) };
         let editions = EditionChoice::new(graph[CrateId::PROGRAM].edition, judge)?;
         graph.set_program_edition(editions.judged);
+        if goal.options.pruning == PruningLevel::Whole {
+            graph.postpone_nothing();
+        }
         let bundler = self.load(&project, graph, goal.profile)?;
         // Helpers are seldom edited, so they would gain nothing from incremental compilation.
         let mode = if self.is_for_submission || goal.helper.is_some() {
@@ -243,6 +246,7 @@ impl<'a> Builder<'a> {
                 Err(LoadError::ScriptsNeeded(crates)) => {
                     graph::run_build_scripts(project, &mut graph, &crates)?;
                 }
+                Err(LoadError::PostponedCrateNeeded) => graph.postpone_nothing(),
                 Err(LoadError::Unlexable(message)) => {
                     let verdict = if graph.is_slow_to_build() {
                         CargoVerdict::NotAsked

@@ -19,6 +19,8 @@ const STACK_BYTES: usize = 256 << 20;
 pub struct Bundler {
     graph: Graph,
     crates: Crates,
+    /// This is what is left of `crates` after pruning by names.
+    reached_by_names: Crates,
     sources: Sources,
 }
 
@@ -55,8 +57,14 @@ impl Bundler {
         environment: &Environment,
         sources: &mut Sources,
     ) -> Result<Self, LoadError> {
-        let crates = on_big_stack(|| load::load(graph, environment, sources))?;
-        Ok(Bundler { graph: graph.clone(), crates, sources: sources.clone() })
+        on_big_stack(|| {
+            let crates = load::load(graph, environment, sources)?;
+            let reached_by_names = prune::by_names(&crates, graph);
+            if reached_by_names.ids().any(|id| graph[id].is_postponed) {
+                return Err(LoadError::PostponedCrateNeeded);
+            }
+            Ok(Bundler { graph: graph.clone(), crates, reached_by_names, sources: sources.clone() })
+        })
     }
 
     pub fn graph(&self) -> &Graph {
@@ -76,7 +84,7 @@ impl Bundler {
     /// Selects what the program may reach, as far as names alone can tell.
     pub fn select_by_names(&self, compiler: Compiler) -> Result<Selection> {
         on_big_stack(|| {
-            let crates = prune::by_names(&self.crates, &self.graph);
+            let crates = self.reached_by_names.clone();
             self.unify_editions(crates, PruningLevel::ByNames, compiler)
         })
     }

@@ -39,7 +39,7 @@ pub fn prepare(
         bail!("{}; {FORCE_HINT}", problem.no_cases_message());
     }
 
-    let builder = &Builder::new(workspace)?.thorough();
+    let builder = &Builder::new(workspace)?.for_submission();
     let tester =
         Tester { builder, profile: Profile::Judge, verbosity: Verbosity::Brief, machine: None };
     let mut tested = match tester.test(problem, cases, &mut |text| report::print(&text)) {

@@ -20,7 +20,7 @@ impl Graph {
         // A published crate names all that it depends on, and one call of Cargo is quicker than five.
         let mut crates =
             if self[id].is_local { vec![id] } else { Vec::from_iter(self.closure(id)) };
-        crates.retain(|&id| self[id].pending_script.is_some());
+        crates.retain(|&id| self[id].pending_script.is_some() && !self[id].is_postponed);
         if crates.is_empty() { Ok(()) } else { Err(LoadError::ScriptsNeeded(crates)) }
     }
 }

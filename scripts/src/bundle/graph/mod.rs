@@ -6,6 +6,7 @@
 mod build_scripts;
 mod cache;
 mod environment;
+mod huge_crates;
 mod project;
 mod request;
 mod resolve;
@@ -49,6 +50,8 @@ pub struct Crate {
     /// A local crate comes from a path, and not from a registry or Git.
     pub is_local: bool,
     pub is_member: bool,
+    /// A postponed crate is loaded as an empty one. `huge_crates.rs` says why.
+    pub is_postponed: bool,
     pub licence: Option<String>,
     pub authors: Vec<String>,
     /// This holds Cargo's id of the package until its build script has run.
@@ -142,7 +145,7 @@ impl Graph {
                 "target": name, "package": name, "version": "0.1.0", "edition": "2021",
                 "form": "Source", "dir": "", "root_file": "", "is_local": true, "is_member": true,
                 "authors": [], "features": ["on"], "cfgs": [], "env": {}, "script_inputs": [],
-                "dependencies": dependencies,
+                "is_postponed": false, "dependencies": dependencies,
             })
         };
         from_value(json!([package("app", json!({ "lib": 1 })), package("lib", json!({}))])).unwrap()

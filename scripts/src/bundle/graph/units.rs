@@ -72,7 +72,9 @@ pub fn assemble(units: &[Unit]) -> Result<Graph> {
         let target = target.with_context(|| format!("`{}` has no library", unit.package.name))?;
         crates.push(to_crate(unit, target, id_offset));
     }
-    Ok(Graph(crates))
+    let mut graph = Graph(crates);
+    graph.postpone_huge_crates();
+    Ok(graph)
 }
 
 /// The library of the unit at index `i` has the id `i + id_offset`.
@@ -112,6 +114,7 @@ fn to_crate(unit: &Unit, target: &Target, id_offset: usize) -> Crate {
         form,
         is_local: package.source.is_none(),
         is_member: unit.is_member,
+        is_postponed: false,
         licence: package.license.clone(),
         authors: package.authors.clone(),
         pending_script,

@@ -37,8 +37,11 @@ impl<'a> Loader<'a> {
     /// Returns the crate's code as one block. A crate that cannot be inlined becomes a refusal,
     /// which counts only if code that stays in the bundle names the crate.
     pub fn load_crate(&mut self, id: CrateId) -> Result<Token, LoadError> {
-        self.graph.require(id)?;
         let owner = &self.graph[id];
+        if owner.is_postponed {
+            return Ok(Token::block(Vec::new()));
+        }
+        self.graph.require(id)?;
         let cause = match &owner.form {
             Form::Source => match self.load_root_file(id) {
                 Ok(body) => return Ok(body),
