@@ -10,3 +10,4 @@ mod judge_crates;
 mod mixed_editions;
 mod output;
 mod programs;
+mod rebuilds;
