@@ -47,7 +47,7 @@ fn can_edit(replayer: &impl Replayer, index: usize) -> bool {
     index < replayer.draws().len() && !replayer.is_exhausted()
 }
 
-fn lower_sizes<R: Replayer>(replayer: &mut R) {
+pub fn lower_sizes<R: Replayer>(replayer: &mut R) {
     let mut index = 0;
     while can_edit(replayer, index) {
         if replayer.draws()[index].is_size {

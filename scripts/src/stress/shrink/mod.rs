@@ -64,6 +64,10 @@ pub fn shrink(
 }
 
 fn run_stages(shrinker: &mut Shrinker) -> Option<Obstacle> {
+    // Another seed should replace the first failure only if it beats what that one easily becomes.
+    if shrinker.load_draws() {
+        choices::lower_sizes(shrinker);
+    }
     shrinker.try_more_seeds();
     let is_replayable = shrinker.load_draws();
     if is_replayable {

@@ -20,6 +20,8 @@ use std::time::Duration;
 
 /// This many new inputs are generated. One of them may fail in a way that no edit reaches.
 const MORE_SEEDS: u32 = 200;
+/// A generator with scales gets more, because it can be asked for small inputs, which are quick.
+const MORE_SMALL_SEEDS: u32 = 600;
 
 const SEED_PATIENCE: Patience = Patience { time: Duration::from_secs(4), trials: 0 };
 const CHOICE_PATIENCE: Patience = Patience { time: Duration::from_secs(10), trials: 0 };
@@ -86,7 +88,8 @@ impl<'a> Shrinker<'a> {
             return;
         }
         self.start_stage(SEED_PATIENCE);
-        for attempt in 0..MORE_SEEDS {
+        let seeds = if self.search.has_scaled_generator() { MORE_SMALL_SEEDS } else { MORE_SEEDS };
+        for attempt in 0..seeds {
             if self.is_out_of_budget() {
                 return;
             }

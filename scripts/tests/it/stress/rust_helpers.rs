@@ -26,24 +26,13 @@ const READ_LIST: &str = "let list: Vec<u8> = std::io::read_to_string(std::io::st
 const SUM: &str = "println!(\"{}\", list.iter().map(|&x| u32::from(x)).sum::<u32>());";
 
 #[test]
-fn overflow_is_caught_and_a_seed_repeats_its_result() {
+fn an_overflow_is_caught_and_shrunk() {
     let sandbox = with_list("println!(\"{}\", u32::from(list.iter().sum::<u8>()));", SUM);
-    let result = || {
-        let ran = sandbox
-            .pskit(&["stress", "1", "--seed", "5"])
-            .exits(1)
-            .says("RE  counterexample")
-            .says("overflow");
-        let is_finding = |line: &&str| line.contains("fails") || line.contains("shrunk");
-        ran.stdout.lines().filter(is_finding).collect::<String>()
-    };
-    let first = result();
-    if wine_lacks("the speed to shrink fully") {
-        return;
-    }
-    assert_eq!(first, result());
+    let stress = sandbox.pskit(&["stress", "1", "--seed", "5"]);
+    stress.exits(1).says("RE  counterexample").says("overflow").omits("cannot be shrunk");
     assert_eq!(sandbox.list("boj-1/samples"), ["stress.in", "stress.out"]);
-    assert!(sandbox.read("boj-1/samples/stress.in").lines().count() <= 6);
+    let input = sandbox.read("boj-1/samples/stress.in");
+    assert!(input.lines().count() <= 6 || wine_lacks("the speed to shrink fully"), "{input}");
 }
 
 #[test]

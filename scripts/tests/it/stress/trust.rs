@@ -38,13 +38,16 @@ fn the_text_is_shrunk_only_where_a_validator_can_vouch_for_it() {
 }
 
 #[test]
-fn the_shortest_of_the_nearby_failures_is_taken() {
+fn the_shortest_of_the_nearby_failures_is_taken_and_a_seed_repeats_it() {
     if lacks_c() {
         return;
     }
     let sandbox = with_helpers(1, 40);
     stress(&sandbox, "crash", &["--no-reference"]).exits(1).says("without an answer");
-    assert!(length_of(&take_counterexample(&sandbox)) <= 5);
+    let first = take_counterexample(&sandbox);
+    assert!(length_of(&first) <= 5, "{first}");
+    stress(&sandbox, "crash", &["--no-reference"]).exits(1);
+    assert_eq!(take_counterexample(&sandbox), first);
     stress(&sandbox, "off-by-one", &["--no-reference"])
         .exits(0)
         .says("no answer was checked")
