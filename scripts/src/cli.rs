@@ -48,9 +48,9 @@ enum Command {
         after_help = "Examples:\n  pskit bundle 1000\n  pskit bundle 1000 --minify -o Main.rs"
     )]
     Bundle(bundle::Args),
-    /// Compare a solution with stress/naive.rs on generated inputs; shrink and save a failure
+    /// Look for a small input on which the solution fails, and save it as a case
     #[command(
-        after_help = "Examples:\n  pskit stress 1000\n  pskit stress 1000 --runs 10000 --seed 7"
+        after_help = "Examples:\n  pskit stress 1000\n  pskit stress 1000 --reference friend.cpp --generator gen.py\n  pskit stress 1000 --case imported-17"
     )]
     Stress(stress::Args),
     /// Create a problem, or add a helper program to one
@@ -58,9 +58,9 @@ enum Command {
         after_help = "Examples:\n  pskit new 1000\n  pskit new --from page.html --edit\n  pskit new 1000 --stress"
     )]
     New(new::Args),
-    /// Add samples and limits to a problem
+    /// Add cases to a problem, from its page, published data or pasted text
     #[command(
-        after_help = "Examples:\n  pskit import 1000 page.html\n  pskit import 1000 ~/Downloads/data\n  pskit import 1000 -"
+        after_help = "Examples:\n  pskit import 1000 page.html\n  pskit import 1000 data.zip\n  pskit import 1000 big.in big.out\n  pskit import 1000 -"
     )]
     Import(import::Args),
     /// Do `new` or `import` for each problem that Competitive Companion sends

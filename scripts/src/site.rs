@@ -7,7 +7,7 @@ pub struct Site {
     pub routes: &'static [Route],
     pub platform: Platform,
     /// The entries for Rust in the judge's list, oldest edition first. It is empty if unknown.
-    pub languages: &'static [Language],
+    pub languages: &'static [ListedLanguage],
     /// The crates that are in scope when the judge compiles, by their names in code.
     pub crates: &'static [&'static str],
     /// What the judge passes to rustc with `--cfg`.
@@ -49,7 +49,7 @@ impl Platform {
 }
 
 /// One entry in a judge's list of languages.
-pub struct Language {
+pub struct ListedLanguage {
     pub edition: &'static str,
     /// The text that the submit page shows.
     pub name: &'static str,
@@ -74,7 +74,7 @@ impl Site {
 
     /// Returns the entry to pick for code on `edition`. If the judge lacks that edition, this is the
     /// next newer one that it has.
-    pub fn language(&self, edition: &str) -> Option<&Language> {
+    pub fn language(&self, edition: &str) -> Option<&ListedLanguage> {
         let same_or_newer = self.languages.iter().find(|language| language.edition >= edition);
         same_or_newer.or(self.languages.last())
     }
@@ -112,10 +112,10 @@ pub static BAEKJOON: Site = Site {
         },
     ],
     languages: &[
-        Language { edition: "2015", name: "Rust 2015" },
-        Language { edition: "2018", name: "Rust 2018" },
-        Language { edition: "2021", name: "Rust 2021" },
-        Language { edition: "2024", name: "Rust 2024" },
+        ListedLanguage { edition: "2015", name: "Rust 2015" },
+        ListedLanguage { edition: "2018", name: "Rust 2018" },
+        ListedLanguage { edition: "2021", name: "Rust 2021" },
+        ListedLanguage { edition: "2024", name: "Rust 2024" },
     ],
     spacing: Spacing::SpaceOrLineBreak,
     #[rustfmt::skip]
@@ -151,8 +151,8 @@ static CODEFORCES: Site = Site {
     ],
     platform: Platform::Windows,
     languages: &[
-        Language { edition: "2021", name: "Rust 1.89.0 (2021)" },
-        Language { edition: "2024", name: "Rust 1.89.0 (2024)" },
+        ListedLanguage { edition: "2021", name: "Rust 1.89.0 (2021)" },
+        ListedLanguage { edition: "2024", name: "Rust 1.89.0 (2024)" },
     ],
     cfgs: &["ONLINE_JUDGE"],
     stack_bytes: Some(256 << 20),
@@ -174,7 +174,7 @@ static ATCODER: Site = Site {
         submit_page: "contests/{c}/submit?taskScreenName={p}",
         name: "at-{p}",
     }],
-    languages: &[Language { edition: "2024", name: "Rust (rustc 1.89.0)" }],
+    languages: &[ListedLanguage { edition: "2024", name: "Rust (rustc 1.89.0)" }],
     crates: ATCODER_CRATES,
     cfgs: &["atcoder"],
     stack_bytes: Some(1 << 30),

@@ -9,7 +9,7 @@ use crate::testing::suite::{Suite, SuiteResult, TestTargets};
 use crate::testing::tester::{Tester, Verbosity};
 use crate::testing::watch::{self, WatchList, Watcher};
 use crate::toolchain::compile::Profile;
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
@@ -44,6 +44,13 @@ pub fn run(args: &Args) -> Result<Outcome> {
 /// Adds the sources that the builds read to `files_read`, also if a build fails.
 fn test_once(args: &Args, files_read: &mut BTreeSet<PathBuf>) -> Result<Outcome> {
     let (workspace, named) = args.choices.open()?;
+    if named.is_empty() {
+        let root = workspace.root.display();
+        let message = format!("there are no problems in {root}; `new NUMBER` creates one");
+        ensure!(args.allow_no_cases, message);
+        report::say(&message);
+        return Ok(Outcome::Success);
+    }
     let targets = TestTargets::new(&workspace, named)?;
     let builder = Builder::new(&workspace)?;
     let suite = Suite {

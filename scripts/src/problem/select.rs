@@ -28,18 +28,14 @@ impl Workspace {
     }
 
     /// Works like [`Self::select`], but the workspace's root means every problem, and a contest's
-    /// package means each program that has cases of its own.
+    /// package means each program that has cases of its own. The list is empty if the workspace
+    /// has no problem yet.
     pub fn select_all(&self, selectors: &[String], bin: Option<&str>) -> Result<Vec<Chosen>> {
         if selectors.is_empty() && bin.is_none() && self.is_at_root() {
             let problems = self.all_problems()?;
-            if !problems.is_empty() {
+            if !problems.is_empty() || self.current_package().is_none() {
                 return Ok(problems);
             }
-            ensure!(
-                self.current_package().is_some(),
-                "there are no problems in {}; `new NUMBER` creates one",
-                self.root.display()
-            );
         }
         if selectors.is_empty() {
             return self.select_program_or_contest(None, bin);

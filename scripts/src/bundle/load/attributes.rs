@@ -46,7 +46,11 @@ fn expand_cfg_attrs(tokens: &mut Vec<Token>, owner: &Crate) {
         }
         let mut applied = Vec::new();
         for part in parts {
-            applied.extend(attributes::build(part.to_vec(), attribute.is_inner));
+            if attribute.is_inner {
+                applied.extend(attributes::build_inner(part.to_vec()));
+            } else {
+                applied.extend(attributes::build_outer(part.to_vec()));
+            }
         }
         expand_cfg_attrs(&mut applied, owner);
         Some(Edit::replace(attribute.len, applied))

@@ -12,7 +12,7 @@ use super::declaring_macros::{DeclaringMacros, StoredMacro};
 use crate::bundle::graph::{CrateId, Graph};
 use crate::bundle::sources::Sources;
 use crate::bundle::syntax::edit::{self, Edit};
-use crate::bundle::syntax::expand::{self, Budget};
+use crate::bundle::syntax::expand::{self, ExpansionBudget};
 use crate::bundle::syntax::macros::{Call, Definition};
 use crate::bundle::syntax::{
     Origin, Token, any_token, attributes, items, matcher, mentions, shapes,
@@ -81,7 +81,8 @@ fn may_clash(argument: &Token, definition: Definition) -> bool {
 
 /// Returns `None` if no arm matches, or if the expansion is too large.
 fn expand_call(call: Call, stored: &StoredMacro) -> Option<Vec<Token>> {
-    let mut expansion = expand::once(&stored.arms.inner, call.arguments, &mut Budget::default())?;
+    let mut expansion =
+        expand::once(&stored.arms.inner, call.arguments, &mut ExpansionBudget::default())?;
     matcher::bracket_expressions(&mut expansion);
     let mut expansion = matcher::flatten(expansion);
     move_to_line_of_call(&mut expansion, call.token.place.origin);

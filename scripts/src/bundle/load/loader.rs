@@ -145,8 +145,8 @@ impl<'a> Loader<'a> {
         context: &CodeContext,
     ) -> Result<(), LoadError> {
         edit::try_rewrite(tokens, |before, rest| {
-            let declaration = ModuleDeclaration::at(before, rest)?;
-            Some(self.inline_module(&declaration, context))
+            let Some(declaration) = ModuleDeclaration::at(before, rest) else { return Ok(None) };
+            Ok(Some(self.inline_module(&declaration, context)?))
         })
     }
 
@@ -205,19 +205,19 @@ impl<'a> Loader<'a> {
         context: &CodeContext,
     ) -> Result<(), LoadError> {
         edit::try_rewrite(tokens, |before, rest| {
-            let call = BuiltinCall::at(before, rest, context)?;
+            let Some(call) = BuiltinCall::at(before, rest, context) else { return Ok(None) };
             if call.has_bare_name() && self.known_macros.is_redefined(call.builtin) {
-                return None;
+                return Ok(None);
             }
             if call.builtin == Builtin::Include {
-                return self.expand_include(&call, context).transpose();
+                return self.expand_include(&call, context);
             }
             let replacement = match self.evaluator(context).value(&call, context) {
                 Ok(value) => value,
                 Err(NoValue::Refused(cause)) => refusal(&cause),
-                Err(NoValue::LeftToRustc) => return None,
+                Err(NoValue::LeftToRustc) => return Ok(None),
             };
-            Some(Ok(Edit::replace(call.syntax.len(), replacement)))
+            Ok(Some(Edit::replace(call.syntax.len(), replacement)))
         })
     }
 

@@ -1,7 +1,7 @@
 //! Expands `macro_rules!` calls, only to see which items they define. The bundle keeps the calls.
 
 use super::survey::Survey;
-use crate::bundle::syntax::expand::{self, Budget};
+use crate::bundle::syntax::expand::{self, ExpansionBudget};
 use crate::bundle::syntax::macros::Call;
 use crate::bundle::syntax::{FileId, Token, at_statement_start, ends_with, matcher, parse_code};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -13,7 +13,7 @@ const MAX_EXPANSIONS: usize = 256;
 struct OuterCall {
     file: Option<FileId>,
     expansions_left: usize,
-    tokens_left: Budget,
+    tokens_left: ExpansionBudget,
 }
 
 #[derive(Default)]
@@ -45,7 +45,7 @@ impl<'a> Expander<'a> {
         let mut outer = OuterCall {
             file: file_of(call.token),
             expansions_left: MAX_EXPANSIONS,
-            tokens_left: Budget::default(),
+            tokens_left: ExpansionBudget::default(),
         };
         let expansion = self.expand_fully(call, &mut outer)?;
         Some(Token::block(matcher::flatten(expansion)))

@@ -144,11 +144,6 @@ pub fn past_visibility(item: &[Token]) -> &[Token] {
     &item[visibility_len(item)..]
 }
 
-/// Builds `#[content]`, or `#![content]` if `is_inner` is true.
-pub fn build(content: Vec<Token>, is_inner: bool) -> Vec<Token> {
-    if is_inner { build_inner(content) } else { build_outer(content) }
-}
-
 /// Builds `#[content]`.
 pub fn build_outer(content: Vec<Token>) -> Vec<Token> {
     vec![Token::new(Kind::Punct, "#"), Token::group("[", content)]

@@ -64,15 +64,15 @@ fn first_edit(
 /// Works like [`rewrite`], but stops at the first error.
 pub fn try_rewrite<E>(
     tokens: &mut Vec<Token>,
-    mut rule: impl FnMut(&[Token], &[Token]) -> Option<Result<Edit, E>>,
+    mut rule: impl FnMut(&[Token], &[Token]) -> Result<Option<Edit>, E>,
 ) -> Result<(), E> {
     let mut result = Ok(());
     rewrite(tokens, |before, rest| {
         if result.is_err() {
             return None;
         }
-        match rule(before, rest)? {
-            Ok(edit) => Some(edit),
+        match rule(before, rest) {
+            Ok(edit) => edit,
             Err(error) => {
                 result = Err(error);
                 None

@@ -4,15 +4,15 @@ use super::matcher::{self, Binding, Bindings, Repetition};
 use super::{Token, macros, shapes};
 
 /// The number of tokens that may still be written. A call that needs more is not expanded.
-pub struct Budget(usize);
+pub struct ExpansionBudget(usize);
 
-impl Default for Budget {
+impl Default for ExpansionBudget {
     fn default() -> Self {
-        Budget(50_000)
+        ExpansionBudget(50_000)
     }
 }
 
-impl Budget {
+impl ExpansionBudget {
     /// Returns `None` if too little is left.
     fn spend(&mut self, tokens: usize) -> Option<()> {
         self.0 = self.0.checked_sub(tokens)?;
@@ -23,7 +23,11 @@ impl Budget {
 /// Fills in the first arm that matches `arguments`. It does not expand the calls in the result.
 ///
 /// `$crate` becomes `crate`. Matched fragments stay opaque until [`matcher::flatten`] opens them.
-pub fn once(arms: &[Token], arguments: &[Token], budget: &mut Budget) -> Option<Vec<Token>> {
+pub fn once(
+    arms: &[Token],
+    arguments: &[Token],
+    budget: &mut ExpansionBudget,
+) -> Option<Vec<Token>> {
     for arm in macros::arms(arms) {
         if let Some(bindings) = matcher::bind(&arm.matcher.inner, arguments) {
             let mut transcriber = Transcriber { bindings, iterations: Vec::new(), budget };
@@ -40,7 +44,7 @@ struct Transcriber<'a> {
     bindings: Bindings<'a>,
     /// The current iteration of each repetition that is being written, from the outermost.
     iterations: Vec<usize>,
-    budget: &'a mut Budget,
+    budget: &'a mut ExpansionBudget,
 }
 
 impl Transcriber<'_> {
@@ -138,7 +142,7 @@ mod tests {
             ($($v:vis $year:ident [$($day:tt),* $(,)?])+) => { $($v mod $year { $(mod $day;)* })+ }",
         );
         let expanded = matcher::flatten(
-            once(&arms, &parse_code("pub y1 [a, b,] y2 []"), &mut Budget(1000)).unwrap(),
+            once(&arms, &parse_code("pub y1 [a, b,] y2 []"), &mut ExpansionBudget(1000)).unwrap(),
         );
         assert_same_code(&expanded, "pub mod y1 { mod a; mod b; } mod y2 {}");
     }

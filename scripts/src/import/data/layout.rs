@@ -29,7 +29,7 @@ const FOLDERS_WITHOUT_CASES: [&str; 6] = [
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Role {
+pub enum FileRole {
     Input,
     Answer,
 }
@@ -37,7 +37,7 @@ pub enum Role {
 /// What a path says about its file.
 pub struct Marked {
     /// This is `None` if the path has no mark.
-    pub role: Option<Role>,
+    pub role: Option<FileRole>,
     /// The folders and the file's name, without the marks.
     pub key: Vec<String>,
 }
@@ -111,8 +111,8 @@ fn group_by_key(paths: &[String]) -> Vec<KeyGroup> {
         let group = groups.entry(key.clone()).or_default();
         group.key = key;
         match role {
-            Some(Role::Input) => group.inputs.push(index),
-            Some(Role::Answer) => group.answers.push(index),
+            Some(FileRole::Input) => group.inputs.push(index),
+            Some(FileRole::Answer) => group.answers.push(index),
             None => group.unmarked.push(index),
         }
     }
@@ -156,16 +156,18 @@ pub fn read_marks(path: &str) -> Marked {
     Marked { role, key }
 }
 
-fn role_of_word(word: &str) -> Option<Role> {
+fn role_of_word(word: &str) -> Option<FileRole> {
     match word.to_lowercase().as_str() {
-        "in" | "input" | "inputs" => Some(Role::Input),
-        "out" | "output" | "outputs" | "ans" | "answer" | "answers" | "sol" => Some(Role::Answer),
+        "in" | "input" | "inputs" => Some(FileRole::Input),
+        "out" | "output" | "outputs" | "ans" | "answer" | "answers" | "sol" => {
+            Some(FileRole::Answer)
+        }
         _ => None,
     }
 }
 
 /// Removes a mark that follows a dot, as in `1.in`, `task.out.1a` or `01.a`.
-fn take_extension(parts: &mut Vec<&str>) -> Option<Role> {
+fn take_extension(parts: &mut Vec<&str>) -> Option<FileRole> {
     for index in (1..parts.len()).rev() {
         if let Some(role) = role_of_word(parts[index]) {
             parts.remove(index);
@@ -174,19 +176,19 @@ fn take_extension(parts: &mut Vec<&str>) -> Option<Role> {
     }
     if let [_, .., "a" | "A"] = parts[..] {
         parts.pop();
-        return Some(Role::Answer);
+        return Some(FileRole::Answer);
     }
     None
 }
 
 /// Removes a mark that stands alone or in front of a number, as in `input`, `output_1` or `I.1`.
-fn take_prefix(parts: &mut Vec<&str>) -> Option<Role> {
+fn take_prefix(parts: &mut Vec<&str>) -> Option<FileRole> {
     let first = parts[0];
     let word_end = first.find(|letter: char| !letter.is_ascii_alphabetic()).unwrap_or(first.len());
     let (word, rest) = first.split_at(word_end);
     let role = match word {
-        "i" | "I" => Role::Input,
-        "o" | "O" => Role::Answer,
+        "i" | "I" => FileRole::Input,
+        "o" | "O" => FileRole::Answer,
         _ => role_of_word(word)?,
     };
     let mut remaining = parts.clone();
@@ -201,10 +203,10 @@ fn take_prefix(parts: &mut Vec<&str>) -> Option<Role> {
 }
 
 /// Finds the role of a file that has no mark in its own name.
-fn role_by_folder(folders: &[&str], name: &str) -> Option<Role> {
+fn role_by_folder(folders: &[&str], name: &str) -> Option<FileRole> {
     let is_polygon_test = folders.last() == Some(&"tests") && name.parse::<u32>().is_ok();
     if is_polygon_test {
-        return Some(Role::Input);
+        return Some(FileRole::Input);
     }
     folders.iter().rev().find_map(|folder| role_of_word(folder))
 }

@@ -8,7 +8,7 @@ use crate::problem::cases::{Case, NamedCase};
 use crate::{files, text};
 use anyhow::{Context, Result, bail, ensure};
 use archive::{Archive, MOST_DATA_BYTES};
-use layout::{Marked, Pair, Role};
+use layout::{FileRole, Marked, Pair};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -102,13 +102,13 @@ fn name_of(file: &Path) -> String {
 }
 
 pub fn is_named_like_input(file: &Path) -> bool {
-    marks_of(file).role == Some(Role::Input)
+    marks_of(file).role == Some(FileRole::Input)
 }
 
 /// Reads one case from the two files that the user named.
 pub fn read_case(input: &Path, answer: &Path) -> Result<Statement> {
     ensure!(
-        marks_of(input).role != Some(Role::Answer) || !is_named_like_input(answer),
+        marks_of(input).role != Some(FileRole::Answer) || !is_named_like_input(answer),
         "{} looks like the answer; give the input first",
         files::display_from_cwd(input)
     );
@@ -119,7 +119,7 @@ pub fn read_case(input: &Path, answer: &Path) -> Result<Statement> {
 /// Reads one input from `content`, and its answer if that lies beside the file.
 pub fn read_input(file: &Path, content: impl Read) -> Result<Statement> {
     ensure!(
-        marks_of(file).role != Some(Role::Answer),
+        marks_of(file).role != Some(FileRole::Answer),
         "it looks like an answer; give the input of the case first, and then this file"
     );
     ensure_small_enough(file.metadata()?.len())?;
@@ -156,7 +156,7 @@ fn answers_beside(input: &Path) -> Vec<PathBuf> {
     let key = marks_of(&input).key;
     candidates.retain(|candidate| {
         let marked = marks_of(candidate);
-        marked.role == Some(Role::Answer) && marked.key == key && candidate.is_file()
+        marked.role == Some(FileRole::Answer) && marked.key == key && candidate.is_file()
     });
     candidates
 }

@@ -36,7 +36,7 @@ pub enum Added {
 }
 
 #[derive(Clone)]
-struct StoredCase {
+struct KnownCase {
     input_file: PathBuf,
     answer: Option<Digest>,
 }
@@ -46,7 +46,7 @@ pub struct Store {
     dir: PathBuf,
     /// The names are in lower case, because some file systems ignore the case of letters.
     taken_names: HashSet<String>,
-    by_input: HashMap<Digest, Vec<StoredCase>>,
+    by_input: HashMap<Digest, Vec<KnownCase>>,
     /// The answers that have no input, by their names.
     lone_answers: HashMap<String, Digest>,
 }
@@ -129,7 +129,7 @@ impl Store {
         }
         let same_input = self.by_input.entry(Digest::of(&case.input)).or_default();
         if let Some(answer) = &case.answer
-            && let [stored @ StoredCase { answer: None, .. }] = &mut same_input[..]
+            && let [stored @ KnownCase { answer: None, .. }] = &mut same_input[..]
         {
             staging.write(&stored.input_file.with_extension("out"), answer)?;
             stored.answer = Some(Digest::of(answer));
@@ -175,7 +175,7 @@ impl Store {
     }
 
     fn remember(&mut self, case: &Case, input_file: &Path) {
-        let stored = StoredCase { input_file: input_file.to_owned(), answer: answer_digest(case) };
+        let stored = KnownCase { input_file: input_file.to_owned(), answer: answer_digest(case) };
         self.by_input.entry(Digest::of(&case.input)).or_default().push(stored);
     }
 
