@@ -105,7 +105,7 @@ fn no_command_calls_another() {
     let files = entries(&source_dir().join("commands"));
     let mut commands = BTreeSet::new();
     for file in &files {
-        if fs::read_to_string(file).unwrap().contains("pub fn run(") {
+        if file.is_file() && fs::read_to_string(file).unwrap().contains("pub fn run(") {
             commands.insert(stem(file));
         }
     }

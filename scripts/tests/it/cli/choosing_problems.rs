@@ -86,7 +86,9 @@ fn a_loose_file_uses_the_crates_of_the_workspace() {
 #[test]
 fn a_lone_file_needs_no_cargo_project() {
     let sandbox = Sandbox::new();
-    std::fs::remove_file(sandbox.root.join("Cargo.toml")).unwrap();
+    for file in ["Cargo.toml", "Cargo.lock"] {
+        std::fs::remove_file(sandbox.root.join(file)).unwrap();
+    }
     sandbox.pskit(&["test"]).exits(2).says("name a .rs file");
     sandbox.pskit(&["test", "풀이.rs"]).exits(2).says("there is no file 풀이.rs");
     message(&sandbox, "https://codeforces.com/contest/4/problem/A", "1\n");

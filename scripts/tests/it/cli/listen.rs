@@ -60,7 +60,7 @@ fn a_problem_is_created_and_then_added_to() {
     let server = Server::start();
     assert_eq!(server.send(&message("https://www.acmicpc.net/problem/42", "1\n")), 200);
     assert_eq!(server.send(&message("https://acmicpc.net/problem/42", "2\n")), 200);
-    assert_eq!(server.sandbox.list("."), ["Cargo.toml", "boj-42", "target"]);
+    assert_eq!(server.sandbox.list("."), ["Cargo.lock", "Cargo.toml", "boj-42", "target"]);
     assert_eq!(server.sandbox.list("boj-42/samples").len(), 4);
     assert!(server.sandbox.read("boj-42/Cargo.toml").contains("time-limit-ms = 1500"));
     server.process.wait_for("samples: 1 added", 2);
@@ -114,7 +114,7 @@ fn bad_and_stalled_requests_are_refused_and_survived() {
         assert_eq!(server.send(&request), expected, "{request}");
     }
     server.process.wait_for("no problem's address", 1);
-    assert_eq!(server.sandbox.list("."), ["Cargo.toml", "target"]);
+    assert_eq!(server.sandbox.list("."), ["Cargo.lock", "Cargo.toml", "target"]);
     assert_eq!(server.send(&good), 200);
     assert_eq!(status(stalled), 408);
 }

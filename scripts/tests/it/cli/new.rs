@@ -52,7 +52,7 @@ fn new_refuses_and_leaves_nothing_behind() {
     sandbox.pskit(&["new", "target"]).exits(2).says("reserved");
     sandbox.write("page.html", PAGE);
     sandbox.pskit(&["new", "7", "--from", "page.html"]).exits(2).says("problem 90001, not 7");
-    assert_eq!(sandbox.list("."), ["Cargo.toml", "page.html", "target"]);
+    assert_eq!(sandbox.list("."), ["Cargo.lock", "Cargo.toml", "page.html", "target"]);
     assert_eq!(sandbox.list("target/pskit/tmp"), [""; 0]);
     sandbox.pskit(&["new", "7", "--stress"]).exits(0);
     sandbox.write("boj-7/src/main.rs", "mine");
@@ -139,7 +139,7 @@ fn the_target_folder_may_be_on_another_disk() {
     let (sandbox, memory) = (Sandbox::new(), tempfile::tempdir_in("/dev/shm").unwrap());
     std::os::unix::fs::symlink(memory.path(), sandbox.root.join("target")).unwrap();
     sandbox.pskit(&["new", "1"]).exits(0);
-    assert_eq!(sandbox.list("."), ["Cargo.toml", "boj-1", "target"]);
+    assert_eq!(sandbox.list("."), ["Cargo.lock", "Cargo.toml", "boj-1", "target"]);
 }
 
 #[test]
