@@ -26,6 +26,9 @@ pub const ROOM_TO_FAIL: usize = 128 << 10;
 pub enum Rule {
     Compare(Leniency),
     Checker(Launch),
+    /// This checker gets the output and the answer without white space at the end of a line or of
+    /// the text. A collection's checkers expect that, and some reject even a final line break.
+    CheckerOfTrimmedText(Launch),
     /// The checker reads what the interactor wrote to [`OUTPUT`].
     Interactor {
         interactor: Launch,
@@ -63,7 +66,7 @@ impl Rule {
     ) -> Result<Judgement, JudgeError> {
         let mut judged = match self {
             Rule::Interactor { interactor, .. } => interact(runner, solution, interactor)?,
-            Rule::Compare(_) | Rule::Checker(_) => {
+            Rule::Compare(_) | Rule::Checker(_) | Rule::CheckerOfTrimmedText(_) => {
                 Judgement::of_run(runner.run(solution, INPUT, OUTPUT)?)
             }
         };
@@ -98,6 +101,12 @@ impl Rule {
                     None => judged.verdict = Verdict::Unchecked,
                 }
             }
+            Rule::CheckerOfTrimmedText(checker) => {
+                if let Some(answer) = answer {
+                    runner.write(OUTPUT, &trimmed(&runner.read(OUTPUT)?))?;
+                    ask_checker(judged, runner, checker, &trimmed(answer))?;
+                }
+            }
             Rule::Interactor { checker: None, .. } => {
                 if needs_checker(&runner.read(OUTPUT)?, answer.unwrap_or_default()) {
                     judged.doubt = Some(Doubt::UncheckedRecord);
@@ -121,6 +130,11 @@ impl Rule {
         let files = [INPUT, SECOND_OUTPUT].map(|name| runner.path(name));
         Ok(runner.converse(&launch, interactor.clone().with_args(files))?.solution)
     }
+}
+
+fn trimmed(text: &[u8]) -> Vec<u8> {
+    let lines = text.trim_ascii_end().split(|&byte| byte == b'\n');
+    lines.map(<[u8]>::trim_ascii_end).collect::<Vec<_>>().join(&b'\n')
 }
 
 /// An interactor that records something other than the answer may leave the decision to a checker.

@@ -97,6 +97,9 @@ impl BuiltSolution {
             (Some(interactor), checker) => {
                 Rule::Interactor { interactor: interactor.launch(), checker }
             }
+            (None, Some(checker)) if self.uses_collection_checker() => {
+                Rule::CheckerOfTrimmedText(checker)
+            }
             (None, Some(checker)) => Rule::Checker(checker),
             (None, None) => Rule::Compare(self.leniency),
         }

@@ -71,11 +71,16 @@ fn a_problem_without_helpers_uses_all_that_the_collection_has() {
     stress(&sandbox, "long", &[]).exits(0).says("stress/naive.c").omits("문제 모음");
 }
 
+/// Like some checkers of real collections, this one rejects even a final line break.
 const CHECKER: &str = r#"#include <cstdio>
+bool read(const char *path, int &number) {
+    FILE *file = fopen(path, "r");
+    return fscanf(file, "%*s %d", &number) == 1 && fgetc(file) == EOF;
+}
 int main(int argc, char **argv) {
     int output, answer;
-    if (fscanf(fopen(argv[2], "r"), "%*s %d", &output) != 1) return 2;
-    fscanf(fopen(argv[3], "r"), "%*s %d", &answer);
+    if (!read(argv[2], output)) return 2;
+    if (!read(argv[3], answer)) return 3;
     return output != answer;
 }"#;
 
