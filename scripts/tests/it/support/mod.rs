@@ -160,7 +160,10 @@ impl Binary {
 
 impl Sandbox {
     pub fn new() -> Self {
-        let dir = TempDir::new().unwrap();
+        // Messages hold this path. A usual random name could spell `AC` or another word that a test
+        // looks for, so the name has only letters that spell nothing.
+        let name: String = (0..24).map(|_| ['j', 'q', 'x', 'z'][fastrand::usize(..4)]).collect();
+        let dir = tempfile::Builder::new().prefix(&name).rand_bytes(0).tempdir().unwrap();
         let sandbox = Sandbox { root: dir.path().join("내 문제"), _dir: dir };
         sandbox.write(
             "Cargo.toml",
