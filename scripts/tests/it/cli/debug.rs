@@ -92,6 +92,10 @@ fn a_missing_debugger_or_case_is_named() {
         .says("cannot run no-such-debugger, which PSKIT_DEBUGGER names");
     sandbox.pskit(&["debug", "1", "--case", "9"]).exits(2).says("the cases are 1, big one");
 
+    // Under Wine the tool cannot start without the PATH, which leads to a library that Wine lacks.
+    if crate::support::wine_lacks("bcryptprimitives.dll") {
+        return;
+    }
     let mut without_programs = sandbox.command(PSKIT, &["debug", "1"]);
     without_programs.env("PATH", &sandbox.root).env_remove("PSKIT_DEBUGGER");
     run(&mut without_programs, "").exits(2).says("needs gdb or lldb");

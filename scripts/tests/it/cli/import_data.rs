@@ -1,6 +1,6 @@
 //! `import` of published test data: folders, zips, and the files of one case.
 
-use crate::support::{PSKIT, Ran, Sandbox, repository, run};
+use crate::support::{PSKIT, Ran, Sandbox, lacks_tool, repository, run};
 use std::io::{Cursor, Write};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
@@ -195,6 +195,9 @@ fn a_subfolder_of_cases_is_not_skipped_in_silence() {
 
 #[test]
 fn git_ignores_imported_data_and_keeps_the_users_own_cases() {
+    if lacks_tool("git", "--version") {
+        return;
+    }
     let rules = std::fs::read_to_string(repository().join(".gitignore")).unwrap();
     // A solver with a private repository removes the first rule, and may remove the second.
     if !rules.contains("\n**/samples/**/official-*") {

@@ -23,8 +23,9 @@ fn time_and_output_are_limited() {
 
 #[test]
 fn memory_counts_what_is_resident_and_the_stack_may_grow_to_the_limit() {
+    // Wine needs many seconds to grow a stack this far.
     let actor = Actor::new(
-        "time-limit-ms = 20000",
+        "time-limit-ms = 120000",
         &[
             ("touch", "touch(40); println!(\"3\");"),
             ("dive", "dive(100_000); println!(\"3\");"),
