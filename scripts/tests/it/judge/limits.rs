@@ -23,11 +23,11 @@ fn time_and_output_are_limited() {
 
 #[test]
 fn memory_counts_what_is_resident_and_the_stack_may_grow_to_the_limit() {
-    // Wine needs many seconds to grow a stack this far.
     let actor = Actor::new(
-        "time-limit-ms = 120000",
+        "time-limit-ms = 20000",
         &[
-            ("touch", "touch(40); println!(\"3\");"),
+            // Under Wine the peak comes out too low if the program exits right after reaching it.
+            ("touch", "touch(40); nap(200); println!(\"3\");"),
             ("dive", "dive(100_000); println!(\"3\");"),
             ("reserve", "black_box(Vec::<u8>::with_capacity(1 << 30)); println!(\"3\");"),
             ("free", "for mb in 10..16 { black_box(vec![1u8; mb << 20]); } println!(\"3\");"),
