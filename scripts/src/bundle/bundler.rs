@@ -3,7 +3,7 @@
 use super::crates::{Caveat, Crates};
 use super::graph::{CrateId, Edition, Environment, Form, Graph};
 use super::layout::{self, Layout, LibraryFormat};
-use super::prune::{self, Draft};
+use super::prune::{self, Draft, DraftPruning};
 use super::syntax::{Token, mentions};
 use super::{
     Bundle, LoadError, Sources, cfg, edition, licence, link, load, native, self_descriptions,
@@ -111,21 +111,14 @@ impl Bundler {
             };
             let linked = link::link(draft.marked(), &self.graph);
             let layout = layout::lay_out_draft(linked, &self.graph, &self.sources);
-            // The judge's `--cfg` flags are left out, as the draft's own runs try each both on and off.
-            let mut compilations = Vec::new();
-            for (run, mut flags) in draft.runs().into_iter().enumerate() {
-                flags.push(format!("--edition={}", self.edition()));
-                let compilation = compiler.check_draft(&layout.text, &flags, run)?;
-                if let Some(error) = compilation.errors().next() {
-                    return Ok(RustcPruning::Failed(error.message.clone()));
-                }
-                compilations.push(compilation);
-            }
-            Ok(RustcPruning::Pruned(Selection {
-                crates: draft.prune(&compilations, &layout.map),
-                caveats: by_names.caveats.clone(),
-                pruning: PruningLevel::ByRustc,
-            }))
+            Ok(match draft.prune(&layout.text, &layout.map, compiler)? {
+                DraftPruning::Pruned(crates) => RustcPruning::Pruned(Selection {
+                    crates,
+                    caveats: by_names.caveats.clone(),
+                    pruning: PruningLevel::ByRustc,
+                }),
+                DraftPruning::Failed(error) => RustcPruning::Failed(error),
+            })
         })
     }
 

@@ -1,12 +1,11 @@
 //! Stores each binary in a folder of its own, with the warnings that rustc gave for it.
 
 use super::rustc::Compilation;
-use crate::files::{self, Digest};
+use crate::files::{self, CacheFile, Digest};
 use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-const DIAGNOSTICS_FILE: &str = "diagnostics.json";
 /// Windows and macOS keep debug information beside the binary.
 const DEBUG_FILES: [&str; 2] = ["Main.pdb", "Main.dSYM"];
 const UNUSED_ENTRY_LIFETIME: Duration = Duration::from_secs(7 * 24 * 60 * 60);
@@ -23,7 +22,7 @@ pub fn load(executable: &Path) -> Option<Compilation> {
         return None;
     }
     let entry = executable.parent()?;
-    let compilation = files::read_cached(&entry.join(DIAGNOSTICS_FILE))?;
+    let compilation = diagnostics_file(entry).read_json()?;
     // Creating and deleting a file updates the folder's date, so that `sweep` keeps it.
     drop(tempfile::NamedTempFile::new_in(entry));
     Some(compilation)
@@ -34,7 +33,7 @@ pub fn store(out_dir: &Path, compilation: &Compilation, executable: &Path) -> Re
     let entry = executable.parent().context("a binary has a folder")?;
     let name = executable.file_name().context("a binary has a name")?;
     files::create_dir(entry)?;
-    files::write_cached(&entry.join(DIAGNOSTICS_FILE), compilation);
+    diagnostics_file(entry).write_json(compilation);
     for debug_file in DEBUG_FILES {
         if out_dir.join(debug_file).exists() {
             files::move_into_cache(&out_dir.join(debug_file), &entry.join(debug_file))?;
@@ -42,6 +41,10 @@ pub fn store(out_dir: &Path, compilation: &Compilation, executable: &Path) -> Re
     }
     // The binary moves last, because an entry counts as soon as it has one.
     files::move_into_cache(&out_dir.join(name), executable)
+}
+
+fn diagnostics_file(entry: &Path) -> CacheFile {
+    CacheFile::new(entry, "diagnostics")
 }
 
 /// Removes the binaries that were not used for a week, and what interrupted runs left behind.

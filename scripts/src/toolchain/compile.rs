@@ -6,7 +6,6 @@ use super::{binary_cache, dep_info, linker, offered_crates};
 use crate::files::{self, Digest};
 use anyhow::{Result, bail};
 use cargo_metadata::Edition;
-use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
@@ -100,13 +99,6 @@ impl WorkDir {
     }
 }
 
-/// The last result of [`Compiler::check_draft`] for one program.
-#[derive(Serialize, Deserialize)]
-struct CachedDraft {
-    inputs: Digest,
-    compilation: Compilation,
-}
-
 impl Compiler<'_> {
     /// Returns the place where [`build`](Self::build) puts the binary.
     pub fn executable(&self, source: &str, options: BuildOptions) -> Result<PathBuf> {
@@ -162,25 +154,11 @@ impl Compiler<'_> {
         Ok(self.compile(source, &self.with_judge_flags(source, flags)?)?.compilation)
     }
 
-    /// Returns rustc's diagnostics under `flags` alone. This follows every edit, so it is incremental,
-    /// and an unchanged draft is not compiled again. `run` tells apart the runs on one draft.
+    /// Returns rustc's diagnostics under `flags` alone. This follows every edit, so it is incremental.
+    /// `run` tells apart the runs on one draft.
     pub fn check_draft(&self, source: &str, flags: &[String], run: usize) -> Result<Compilation> {
-        let name = format!("drafts/{}.json", Digest::of((self.program, run)));
-        let file = self.cache_dir.join(name);
-        let inputs = Digest::of((files::tool_build(), self.rustc.version()?, flags, source));
-        if let Some(cached) = files::read_cached::<CachedDraft>(&file)
-            && cached.inputs == inputs
-        {
-            return Ok(cached.compilation);
-        }
         let args: Vec<OsString> = flags.iter().map(OsString::from).collect();
-        let output = self.compile_incrementally(&format!("draft{run}"), source, &args)?;
-        let cached = CachedDraft { inputs, compilation: output.compilation };
-        // A failure may come from the machine, and so it is not kept.
-        if cached.compilation.succeeded {
-            files::write_cached(&file, &cached);
-        }
-        Ok(cached.compilation)
+        Ok(self.compile_incrementally(&format!("draft{run}"), source, &args)?.compilation)
     }
 
     fn build_flags(&self, options: BuildOptions) -> Result<Vec<String>> {

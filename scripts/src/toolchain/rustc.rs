@@ -5,8 +5,9 @@ use anyhow::{Context, Result, anyhow, bail};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 use serde::{Deserialize, Serialize};
 use std::ffi::{OsStr, OsString};
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Output, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::OnceLock;
 
 pub struct Rustc {
@@ -25,13 +26,27 @@ pub struct Compilation {
 }
 
 impl Compilation {
-    fn read(output: &Output) -> Result<Self> {
-        let stderr = String::from_utf8_lossy(&output.stderr);
-        let diagnostics = stderr.lines().filter_map(|line| serde_json::from_str(line).ok());
-        let compilation =
-            Compilation { succeeded: output.status.success(), diagnostics: diagnostics.collect() };
+    /// Reads each diagnostic as rustc prints it. A draft has hundreds, and so they are read by the
+    /// time that rustc ends.
+    fn read(mut rustc: Child) -> Result<Self> {
+        let stderr = rustc.stderr.take().context("rustc's messages are piped")?;
+        let mut diagnostics = Vec::new();
+        let mut other_output = String::new();
+        for line in BufReader::new(stderr).split(b'\n') {
+            let line = line?;
+            let line = String::from_utf8_lossy(&line);
+            match serde_json::from_str(&line) {
+                Ok(diagnostic) => diagnostics.push(diagnostic),
+                Err(_) => other_output += &format!("{line}\n"),
+            }
+        }
+        let status = rustc.wait()?;
+        let compilation = Compilation { succeeded: status.success(), diagnostics };
         if !compilation.succeeded && compilation.errors().next().is_none() {
-            bail!("rustc failed ({}): {:.2000}", output.status, stderr.trim());
+            for diagnostic in &compilation.diagnostics {
+                other_output += diagnostic.rendered.as_deref().unwrap_or_default();
+            }
+            bail!("rustc failed ({status}): {:.2000}", other_output.trim());
         }
         Ok(compilation)
     }
@@ -109,7 +124,8 @@ impl Rustc {
     }
 
     fn ask_version(&self) -> Result<String> {
-        let output = self.output(self.command().arg("-vV"))?;
+        let rustc = self.start(self.command().arg("-vV").stdout(Stdio::piped()))?;
+        let output = rustc.wait_with_output()?;
         if !output.status.success() {
             bail!("`rustc -vV` failed: {}", String::from_utf8_lossy(&output.stderr).trim());
         }
@@ -147,10 +163,10 @@ impl Rustc {
         let mut remap = dir.as_os_str().to_owned();
         remap.push("=");
         let mut command = self.command();
-        command.stdin(stdin);
+        command.stdin(stdin).stdout(Stdio::null());
         command.arg(source).arg("--out-dir").arg(dir).arg("--remap-path-prefix").arg(remap);
         command.arg("--error-format=json").args(args);
-        Compilation::read(&self.output(&mut command)?)
+        Compilation::read(self.start(&mut command)?)
     }
 
     fn command(&self) -> Command {
@@ -160,10 +176,9 @@ impl Rustc {
         command
     }
 
-    fn output(&self, command: &mut Command) -> Result<Output> {
-        command.stdout(Stdio::piped()).stderr(Stdio::piped());
-        let output = subprocess::spawn(command).and_then(Child::wait_with_output);
-        output.with_context(|| format!("cannot run {}", self.program.display()))
+    fn start(&self, command: &mut Command) -> Result<Child> {
+        subprocess::spawn(command.stderr(Stdio::piped()))
+            .with_context(|| format!("cannot run {}", self.program.display()))
     }
 }
 

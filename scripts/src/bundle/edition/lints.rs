@@ -9,7 +9,7 @@ use super::fixes;
 use crate::bundle::crates::Crates;
 use crate::bundle::graph::{CrateId, Edition, Graph};
 use crate::bundle::syntax::print::{Printer, SourceMap, Style};
-use crate::files::{self, Digest};
+use crate::files::{self, CacheFile, Digest};
 use crate::toolchain::compile::Compiler;
 use crate::toolchain::rustc::Compilation;
 use anyhow::Result;
@@ -104,26 +104,24 @@ impl<'a> Linter<'a> {
 
     pub fn lint(&mut self, id: CrateId) -> Result<LintReport> {
         let cache_file = self.cache_file(id)?;
-        if let Ok(json) = std::fs::read(&cache_file)
-            && let Ok(report) = serde_json::from_slice(&json)
-        {
+        if let Some(report) = cache_file.read_json() {
             return Ok(report);
         }
         let dir = self.scratch_dir()?;
         self.compile_as_written(id, &dir)?;
         let report = self.fix_and_report(id, &dir)?;
-        files::replace(&cache_file, serde_json::to_vec(&report)?)?;
+        cache_file.write_json(&report);
         Ok(report)
     }
 
-    fn cache_file(&self, id: CrateId) -> Result<PathBuf> {
-        let key = Digest::of((
+    fn cache_file(&self, id: CrateId) -> Result<CacheFile> {
+        let key = (
             files::tool_build(),
             self.compiler.rustc.version()?,
             self.libraries[&id].digest,
             self.graph[CrateId::PROGRAM].edition,
-        ));
-        Ok(self.compiler.cache_dir.join(format!("editions/{key}.json")))
+        );
+        Ok(CacheFile::new(&self.compiler.cache_dir.join("editions"), key))
     }
 
     fn scratch_dir(&mut self) -> Result<PathBuf> {

@@ -1,7 +1,7 @@
 //! Keeps a graph for as long as every file that Cargo made it from is unchanged.
 
 use super::{CargoProject, Graph, WorkspaceRoot};
-use crate::files::{self, Digest};
+use crate::files::{self, CacheFile, Digest};
 use crate::toolchain::cargo;
 use crate::toolchain::lock_file::LockFile;
 use anyhow::Result;
@@ -17,7 +17,7 @@ const DISCOVERED_TARGETS: [&str; 2] = ["build.rs", "src/lib.rs"];
 
 /// The place of one package's graph in the cache.
 pub struct GraphCache<'a> {
-    file: PathBuf,
+    file: CacheFile,
     workspace: WorkspaceRoot<'a>,
     rustc_version: &'a str,
 }
@@ -32,14 +32,14 @@ struct CachedGraph {
 impl<'a> GraphCache<'a> {
     pub fn of(project: &CargoProject<'a>) -> Result<Self> {
         let request = &project.request;
-        let key = Digest::of((
+        let key = (
             &project.package_dir,
             request.uses_dev_dependencies,
             &request.features,
             request.judge_platform,
-        ));
+        );
         Ok(GraphCache {
-            file: request.workspace.cache_dir.join(format!("graphs/{key}.json")),
+            file: CacheFile::new(&request.workspace.cache_dir.join("graphs"), key),
             workspace: request.workspace,
             rustc_version: project.rustc.version()?,
         })
@@ -47,7 +47,7 @@ impl<'a> GraphCache<'a> {
 
     /// Returns the stored graph, unless it is missing or out of date.
     pub fn load(&self) -> Option<Graph> {
-        let CachedGraph { graph, inputs } = files::read_cached(&self.file)?;
+        let CachedGraph { graph, inputs } = self.file.read_json()?;
         // The user may have cleared Cargo's downloads.
         let mut libraries = graph.crates().iter().skip(1);
         if !libraries.all(|library| library.root_file.exists()) {
@@ -65,7 +65,7 @@ impl<'a> GraphCache<'a> {
         let input_files = input_files(graph, self.workspace);
         let inputs = self.digest(graph, &input_files);
         if !input_files.iter().any(|file| was_edited_since(file, asked)) {
-            files::write_cached(&self.file, &CachedGraph { graph: graph.clone(), inputs });
+            self.file.write_json(&CachedGraph { graph: graph.clone(), inputs });
         }
     }
 

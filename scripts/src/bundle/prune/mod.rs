@@ -10,7 +10,7 @@
 //! |---|---|
 //! | Split each library into items | `outline`, `expand` |
 //! | Learn about the whole bundle | `survey`, `names`, `effects` |
-//! | Ask rustc (second run only) | `cfg_coverage`, `usage` |
+//! | Ask rustc (second run only) | `cfg_coverage`, `usage`, `draft_lints` |
 //! | Write rules for each item | `rules`, `context`, `imports`, `implementations`, `macro_definitions` |
 //! | Follow the rules from the program | `facts`, `solver`, `mentions` |
 //! | Put the kept pieces together | `plan` |
@@ -19,6 +19,7 @@
 
 mod cfg_coverage;
 mod context;
+mod draft_lints;
 mod effects;
 mod expand;
 mod facts;
@@ -37,12 +38,14 @@ mod tests;
 mod usage;
 
 use super::crates::Crates;
-use super::graph::Graph;
+use super::graph::{CrateId, Graph};
 use super::macro_graph::MacroGraph;
 use super::syntax::print::SourceMap;
-use crate::toolchain::rustc::Compilation;
+use crate::toolchain::compile::Compiler;
+use anyhow::Result;
 use cfg_coverage::CfgCoverage;
 use context::Knowledge;
+use draft_lints::DraftResult;
 use effects::Effects;
 use expand::Expander;
 use names::NameIndex;
@@ -97,21 +100,28 @@ impl<'a> Draft<'a> {
         marked
     }
 
-    /// Returns the flags for each run of rustc that is needed.
-    pub fn runs(&self) -> Vec<Vec<String>> {
-        let mut runs = self.coverage.flag_combinations();
-        for flags in &mut runs {
-            flags.extend(usage::lint_flags());
+    /// Has rustc lint `text`, which is the [`marked`](Self::marked) crates as `map` describes them.
+    pub fn prune(self, text: &str, map: &SourceMap, compiler: Compiler) -> Result<DraftPruning> {
+        let mut runs = Vec::new();
+        // The judge's `--cfg` flags are left out, as these runs try each both on and off.
+        for (run, mut flags) in self.coverage.flag_combinations().into_iter().enumerate() {
+            flags.extend(draft_lints::flags());
+            flags.push(format!("--edition={}", self.graph[CrateId::PROGRAM].edition));
+            match draft_lints::lint(text, &flags, run, compiler)? {
+                DraftResult::Compiled(lints) => runs.push(lints),
+                DraftResult::Failed(error) => return Ok(DraftPruning::Failed(error)),
+            }
         }
-        runs
+        let report = DraftReport::read(&runs, map);
+        let pruned = prune(self.crates, self.graph, self.libraries, &self.declarations, &report);
+        Ok(DraftPruning::Pruned(pruned))
     }
+}
 
-    /// Prunes the crates. `compilations` holds the result of each of the [`runs`](Self::runs), and
-    /// `map` describes the text that they compiled.
-    pub fn prune(self, compilations: &[Compilation], map: &SourceMap) -> Crates {
-        let report = DraftReport::read(compilations, map);
-        prune(self.crates, self.graph, self.libraries, &self.declarations, &report)
-    }
+pub enum DraftPruning {
+    Pruned(Crates),
+    /// The draft does not compile. The text is rustc's first error.
+    Failed(String),
 }
 
 /// Keeps what the program reaches. `report` decides about numbered items, and names decide about

@@ -6,6 +6,7 @@ use crate::bundle::graph::CrateId;
 use crate::bundle::syntax::items::{self, Entry};
 use crate::bundle::syntax::macros::Call;
 use crate::bundle::syntax::{Token, attributes, shapes};
+use serde::{Deserialize, Serialize};
 
 pub struct LibraryOutline<'a> {
     pub id: CrateId,
@@ -208,7 +209,7 @@ pub fn attach_expansions<'a>(
 }
 
 /// The number by which rustc reports the uses of an item. It is an index into [`Declarations`].
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ItemId(pub usize);
 
 /// Describes a numbered item.

@@ -11,30 +11,12 @@
 //! `dead_code` lint would not be enough: it ignores a trait's `impl`, and does not say which code
 //! needs an item.
 
+use super::draft_lints::{DraftLints, ItemUse, NOTE_PREFIX};
 use super::outline::{Item, ItemId};
 use crate::bundle::syntax::print::SourceMap;
 use crate::bundle::syntax::{Origin, Token, attributes, parse_code, walk};
-use crate::toolchain::compile::SOURCE_NAME;
-use crate::toolchain::rustc::{self, Compilation};
-use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
-
-const NOTE_PREFIX: &str = "pskit item ";
-const UNUSED_LINTS: [&str; 3] = ["unused_imports", "unused_macros", "unused_macro_rules"];
-
-/// Returns the flags that make rustc report what [`DraftReport::read`] reads, and nothing else.
-pub fn lint_flags() -> Vec<String> {
-    let mut flags = Vec::new();
-    for lint in UNUSED_LINTS {
-        flags.push(format!("--force-warn={lint}"));
-    }
-    flags.push("--force-warn=deprecated".to_owned());
-    flags.push("--emit=metadata".to_owned());
-    flags.push("--cap-lints=allow".to_owned());
-    flags.push("--json=diagnostic-short".to_owned());
-    flags
-}
 
 /// Returns the group `body` with a `#[deprecated]` on each of its `items` that has a number.
 pub fn mark_items(body: &Token, items: &[Item]) -> Token {
@@ -69,45 +51,21 @@ pub struct DraftReport {
 }
 
 impl DraftReport {
-    /// Reads the `compilations` of one draft under different `cfg`s. A use in any of them counts.
-    pub fn read(compilations: &[Compilation], map: &SourceMap) -> Self {
-        let mut report = DraftReport { unused: map.origins().collect(), ..DraftReport::default() };
-        for compilation in compilations {
-            report.add_references(compilation, map);
-            report.remove_used_tokens(compilation, map);
+    /// Reads the `runs` of one draft under different `cfg`s. A use in any of them counts.
+    pub fn read(runs: &[DraftLints], map: &SourceMap) -> Self {
+        let mut report = DraftReport::default();
+        for run in runs {
+            for ItemUse { item, start } in &run.uses {
+                match start.and_then(|start| map.origin_exactly(start)) {
+                    Some(origin) => report.references.entry(origin).or_default().push(*item),
+                    None => {
+                        report.used_from_unknown_places.insert(*item);
+                    }
+                }
+            }
         }
+        report.unused = unused_in_all(runs, map);
         report
-    }
-
-    fn add_references(&mut self, compilation: &Compilation, map: &SourceMap) {
-        for (diagnostic, span) in compilation.with_primary_spans() {
-            let Some(item) = marked_item(diagnostic) else { continue };
-            match origin_of_use(span, map) {
-                Some(origin) => self.references.entry(origin).or_default().push(item),
-                None => {
-                    self.used_from_unknown_places.insert(item);
-                }
-            }
-        }
-    }
-
-    /// Two tokens can share an origin, which is then unused only if both are. So `unused` starts
-    /// with all origins, and loses each one that stands outside the reported ranges.
-    fn remove_used_tokens(&mut self, compilation: &Compilation, map: &SourceMap) {
-        let mut unused_ranges = Vec::new();
-        for diagnostic in &compilation.diagnostics {
-            if !UNUSED_LINTS.contains(&rustc::code(diagnostic)) {
-                continue;
-            }
-            for span in &diagnostic.spans {
-                if span.is_primary && span.expansion.is_none() && span.file_name == SOURCE_NAME {
-                    unused_ranges.push(start_of(span)..end_of(span));
-                }
-            }
-        }
-        for origin in map.origins_outside(unused_ranges.into_iter()) {
-            self.unused.remove(&origin);
-        }
     }
 
     pub fn used_from_unknown_places(&self) -> &BTreeSet<ItemId> {
@@ -142,25 +100,17 @@ impl DraftReport {
     }
 }
 
-/// Reads the item's number from a warning about one of our `#[deprecated]` marks.
-fn marked_item(diagnostic: &Diagnostic) -> Option<ItemId> {
-    let (_, number) = diagnostic.message.rsplit_once(NOTE_PREFIX)?;
-    number.parse().ok().map(ItemId)
-}
-
-/// Returns the origin of the token at `span`, or that of the outermost macro call that led to it.
-fn origin_of_use(span: &DiagnosticSpan, map: &SourceMap) -> Option<Origin> {
-    let outermost = rustc::call_chain(span).last()?;
-    if outermost.file_name != SOURCE_NAME {
-        return None;
+/// Two tokens can share an origin, which is then unused only if both are. So the set starts with the
+/// origins that one run reports, and loses each one that also stands outside the ranges of some run.
+fn unused_in_all(runs: &[DraftLints], map: &SourceMap) -> FxHashSet<Origin> {
+    let mut unused = FxHashSet::default();
+    for range in runs.iter().take(1).flat_map(|run| &run.unused) {
+        unused.extend(map.origins_in(range));
     }
-    map.origin_exactly(start_of(outermost))
-}
-
-fn start_of(span: &DiagnosticSpan) -> (u32, u32) {
-    (span.line_start as u32, span.column_start as u32)
-}
-
-fn end_of(span: &DiagnosticSpan) -> (u32, u32) {
-    (span.line_end as u32, span.column_end as u32)
+    for run in runs {
+        for origin in map.origins_outside(&run.unused) {
+            unused.remove(&origin);
+        }
+    }
+    unused
 }

@@ -2,7 +2,7 @@
 
 use super::{FileId, Kind, Placement, Token};
 
-pub use super::source_map::SourceMap;
+pub use super::source_map::{PrintedAt, SourceMap};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {

@@ -4,7 +4,7 @@ use super::Origin;
 use std::ops::Range;
 
 /// A line and a column of the printed text. Both count from 1.
-type PrintedAt = (u32, u32);
+pub type PrintedAt = (u32, u32);
 
 #[derive(Clone, Copy)]
 struct MappedToken {
@@ -58,8 +58,14 @@ impl SourceMap {
         Some(self.tokens[index].origin)
     }
 
+    /// Returns the origins of the tokens that start in this range of lines and columns.
+    pub fn origins_in(&self, range: &Range<PrintedAt>) -> impl Iterator<Item = Origin> {
+        let tokens = &self.tokens[self.count_before(range.start)..self.count_before(range.end)];
+        tokens.iter().map(|token| token.origin)
+    }
+
     /// Returns the origins of the tokens that start in none of these ranges of lines and columns.
-    pub fn origins_outside(&self, ranges: impl Iterator<Item = Range<PrintedAt>>) -> Vec<Origin> {
+    pub fn origins_outside(&self, ranges: &[Range<PrintedAt>]) -> Vec<Origin> {
         let mut is_covered = vec![false; self.tokens.len()];
         for range in ranges {
             is_covered[self.count_before(range.start)..self.count_before(range.end)].fill(true);

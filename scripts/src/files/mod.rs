@@ -1,14 +1,14 @@
 //! Reads and writes files so that an error names the file, and nothing is left half written.
 
+mod cache;
+
+pub use cache::{CacheFile, Digest, move_into_cache, sweep, tool_build};
+
 use anyhow::{Context, Result};
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-use std::hash::Hash;
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 use std::time::{Duration, Instant};
-use std::{fmt, fs};
 use tempfile::{TempDir, TempPath};
 
 /// A locked file is tried again for this long.
@@ -162,77 +162,6 @@ pub fn same(first: &Path, second: &Path) -> bool {
     match (fs::canonicalize(first), fs::canonicalize(second)) {
         (Ok(first), Ok(second)) => first == second,
         _ => false,
-    }
-}
-
-/// A 128-bit hash that names a cache entry after everything that it was made from.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Digest(u128);
-
-impl Digest {
-    pub fn of(parts: impl Hash) -> Self {
-        let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
-        parts.hash(&mut hasher);
-        Digest(hasher.digest128())
-    }
-
-    /// Returns a number below `count`. Digests are spread evenly over those numbers.
-    pub fn bucket(self, count: usize) -> usize {
-        (self.0 % count as u128) as usize
-    }
-}
-
-impl fmt::Display for Digest {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{:032x}", self.0)
-    }
-}
-
-/// Returns a digest that differs between builds of this tool, so that a cache never hides a fix.
-pub fn tool_build() -> Digest {
-    static BUILD: LazyLock<Digest> = LazyLock::new(|| {
-        let executable = std::env::current_exe().and_then(fs::metadata).ok();
-        let stamp = executable.map(|metadata| (metadata.len(), metadata.modified().ok()));
-        Digest::of((env!("CARGO_PKG_VERSION"), stamp))
-    });
-    *BUILD
-}
-
-/// Reads a JSON file of the cache. A damaged file counts as a missing one.
-pub fn read_cached<T: DeserializeOwned>(file: &Path) -> Option<T> {
-    serde_json::from_slice(&fs::read(file).ok()?).ok()
-}
-
-/// Writes a JSON file of the cache. A failure is ignored, because the value can be made again.
-pub fn write_cached(file: &Path, value: &impl Serialize) {
-    if let Ok(json) = serde_json::to_vec(value) {
-        let _ = replace(file, json);
-    }
-}
-
-/// Moves a finished file or folder to its place in the cache. If another run has put its own there
-/// first, that one stays: it is as good, and on Windows it may be in use.
-pub fn move_into_cache(from: &Path, to: &Path) -> Result<()> {
-    if to.exists() {
-        return Ok(());
-    }
-    match rename(from, to) {
-        Err(_) if to.exists() => Ok(()),
-        result => result.with_context(|| format!("cannot write {}", display_from_cwd(to))),
-    }
-}
-
-/// Removes the folders in `dir` that have not changed for `age`. A failure is harmless, and ignored.
-pub fn sweep(dir: &Path, age: Duration) {
-    let Ok(entries) = fs::read_dir(dir) else {
-        return;
-    };
-    for entry in entries.flatten() {
-        if let Ok(modified) = entry.metadata().and_then(|metadata| metadata.modified())
-            && modified.elapsed().is_ok_and(|elapsed| elapsed > age)
-        {
-            let _ = fs::remove_dir_all(entry.path());
-        }
     }
 }
 
