@@ -29,7 +29,7 @@ pub fn evaluate(predicate: &[Token], owner: &Crate) -> Option<bool> {
     }
     let values: Vec<Option<bool>> =
         arguments(&list.inner).map(|operand| evaluate(operand, owner)).collect();
-    match (operator.text.as_str(), &values[..]) {
+    match (operator.text, &values[..]) {
         ("all", _) if values.contains(&Some(false)) => Some(false),
         ("any", _) if values.contains(&Some(true)) => Some(true),
         _ if values.contains(&None) => None,

@@ -13,7 +13,7 @@
 
 use super::syntax::lex::lex;
 use super::syntax::print::{Style, to_text};
-use super::syntax::{Token, ends_with, items};
+use super::syntax::{Token, ends_with, intern, items};
 use crate::site::Platform;
 
 /// The values of these `cfg` options tell the systems apart.
@@ -121,7 +121,8 @@ impl Disguise {
                 NameRole::DeclaredFunction => self.names.missing_functions,
             };
             if token.is_any(disguised_names) {
-                token.text[..1].make_ascii_uppercase();
+                let (initial, others) = token.text.split_at(1);
+                token.text = intern(&(initial.to_uppercase() + others));
                 self.has_changed = true;
             } else if matches!(role, NameRole::OsModule) && token.is_any(self.names.own_modules) {
                 self.uses_judges_modules = true;

@@ -12,7 +12,8 @@
 
 use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::{
-    Kind, Region, Token, at_statement_start, items, mentions, parse_code, shapes, starts_with,
+    Kind, Region, Token, at_statement_start, intern, items, mentions, parse_code, shapes,
+    starts_with,
 };
 
 const MARKER: &str = "__Captures";
@@ -169,7 +170,7 @@ impl HeaderParts {
         let [_open, parameters @ .., _close] = &self.generics[..] else { return lifetimes };
         for parameter in parameters.split(|token| token.is(",")) {
             match parameter.first() {
-                Some(first) if first.is_lifetime() => lifetimes.push(first.text.clone()),
+                Some(first) if first.is_lifetime() => lifetimes.push(first.text.to_owned()),
                 _ => break,
             }
         }
@@ -264,9 +265,9 @@ impl LifetimeNamer {
             let lifetime_is_missing = tokens.get(index + 1).is_some_and(|next| !next.is_lifetime());
             if token.is("&") && lifetime_is_missing {
                 let name = self.new_name();
-                tokens.insert(index + 1, Token::new(Kind::Lifetime, name));
+                tokens.insert(index + 1, Token::new(Kind::Lifetime, intern(&name)));
             } else if token.is("'_") {
-                tokens[index].text = self.new_name();
+                tokens[index].text = intern(&self.new_name());
             }
             self.name_in_type(&mut tokens[index].inner);
             index += 1;

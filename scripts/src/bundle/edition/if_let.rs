@@ -131,7 +131,7 @@ impl IfLetRewriter<'_> {
 
     /// Tells whether the `if` stands in one of the `jumping_macros`, or calls one in a branch.
     fn may_jump_out(&self, if_expression: &If, jumping_macros: &HashSet<String>) -> bool {
-        let is_jumping = |token: &Token| jumping_macros.contains(&token.text);
+        let is_jumping = |token: &Token| jumping_macros.contains(token.text);
         self.current_macro.as_ref().is_some_and(|name| jumping_macros.contains(name))
             || any_token(&if_expression.head.block.inner, &is_jumping)
             || any_token(if_expression.otherwise, &is_jumping)

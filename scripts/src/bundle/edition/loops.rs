@@ -12,7 +12,7 @@
 
 use crate::bundle::syntax::control::{Head, block};
 use crate::bundle::syntax::edit::{self, Edit};
-use crate::bundle::syntax::{Kind, Token, mentions, parse_code};
+use crate::bundle::syntax::{Kind, Token, intern, mentions, parse_code};
 
 /// This labels the block that an `if let` becomes.
 pub const IF_LET_LABEL: &str = "'if_let";
@@ -49,7 +49,7 @@ pub fn rewrite_list(tokens: &mut Vec<Token>) {
 /// Returns the label if `tokens` end with `'label:`.
 fn label_at_end(tokens: &[Token]) -> Option<&str> {
     match tokens {
-        [.., label, colon] if label.is_lifetime() && colon.is(":") => Some(&label.text),
+        [.., label, colon] if label.is_lifetime() && colon.is(":") => Some(label.text),
         _ => None,
     }
 }
@@ -90,7 +90,7 @@ fn label_bare_jumps(tokens: &mut Vec<Token>, label: &str) -> bool {
             continue;
         }
         if starts_with_bare_jump(rest) {
-            tokens.insert(index + 1, Token::new(Kind::Lifetime, label).with_trivia(" "));
+            tokens.insert(index + 1, Token::new(Kind::Lifetime, intern(label)).with_trivia(" "));
             has_jumps = true;
         }
         has_jumps |= label_bare_jumps(&mut tokens[index].inner, label);

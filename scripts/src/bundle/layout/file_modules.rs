@@ -7,7 +7,7 @@ use crate::bundle::crates::Crates;
 use crate::bundle::sources::Sources;
 use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::items::ModuleItem;
-use crate::bundle::syntax::{FileId, Kind, Token, attributes, macros, mentions};
+use crate::bundle::syntax::{FileId, Kind, Token, attributes, intern, macros, mentions};
 use std::collections::HashSet;
 
 /// Removes the modules that can move from the program's root, and returns the tokens of each.
@@ -20,9 +20,9 @@ pub fn take_out(crates: &mut Crates, sources: &Sources) -> Vec<Vec<Token>> {
             return None;
         }
         let mut tokens = module.tokens.to_vec();
-        tokens[0].place.trivia = format!("\n// {}\n", sources.file(module.file).shown);
+        tokens[0].place.trivia = intern(&format!("\n// {}\n", sources.file(module.file).shown));
         modules.push(tokens);
-        let note = Token::new(Kind::Raw, format!("/* mod {} is below */", module.name));
+        let note = Token::new(Kind::Raw, intern(&format!("/* mod {} is below */", module.name)));
         Some(Edit::replace(module.tokens.len(), vec![note]))
     });
     modules
@@ -67,7 +67,7 @@ impl<'a> FileModule<'a> {
         let later_items = &from_keyword[ModuleItem::LEN..];
         let tokens = &rest[..rest.len() - later_items.len()];
         Some(FileModule {
-            name: &module.name_token.text,
+            name: module.name_token.text,
             file,
             tokens,
             body: &body.inner,

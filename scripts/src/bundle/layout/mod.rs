@@ -152,7 +152,7 @@ fn print_library(
     }
     printer.write("\n");
     if let Some(first) = code.first_mut() {
-        first.place.trivia.clear();
+        first.place.trivia = "";
     }
     printer.tokens(&code, style);
     printer.write("\n}\n");

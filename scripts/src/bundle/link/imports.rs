@@ -134,8 +134,8 @@ impl Importer<'_> {
             space_before_brace = " ";
         }
         let mut import = parse_code(&import);
-        import[0].place = body.close.clone();
-        body.close.trivia = space_before_brace.to_owned();
+        import[0].place = body.close;
+        body.close.trivia = space_before_brace;
         body.inner.append(&mut import);
         self.has_imported = true;
     }

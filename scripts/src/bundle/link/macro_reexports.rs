@@ -99,7 +99,7 @@ impl ExportedMacro {
     /// Builds `macro_rules! copy { .. } pub(crate) use copy as name;`.
     fn copy_with_import(&self) -> Vec<Token> {
         let mut items = self.definition.clone();
-        items[Definition::NAME_INDEX].text = "copy".to_owned();
+        items[Definition::NAME_INDEX].text = "copy";
         if !items[Definition::ARMS_INDEX].is_block() {
             items.extend(parse_code(";"));
         }

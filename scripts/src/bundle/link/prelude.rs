@@ -70,7 +70,7 @@ impl ExternPrelude {
             "self" | "std" | "core" | "alloc" if self.owner == CrateId::PROGRAM => None,
             "self" => modules.path(self.owner),
             "alloc" => Some(format!("crate::{LIBS}::alloc")),
-            "std" | "core" if is_std_crate(&binding.text) => None,
+            "std" | "core" if is_std_crate(binding.text) => None,
             "std" | "core" => Some(format!("::{name}")),
             _ => self.dependencies.get(name).cloned(),
         };

@@ -123,7 +123,7 @@ impl<'a> ModuleTree<'a> {
                 }
                 b"extern" => {
                     if let Some(extern_crate) = ExternCrate::at(cursor.rest) {
-                        names.named_after_crates.insert(extern_crate.binding.text.clone());
+                        names.named_after_crates.insert(extern_crate.binding.text.to_owned());
                     }
                 }
                 b"use" => {

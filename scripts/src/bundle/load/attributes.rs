@@ -8,7 +8,9 @@ use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::macros::Definition;
 use crate::bundle::syntax::print::{Style, to_text};
 use crate::bundle::syntax::walk::Cursor;
-use crate::bundle::syntax::{Kind, Region, Token, arguments, items, mentions, parse_code, shapes};
+use crate::bundle::syntax::{
+    Kind, Region, Token, arguments, intern, items, mentions, parse_code, shapes,
+};
 
 /// A library needs none of these: its warnings are all turned off, and no tool reads a bundle.
 const NEEDLESS_ATTRIBUTES: &[&str] =
@@ -85,7 +87,7 @@ fn turn_disabled_code_into_text(tokens: &mut Vec<Token>, owner: &Crate) {
         let disabled = disabled_code(before, rest, owner)?;
         let text = to_text(disabled, Style::Verbatim);
         // The edit keeps the comments in front of the first token, so the text must not have them.
-        let without_trivia = &text[disabled[0].place.trivia.len()..];
+        let without_trivia = intern(&text[disabled[0].place.trivia.len()..]);
         Some(Edit::replace(disabled.len(), vec![Token::new(Kind::Raw, without_trivia)]))
     });
 }
@@ -148,7 +150,7 @@ fn reads_docs(definition: Definition) -> bool {
         match (cursor.region, cursor.rest) {
             (Region::Matcher, [word, ..]) if word.is("doc") => return true,
             (Region::Matcher, [name, _colon, kind, ..]) if kind.is("meta") => {
-                meta_variables.push(name.text.as_str());
+                meta_variables.push(name.text);
             }
             (Region::Quoted, [word, ..]) if word.is_any(&meta_variables) => return true,
             _ => {}

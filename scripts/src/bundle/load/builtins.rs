@@ -5,7 +5,7 @@ use crate::bundle::graph::{Crate, Environment};
 use crate::bundle::sources::Sources;
 use crate::bundle::syntax::macros::Call;
 use crate::bundle::syntax::{
-    Kind, Origin, Region, Token, arguments, at_bare_name, at_statement_start, parse_code,
+    Kind, Origin, Region, Token, arguments, at_bare_name, at_statement_start, intern, parse_code,
 };
 use crate::files;
 use proc_macro2::Literal;
@@ -154,7 +154,7 @@ impl<'a> Evaluator<'a> {
             let shown_path = self.sources.shown(&path, self.owner);
             return Err(NoValue::Refused(format!("cannot read {shown_path}")));
         };
-        Ok(vec![Token::new(Kind::Literal, literal.to_string())])
+        Ok(vec![Token::new(Kind::Literal, intern(&literal.to_string()))])
     }
 
     /// Evaluates `env!` or `option_env!`.
@@ -202,7 +202,7 @@ impl<'a> Evaluator<'a> {
     fn constant(&self, expression: &[Token]) -> Result<String, NoValue> {
         if let [literal] = expression {
             if literal.text.bytes().all(|byte| byte.is_ascii_digit()) {
-                return Ok(literal.text.clone());
+                return Ok(literal.text.to_owned());
             }
             return literal.string_value().ok_or(NoValue::LeftToRustc);
         }

@@ -74,7 +74,7 @@ fn may_clash(argument: &Token, definition: Definition) -> bool {
     }
     definition.cursors().any(|cursor| {
         cursor.region.is_compiled()
-            && cursor.token().is(&argument.text)
+            && cursor.token().is(argument.text)
             && !shapes::ends_with_dollar(cursor.before)
     })
 }
@@ -96,9 +96,9 @@ fn move_to_line_of_call(tokens: &mut [Token], call_origin: Option<Origin>) {
         // A space would split an operator such as `::` or `=>`.
         let may_continue_operator = token.is_punct() && token.place.trivia.is_empty();
         if !may_continue_operator {
-            token.place.trivia = " ".to_owned();
+            token.place.trivia = " ";
         }
-        token.close.trivia.clear();
+        token.close.trivia = "";
         token.place.origin = token.place.origin.or(call_origin);
         token.close.origin = token.close.origin.or(call_origin);
         move_to_line_of_call(&mut token.inner, call_origin);

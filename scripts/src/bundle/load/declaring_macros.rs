@@ -215,7 +215,7 @@ pub fn patch_definitions(crates: &mut Crates, macros: &MacroGraph) {
                 refuse_module_declarations(&mut tokens[Definition::ARMS_INDEX].inner);
             } else if owner == CrateId::PROGRAM {
                 // Its calls are gone, so rustc would warn the user of an unused macro.
-                tokens[0].place.trivia = " ".to_owned();
+                tokens[0].place.trivia = " ";
                 tokens.splice(..0, parse_code("#[allow(unused_macros)]"));
             }
             Some(Edit::replace(Definition::LEN, tokens))

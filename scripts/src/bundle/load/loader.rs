@@ -13,7 +13,7 @@ use crate::bundle::graph::{CrateId, Environment, Form, Graph};
 use crate::bundle::macro_graph::CallSite;
 use crate::bundle::sources::Sources;
 use crate::bundle::syntax::edit::{self, Edit};
-use crate::bundle::syntax::{Region, Token, macros, parse_code, refusal, refusal_item};
+use crate::bundle::syntax::{Region, Token, intern, macros, parse_code, refusal, refusal_item};
 use anyhow::{Context, anyhow};
 use std::path::Path;
 
@@ -163,7 +163,7 @@ impl<'a> Loader<'a> {
         let mut replacement = Vec::new();
         for variant in declaration.variants() {
             let mut body = self.load_module(declaration, variant.path.as_deref(), &context)?;
-            body.place = declaration.semicolon.place.clone();
+            body.place = declaration.semicolon.place;
             replacement.extend(variant.head);
             replacement.push(body.with_trivia(" "));
         }
@@ -194,7 +194,7 @@ impl<'a> Loader<'a> {
         inside.file_stem = file.stem;
         let mut body = self.load_file(&file.path, &inside)?;
         if let Some(first) = body.inner.first_mut() {
-            first.place.trivia.insert(0, '\n');
+            first.place.trivia = intern(&format!("\n{}", first.place.trivia));
         }
         Ok(body)
     }

@@ -60,7 +60,7 @@ fn each_outermost_macro(
         if let Region::Arms { exported } = region
             && let Some(name_token) = before.last()
         {
-            let name = name_token.name().unwrap_or(&name_token.text);
+            let name = name_token.name().unwrap_or(name_token.text);
             return visit(EditableMacro { name, arms: group, is_exported: exported });
         }
         each_outermost_macro(&mut group.inner, visit)

@@ -94,7 +94,7 @@ impl<'a> ModuleDeclaration<'a> {
             return head;
         }
         // The copies must not each repeat the comments and line breaks in front of the module.
-        head[0].place = Placement { trivia: " ".to_owned(), origin: None };
+        head[0].place = Placement { trivia: " ", origin: None };
         let mut with_cfg = parse_code(&format!(" #[cfg(all({}))]", conditions.join(", ")));
         with_cfg.extend(head);
         with_cfg

@@ -12,7 +12,7 @@
 use crate::bundle::crates::Crates;
 use crate::bundle::graph::CrateId;
 use crate::bundle::syntax::print::{Style, to_text};
-use crate::bundle::syntax::{Kind, Token, any_token, attributes, parse_code, refusal, shapes};
+use crate::bundle::syntax::{Token, any_token, attributes, parse_code, refusal, shapes};
 use std::collections::BTreeSet;
 
 const PICKER: &str = "__pskit_pick";
@@ -88,7 +88,7 @@ fn picking_arms(versions: &[CallerVersion]) -> Vec<Token> {
         let mut choices = Vec::new();
         for version in versions {
             let CrateId(number) = version.caller;
-            choices.push(Token::new(Kind::Literal, number.to_string()).with_trivia(" "));
+            choices.extend(parse_code(&format!(" {number}")));
             choices.push(Token::block(version.arms[index].inner.clone()));
         }
         let mut picker_call = parse_code(&format!("{PICKER}!"));

@@ -215,7 +215,7 @@ fn switches_in(predicate: &[Token]) -> Option<BTreeSet<String>> {
             }
             [constant] if constant.is_any(&["true", "false"]) => {}
             [option] if option.is_ident() && !option.is_any(&["unix", "windows"]) => {
-                switches.insert(option.text.clone());
+                switches.insert(option.text.to_owned());
             }
             _ => return None,
         }

@@ -80,7 +80,7 @@ impl<'a> Effects<'a> {
                 return true;
             }
             if let Some(header) = impl_header(cursor)
-                && !header.iter().any(|token| local_types.contains(token.text.as_str()))
+                && !header.iter().any(|token| local_types.contains(token.text))
             {
                 return true;
             }

@@ -33,7 +33,7 @@ pub fn collect<'a>(
                 add_identifier(cursor, facts);
             }
         } else if token.is_literal() && cursor.region != Region::Code {
-            add_format_arguments(&token.text, facts);
+            add_format_arguments(token.text, facts);
         }
     }
 }
@@ -118,7 +118,7 @@ fn is_inside_std(cursor: Cursor) -> bool {
 
 /// Unlike [`Token::name`], this also accepts a keyword.
 fn without_raw_prefix(token: &Token) -> &str {
-    token.text.strip_prefix("r#").unwrap_or(&token.text)
+    token.text.strip_prefix("r#").unwrap_or(token.text)
 }
 
 /// Counts every word between braces as a name, which covers `{name}` and `{:width$}`.

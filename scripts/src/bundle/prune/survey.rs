@@ -35,7 +35,7 @@ impl<'a> Survey<'a> {
             if !cursor.token().is_ident() {
                 continue;
             }
-            match cursor.token().text.as_str() {
+            match cursor.token().text {
                 "use" => imports.extend(cursor.imports()),
                 "macro_rules" => self.add_macro(cursor),
                 "type" if id != CrateId::PROGRAM && cursor.region != Region::Code => {

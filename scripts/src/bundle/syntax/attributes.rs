@@ -174,8 +174,8 @@ pub fn prepend_items(module: &mut Vec<Token>, mut items: Vec<Token>) {
     if let Some(old_first) = module.get_mut(start)
         && let Some(new_first) = items.first_mut()
     {
-        new_first.place = old_first.place.clone();
-        old_first.place.trivia = " ".to_owned();
+        new_first.place = old_first.place;
+        old_first.place.trivia = " ";
     }
     module.splice(start..start, items);
 }

@@ -26,7 +26,7 @@ impl<'a> Head<'a> {
         for index in 1..tokens.len() {
             let (before, rest) = tokens.split_at(index);
             let token = &rest[0];
-            match token.text.as_str() {
+            match token.text {
                 ";" => return None,
                 "=" if starts_with_operator(rest, ["=", ">"]) => return None,
                 // The `=` of `..=` does not end a pattern.
@@ -62,7 +62,7 @@ impl<'a> Head<'a> {
 
     /// Reads the head of the `loop`, `while` or `for` that `rest` starts with.
     pub fn of_loop(before: &[Token], rest: &'a [Token]) -> Option<Self> {
-        let is_loop = match rest[0].text.as_str() {
+        let is_loop = match rest[0].text {
             "loop" | "while" => true,
             // The `for` in `impl Trait for Type` and in `for<'a>` starts no loop.
             "for" => !ends_with_trait(before) && !starts_with(rest, &["for", "<"]),

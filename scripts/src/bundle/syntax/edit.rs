@@ -1,7 +1,7 @@
 //! Changes a tree of tokens, while each line stays where it was.
 
 use super::walk::Cursor;
-use super::{Region, Token};
+use super::{Region, Token, intern};
 
 /// An instruction to put `replacement` in the place of the next `len` tokens. `len` is at least 1.
 pub struct Edit {
@@ -17,18 +17,37 @@ impl Edit {
     pub fn remove(len: usize) -> Edit {
         Edit::replace(len, Vec::new())
     }
+}
 
-    /// Takes `len` tokens from the front of `rest`, and appends the replacement to `done`.
-    fn apply(mut self, done: &mut Vec<Token>, rest: &mut std::vec::IntoIter<Token>) {
-        let place = std::mem::take(&mut rest.as_mut_slice()[0].place);
-        rest.nth(self.len - 1);
-        if let Some(first) = self.replacement.first_mut() {
-            first.place = place;
-        } else if let Some(next) = rest.as_mut_slice().first_mut() {
-            // The comments and line breaks in front of removed tokens stay in the text.
-            next.place.trivia.insert_str(0, &place.trivia);
+/// A list that is part of the way through [`rewrite`].
+struct Rewriting<'a> {
+    done: &'a mut Vec<Token>,
+    rest: std::vec::IntoIter<Token>,
+    /// The comments and line breaks in front of removed tokens go in front of the next token.
+    removed_trivia: String,
+}
+
+impl Rewriting<'_> {
+    fn apply(&mut self, edit: Edit) {
+        let place = self.rest.as_slice()[0].place;
+        self.rest.nth(edit.len - 1);
+        let mut replacement = edit.replacement.into_iter();
+        let Some(mut first) = replacement.next() else {
+            self.removed_trivia += place.trivia;
+            return;
+        };
+        first.place = place;
+        self.push(first);
+        self.done.extend(replacement);
+    }
+
+    fn push(&mut self, mut token: Token) {
+        if !self.removed_trivia.is_empty() {
+            self.removed_trivia += token.place.trivia;
+            token.place.trivia = intern(&self.removed_trivia);
+            self.removed_trivia.clear();
         }
-        done.append(&mut self.replacement);
+        self.done.push(token);
     }
 }
 
@@ -39,12 +58,14 @@ impl Edit {
 pub fn rewrite(tokens: &mut Vec<Token>, mut rule: impl FnMut(&[Token], &[Token]) -> Option<Edit>) {
     // Most lists need no change, so no token is moved before there is an edit.
     let Some((start, edit)) = first_edit(tokens, &mut rule) else { return };
-    let mut rest = tokens.split_off(start).into_iter();
-    edit.apply(tokens, &mut rest);
-    while !rest.as_slice().is_empty() {
-        match rule(tokens, rest.as_slice()) {
-            Some(edit) => edit.apply(tokens, &mut rest),
-            None => tokens.extend(rest.next()),
+    let rest = tokens.split_off(start).into_iter();
+    let mut list = Rewriting { done: tokens, rest, removed_trivia: String::new() };
+    list.apply(edit);
+    while !list.rest.as_slice().is_empty() {
+        if let Some(edit) = rule(list.done, list.rest.as_slice()) {
+            list.apply(edit);
+        } else if let Some(unchanged) = list.rest.next() {
+            list.push(unchanged);
         }
     }
 }

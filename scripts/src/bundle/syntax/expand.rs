@@ -61,7 +61,7 @@ impl Transcriber<'_> {
                 self.write_variable(name, output)?;
                 template = after;
             } else {
-                let mut copy = Token::new(token.kind, &token.text).with_trivia(&token.place.trivia);
+                let mut copy = Token::new(token.kind, token.text).with_trivia(token.place.trivia);
                 self.write(&token.inner, &mut copy.inner)?;
                 output.push(copy);
                 template = rest;
@@ -117,7 +117,7 @@ fn current_binding<'a>(
     bindings: &'a Bindings,
     iterations: &[usize],
 ) -> Option<&'a Binding> {
-    let mut binding = bindings.get(name.text.as_str())?;
+    let mut binding = bindings.get(name.text)?;
     for &iteration in iterations {
         if let Binding::Many(matches) = binding {
             binding = matches.get(iteration)?;

@@ -43,7 +43,7 @@ pub fn kind_named(name: &str) -> FragmentKind {
 pub fn wrap(kind: FragmentKind, matched: &[Token]) -> Vec<Token> {
     let mut tokens = matched.to_vec();
     if let Some(first) = tokens.first_mut() {
-        first.place.trivia = " ".to_owned();
+        first.place.trivia = " ";
     }
     match kind {
         FragmentKind::Ident | FragmentKind::Lifetime | FragmentKind::Tt => tokens,

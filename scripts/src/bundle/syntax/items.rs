@@ -80,7 +80,7 @@ fn write_header(token: &Token, header: &mut String) {
         header.push_str("\"\"");
         return;
     }
-    header.push_str(&token.text);
+    header.push_str(token.text);
     if !token.is_group() {
         return;
     }

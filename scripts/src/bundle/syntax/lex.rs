@@ -2,7 +2,7 @@
 //!
 //! proc-macro2 finds the tokens. This module adds what it drops: the comments and the white space.
 
-use super::{FileId, Kind, Origin, Placement, Token};
+use super::{FileId, Kind, Origin, Placement, Token, intern};
 use proc_macro2::{Group, LineColumn, TokenStream, TokenTree};
 
 /// This is far deeper than real code nests, and shallow enough for every pass to recurse.
@@ -25,6 +25,7 @@ pub fn lex(text: &str, file: Option<FileId>) -> Result<Token, LexError> {
         Ok(stream) => stream,
         Err(error) => return Err(LexError::Invalid { line: error.span().start().line }),
     };
+    let text = intern(text);
     let mut lexer = Lexer { text, file, offset: 0, position: LineColumn { line: 1, column: 0 } };
     let mut root = Token::block(lexer.convert(stream, 0)?);
     root.close = lexer.placement_at(END_OF_TEXT);
@@ -38,8 +39,8 @@ pub fn parse_code(text: &str) -> Vec<Token> {
 
 /// Walks through the text in step with its tokens. A span can tell its byte range too, but that
 /// takes longer than all the rest of lexing.
-struct Lexer<'a> {
-    text: &'a str,
+struct Lexer {
+    text: &'static str,
     file: Option<FileId>,
     /// The number of bytes that have been read.
     offset: usize,
@@ -47,7 +48,7 @@ struct Lexer<'a> {
     position: LineColumn,
 }
 
-impl<'a> Lexer<'a> {
+impl Lexer {
     fn convert(&mut self, stream: TokenStream, depth: usize) -> Result<Vec<Token>, LexError> {
         let mut trees = stream.into_iter();
         let mut tokens = Vec::with_capacity(trees.size_hint().0);
@@ -113,14 +114,14 @@ impl<'a> Lexer<'a> {
 
     /// Reads the white space and comments in front of the token at `start`.
     fn placement_at(&mut self, start: LineColumn) -> Placement {
-        let trivia = self.read_to(start).to_owned();
+        let trivia = self.read_to(start);
         let line = self.position.line as u32;
         let column = self.position.column as u32 + 1;
         Placement { trivia, origin: self.file.map(|file| Origin { file, line, column }) }
     }
 
     /// Moves to `end`, or to the end of the text, and returns the text on the way.
-    fn read_to(&mut self, end: LineColumn) -> &'a str {
+    fn read_to(&mut self, end: LineColumn) -> &'static str {
         if !is_before(self.position, end) {
             return "";
         }
@@ -162,7 +163,7 @@ mod tests {
     fn a_column_counts_characters_and_not_bytes() {
         let file = FileId::ROOT;
         let root = lex("/// 설명\n/* é 한 🦀 */ 'a::b // 끝", Some(file)).unwrap();
-        let texts: Vec<&str> = root.inner.iter().map(|token| token.text.as_str()).collect();
+        let texts: Vec<&str> = root.inner.iter().map(|token| token.text).collect();
         assert_eq!(texts, ["/// 설명", "'a", "::", "b"]);
         assert_eq!(root.inner[1].place.origin, Some(Origin { file, line: 2, column: 13 }));
         assert_eq!(root.close.trivia, " // 끝");

@@ -56,7 +56,7 @@ impl<'a> MatcherVariable<'a> {
         if !dollar.is("$") || !name.is_ident() || !colon.is(":") {
             return None;
         }
-        Some(MatcherVariable { name: &name.text, kind: fragment::kind_named(&kind.text) })
+        Some(MatcherVariable { name: name.text, kind: fragment::kind_named(kind.text) })
     }
 }
 

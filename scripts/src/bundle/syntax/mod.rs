@@ -18,6 +18,7 @@ pub mod control;
 pub mod edit;
 pub mod expand;
 mod fragment;
+mod interner;
 pub mod items;
 pub mod lex;
 pub mod macros;
@@ -33,6 +34,7 @@ mod token;
 pub mod use_tree;
 pub mod walk;
 
+pub use interner::intern;
 pub use lex::parse_code;
 pub use refusal::{REFUSAL_PREFIX, refusal, refusal_item};
 pub use region::Region;

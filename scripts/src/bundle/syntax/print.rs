@@ -99,7 +99,7 @@ impl Printer {
     pub fn tokens(&mut self, tokens: &[Token], style: Style) {
         for index in 0..tokens.len() {
             let token = &tokens[index];
-            self.token(token.kind, &token.text, &token.place, style);
+            self.token(token.kind, token.text, &token.place, style);
             if token.is_group() {
                 let inner_style = match style {
                     Style::MinifiedOutsideMacros if may_be_macro(&tokens[..index]) => {
@@ -116,14 +116,12 @@ impl Printer {
     /// Prints one token, or one bracket of a group, with the white space in front of it.
     fn token(&mut self, kind: Kind, text: &str, place: &Placement, style: Style) {
         match style {
-            Style::Verbatim => self.write(&place.trivia),
+            Style::Verbatim => self.write(place.trivia),
             Style::KeepLines(file) => match place.origin {
-                Some(origin) if origin.file == file => {
-                    self.move_to_line(origin.line, &place.trivia)
-                }
+                Some(origin) if origin.file == file => self.move_to_line(origin.line, place.trivia),
                 _ => return self.folded_token(kind, text, place),
             },
-            Style::Compact => self.compact_space(&place.trivia),
+            Style::Compact => self.compact_space(place.trivia),
             Style::Minified | Style::MinifiedOutsideMacros => {
                 if !place.trivia.is_empty() {
                     self.minified_space(kind, text);

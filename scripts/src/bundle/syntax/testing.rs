@@ -22,7 +22,7 @@ fn is_same_code(left: &str, right: &str) -> bool {
 fn token_texts(tokens: &[Token]) -> Vec<String> {
     let mut texts = Vec::new();
     for token in tokens {
-        texts.push(token.text.clone());
+        texts.push(token.text.to_owned());
         if token.is_group() {
             texts.extend(token_texts(&token.inner));
             texts.push(token.closer().to_owned());

@@ -1,5 +1,6 @@
 //! One token, with the comments in front of it and its position in the sources.
 
+use super::intern;
 use crate::bundle::crate_id::CrateId;
 
 /// An index into [`Sources`](crate::bundle::sources::Sources).
@@ -20,16 +21,16 @@ pub struct Origin {
 }
 
 /// Where a token stands. A replacement inherits this from the token that it replaces.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Placement {
     /// The white space and comments in front of the token.
-    pub trivia: String,
+    pub trivia: &'static str,
     /// This is `None` for code that the bundler wrote.
     pub origin: Option<Origin>,
 }
 
 impl Placement {
-    const NONE: Placement = Placement { trivia: String::new(), origin: None };
+    const NONE: Placement = Placement { trivia: "", origin: None };
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,10 +69,11 @@ pub enum FragmentKind {
     Vis,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Token {
     pub kind: Kind,
-    pub text: String,
+    /// A text that is made at run time comes from [`intern`].
+    pub text: &'static str,
     pub place: Placement,
     /// The content of a group or a fragment.
     pub inner: Vec<Token>,
@@ -81,11 +83,19 @@ pub struct Token {
     pub caller: Option<CrateId>,
 }
 
+impl Clone for Token {
+    /// The derived method would make a call for each field in the unoptimised build of `cargo ps`.
+    fn clone(&self) -> Self {
+        let inner = if self.inner.is_empty() { Vec::new() } else { self.inner.clone() };
+        Token { inner, ..*self }
+    }
+}
+
 impl Token {
-    pub fn new(kind: Kind, text: impl Into<String>) -> Self {
+    pub fn new(kind: Kind, text: &'static str) -> Self {
         Token {
             kind,
-            text: text.into(),
+            text,
             place: Placement::NONE,
             inner: Vec::new(),
             close: Placement::NONE,
@@ -94,7 +104,7 @@ impl Token {
     }
 
     /// Builds a group. `opener` is `(`, `[` or `{`.
-    pub fn group(opener: &str, inner: Vec<Token>) -> Self {
+    pub fn group(opener: &'static str, inner: Vec<Token>) -> Self {
         Token { inner, ..Token::new(Kind::Group, opener) }
     }
 
@@ -110,31 +120,38 @@ impl Token {
 
     /// Builds a string literal that has this value.
     pub fn string(value: &str) -> Self {
-        Token::new(Kind::Literal, proc_macro2::Literal::string(value).to_string())
+        Token::new(Kind::Literal, intern(&proc_macro2::Literal::string(value).to_string()))
     }
 
     /// Replaces the white space and comments in front of the token.
-    pub fn with_trivia(mut self, trivia: &str) -> Self {
-        self.place.trivia = trivia.to_owned();
+    pub fn with_trivia(mut self, trivia: &'static str) -> Self {
+        self.place.trivia = trivia;
         self
     }
 
     /// Copies this group's brackets, and puts other content between them.
     pub fn with_inner(&self, inner: Vec<Token>) -> Token {
-        let mut group = Token::group(&self.text, inner);
-        group.place = self.place.clone();
-        group.close = self.close.clone();
-        group
+        Token { inner, ..*self }
     }
 
     /// Tells whether the token has this text. A group's text is its opening bracket.
     pub fn is(&self, text: &str) -> bool {
-        // Most tests fail on the length, which is much cheaper to compare in an unoptimised build.
-        self.text.len() == text.len() && self.text == text
+        // Most tests fail on the first byte, and a pattern reads that without a call.
+        match (self.text.as_bytes(), text.as_bytes()) {
+            ([own], [other]) => *own == *other,
+            ([own, ..], [other, ..]) if *own != *other => false,
+            _ => self.text == text,
+        }
     }
 
-    pub fn is_any(&self, texts: &[&str]) -> bool {
-        texts.contains(&self.text.as_str())
+    pub fn is_any(&self, mut texts: &[&str]) -> bool {
+        while let [text, others @ ..] = texts {
+            if self.is(text) {
+                return true;
+            }
+            texts = others;
+        }
+        false
     }
 
     /// Tells whether this is a `{..}` group.
@@ -189,7 +206,7 @@ impl Token {
         if !self.is_ident() {
             return None;
         }
-        let text = self.text.as_str();
+        let text = self.text;
         match text.as_bytes() {
             [b'r', b'#', ..] => Some(&text[2..]),
             word if is_keyword(word) => None,
@@ -202,7 +219,7 @@ impl Token {
         if !self.is_literal() || !self.text.starts_with(['"', 'r']) {
             return None;
         }
-        let literal: syn::LitStr = syn::parse_str(&self.text).ok()?;
+        let literal: syn::LitStr = syn::parse_str(self.text).ok()?;
         Some(literal.value())
     }
 

@@ -30,7 +30,7 @@ pub fn expand(tokens: &[Token], stand_in_call: &str) -> Option<Edit> {
     let mut replacement = attributes_and_visibility.to_vec();
     replacement.extend([keyword.clone(), name.clone(), fields]);
     replacement.extend_from_slice(semicolon);
-    replacement.extend(readable_impl(&name.text, &initializers, stand_in_call));
+    replacement.extend(readable_impl(name.text, &initializers, stand_in_call));
     Some(Edit::replace(item.len(), replacement))
 }
 
@@ -52,7 +52,7 @@ fn replace_field_types(fields: &mut Token) -> Vec<String> {
             label = escaped(name.name()?);
             field_type = after_colon;
         }
-        let type_place = field_type.first()?.place.clone();
+        let type_place = field_type.first()?.place;
         let readable =
             format!("<{} as ::proconio::source::Readable>", to_text(field_type, ONE_LINE));
         initializers.push(format!("{label}: {readable}::read(source)"));

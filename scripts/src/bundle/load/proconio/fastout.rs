@@ -131,7 +131,7 @@ fn standard_print_call<'a>(before: &[Token], rest: &'a [Token]) -> Option<Call<'
 
 /// Returns the length of the `match` or the item that `tokens` start with.
 fn overlooked_len(tokens: &[Token]) -> Option<usize> {
-    match tokens[0].text.as_str() {
+    match tokens[0].text {
         "match" => Some(Head::at(tokens)?.len()),
         "fn" | "impl" | "mod" | "trait" | "macro_rules" => {
             let (len, _syntax) = items::item(tokens)?;
