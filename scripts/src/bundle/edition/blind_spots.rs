@@ -20,7 +20,7 @@ use crate::bundle::macro_graph::MacroGraph;
 use crate::bundle::syntax::attributes::Attribute;
 use crate::bundle::syntax::macros::Definition;
 use crate::bundle::syntax::walk::{self, Cursor};
-use crate::bundle::syntax::{Region, Token, arguments, control, items, shapes};
+use crate::bundle::syntax::{Region, Token, arguments, control, rough_len, shapes};
 
 const INTO_ITER: &str =
     "`.into_iter()` on an array or a boxed slice changes between borrowing and moving";
@@ -103,7 +103,7 @@ impl BlindSpotSearch<'_> {
         if attribute.is_inner || cursor.region == Region::Call {
             cursor.rest.len()
         } else {
-            items::rough_len(cursor.rest)
+            rough_len(cursor.rest)
         }
     }
 

@@ -9,7 +9,7 @@ use crate::bundle::syntax::macros::Definition;
 use crate::bundle::syntax::print::{Style, to_text};
 use crate::bundle::syntax::walk::Cursor;
 use crate::bundle::syntax::{
-    Kind, Region, Token, arguments, intern, items, mentions, parse_code, shapes,
+    Kind, Region, Token, arguments, intern, items, mentions, parse_code, rough_len, shapes,
 };
 
 /// A library needs none of these: its warnings are all turned off, and no tool reads a bundle.
@@ -170,7 +170,7 @@ fn remove_test_modules(template: &Token) -> Option<Edit> {
         let is_test_module = attributes::starts_item(before, rest)
             && attributes::leading(rest).any(is_cfg_test)
             && items::has_keyword(rest, "mod");
-        if is_test_module { Some(Edit::remove(items::rough_len(rest))) } else { None }
+        if is_test_module { Some(Edit::remove(rough_len(rest))) } else { None }
     });
     Some(Edit::replace(1, vec![template]))
 }

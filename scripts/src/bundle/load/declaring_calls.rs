@@ -15,7 +15,7 @@ use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::expand::{self, ExpansionBudget};
 use crate::bundle::syntax::macros::{Call, Definition};
 use crate::bundle::syntax::{
-    Origin, Token, any_token, attributes, items, matcher, mentions, shapes,
+    Origin, Token, any_token, attributes, matcher, mentions, shapes, split_items,
 };
 
 /// Expands the calls in `module`, which is code of the crate `caller`. Returns whether it had any.
@@ -109,7 +109,7 @@ fn move_to_line_of_call(tokens: &mut [Token], call_origin: Option<Origin>) {
 fn with_cfgs_on_each_item(expansion: &[Token], call_attributes: &[Token]) -> Vec<Token> {
     let cfgs = attributes::conditions(attributes::leading(call_attributes));
     let mut tokens = Vec::new();
-    for item in items::split(expansion) {
+    for item in split_items(expansion) {
         tokens.extend_from_slice(&cfgs);
         tokens.extend_from_slice(item.tokens);
     }

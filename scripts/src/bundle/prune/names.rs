@@ -3,13 +3,13 @@
 //! Nothing here knows about scopes. If two modules use one name for different things, the name
 //! counts as both.
 
-use super::outline::{Item, ItemKind, LibraryOutline};
+use super::outline::{Item, LibraryOutline};
 use super::survey::Survey;
 use crate::bundle::crates::Crates;
 use crate::bundle::graph::{CrateId, Form, Graph};
 use crate::bundle::syntax::macros::Call;
 use crate::bundle::syntax::use_tree::{self, Import};
-use crate::bundle::syntax::{Token, attributes, is_std_crate};
+use crate::bundle::syntax::{ItemKind, Token, attributes, is_std_crate};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// These types and traits of the standard library need no import.

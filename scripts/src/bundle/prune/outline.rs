@@ -3,9 +3,8 @@
 use super::expand::Expander;
 use crate::bundle::crates::Crates;
 use crate::bundle::graph::CrateId;
-use crate::bundle::syntax::items::{self, Entry};
 use crate::bundle::syntax::macros::Call;
-use crate::bundle::syntax::{Token, attributes, shapes};
+use crate::bundle::syntax::{ItemKind, ItemShape, Token, attributes, items, split_items};
 use serde::{Deserialize, Serialize};
 
 pub struct LibraryOutline<'a> {
@@ -28,32 +27,14 @@ impl<'a> LibraryOutline<'a> {
     }
 }
 
-pub enum ItemKind {
-    Use,
-    Module,
-    Trait,
-    /// syn has parsed the header only.
-    Impl(Box<syn::ItemImpl>),
-    MacroDefinition,
-    MacroCall,
-    /// This is a function with a body.
-    Function,
-    Constant,
-    /// This is a struct, an enum or a union.
-    DataType,
-    TypeAlias,
-    /// This is a `static`, an `extern` block or an `extern crate`.
-    Other,
-    /// syn does not take this for an item. A trait's members without a body are of this kind.
-    Unknown,
-}
-
 pub struct Item<'a> {
     /// These are all of the item's tokens, with its attributes.
     pub tokens: &'a [Token],
     pub kind: ItemKind,
     /// This is `None` unless the item declares exactly one name.
     pub name: Option<&'a str>,
+    /// This is `None` unless the item is an `impl` whose header syn understands.
+    pub impl_header: Option<Box<syn::ItemImpl>>,
     /// These are the items inside a module, a trait or an `impl`.
     pub children: Vec<Item<'a>>,
     /// These are the items that a macro call expands to, if the call is understood.
@@ -66,30 +47,34 @@ impl<'a> Item<'a> {
     /// Returns the items in a `{` group, after its inner attributes.
     fn all_in(body: &'a Token) -> Vec<Self> {
         let content = &body.inner[attributes::inner_len(&body.inner)..];
-        items::split(content).into_iter().map(Item::new).collect()
+        split_items(content).into_iter().map(Item::new).collect()
     }
 
-    fn new(entry: Entry<'a>) -> Self {
-        let Entry { tokens, syntax } = entry;
-        let name = declared_name(tokens, syntax.as_ref());
-        let kind = match syntax {
-            Some(syntax) => kind_of(syntax),
-            None => ItemKind::Unknown,
-        };
+    fn new(shape: ItemShape<'a>) -> Self {
+        let ItemShape { tokens, kind, name } = shape;
         let mut children = Vec::new();
-        if matches!(kind, ItemKind::Module | ItemKind::Trait | ItemKind::Impl(_))
+        if matches!(kind, ItemKind::Module | ItemKind::Trait | ItemKind::Impl)
             && let Some(body) = tokens.last()
             && body.is_block()
         {
             children = Item::all_in(body);
         }
-        Item { tokens, kind, name, children, expansion: None, id: None }
+        let impl_header = match kind {
+            ItemKind::Impl => items::impl_header(tokens).map(Box::new),
+            _ => None,
+        };
+        Item { tokens, kind, name, impl_header, children, expansion: None, id: None }
     }
 
     /// Tells whether this is a struct, an enum, a union or a trait. Unlike an alias, such an item
     /// defines something new.
     pub fn is_type_or_trait(&self) -> bool {
         matches!(self.kind, ItemKind::DataType | ItemKind::Trait)
+    }
+
+    /// Tells whether this is an `impl` without a trait.
+    fn is_inherent_impl(&self) -> bool {
+        self.impl_header.as_ref().is_some_and(|header| header.trait_.is_none())
     }
 
     /// Returns all tokens of a trait or an `impl` except its final `{..}`.
@@ -101,68 +86,6 @@ impl<'a> Item<'a> {
     pub fn macro_call(&self) -> Option<Call<'a>> {
         Call::with_path(attributes::past_visibility(self.tokens))
     }
-
-    /// Tells whether this is a function, with a body or without.
-    fn is_function(&self) -> bool {
-        for token in attributes::past_visibility(self.tokens) {
-            if token.is("fn") {
-                return true;
-            }
-            // Only keywords and an ABI's string can stand in front of a function's `fn`.
-            if token.name().is_some() && !token.is("async") {
-                return false;
-            }
-        }
-        false
-    }
-}
-
-fn kind_of(syntax: syn::Item) -> ItemKind {
-    match syntax {
-        syn::Item::Use(_) => ItemKind::Use,
-        syn::Item::Mod(_) => ItemKind::Module,
-        syn::Item::Trait(_) => ItemKind::Trait,
-        syn::Item::Impl(block) => ItemKind::Impl(Box::new(block)),
-        syn::Item::Macro(item) if item.ident.is_some() => ItemKind::MacroDefinition,
-        syn::Item::Macro(_) => ItemKind::MacroCall,
-        syn::Item::Fn(_) => ItemKind::Function,
-        syn::Item::Const(_) => ItemKind::Constant,
-        syn::Item::Struct(_) | syn::Item::Enum(_) | syn::Item::Union(_) => ItemKind::DataType,
-        syn::Item::Type(_) => ItemKind::TypeAlias,
-        syn::Item::Verbatim(_) => ItemKind::Unknown,
-        _ => ItemKind::Other,
-    }
-}
-
-fn declared_name<'a>(tokens: &'a [Token], syntax: Option<&syn::Item>) -> Option<&'a str> {
-    let from_keyword = attributes::past_visibility(tokens);
-    let ident = match syntax {
-        Some(syn::Item::Const(item)) => &item.ident,
-        Some(syn::Item::Enum(item)) => &item.ident,
-        Some(syn::Item::Fn(item)) => &item.sig.ident,
-        Some(syn::Item::Macro(item)) => item.ident.as_ref()?,
-        Some(syn::Item::Mod(item)) => &item.ident,
-        Some(syn::Item::Static(item)) => &item.ident,
-        Some(syn::Item::Struct(item)) => &item.ident,
-        Some(syn::Item::Trait(item)) => &item.ident,
-        Some(syn::Item::Type(item)) => &item.ident,
-        Some(syn::Item::Union(item)) => &item.ident,
-        Some(syn::Item::Verbatim(_)) | None => return name_of_bodiless_member(from_keyword),
-        Some(_) => return None,
-    };
-    // The name is taken from our own token, which lives longer than syn's tree.
-    let index = shapes::position_of(from_keyword, &ident.to_string())?;
-    from_keyword[index].name()
-}
-
-/// Reads the name in a trait's `fn name();`, `const NAME: T;` or `type Name;`.
-fn name_of_bodiless_member(tokens: &[Token]) -> Option<&str> {
-    for keyword in ["fn", "const", "type"] {
-        if let Some(index) = shapes::position_of(tokens, keyword) {
-            return tokens.get(index + 1)?.name();
-        }
-    }
-    None
 }
 
 /// Returns the macro calls that stand among the items of these modules, at any depth.
@@ -232,9 +155,9 @@ impl<'a> Declarations<'a> {
     /// Numbers each item that matters only if some code refers to it.
     pub fn number_items(&mut self, items: &mut [Item<'a>]) {
         for item in items {
-            match &item.kind {
+            match item.kind {
                 ItemKind::Module => self.number_items(&mut item.children),
-                ItemKind::Impl(block) if block.trait_.is_none() => {
+                ItemKind::Impl if item.is_inherent_impl() => {
                     self.number_items(&mut item.children);
                 }
                 ItemKind::MacroDefinition | ItemKind::MacroCall | ItemKind::Unknown => {}
@@ -250,7 +173,7 @@ impl<'a> Declarations<'a> {
         }
         let mut methods = Vec::new();
         for member in &mut item.children {
-            if member.is_function() {
+            if matches!(member.kind, ItemKind::Function | ItemKind::Signature) {
                 self.number_item(member);
                 methods.extend(member.id);
             }

@@ -43,12 +43,12 @@ use super::facts::Fact::{
 };
 use super::facts::PieceId;
 use super::names::NameSet;
-use super::outline::{Item, ItemKind, LibraryOutline};
+use super::outline::{Item, LibraryOutline};
 use super::plan::{LibraryPlan, Plan};
 use super::solver::Solver;
 use super::usage::DraftReport;
 use super::{implementations, imports, macro_definitions};
-use crate::bundle::syntax::{Region, Token, attributes};
+use crate::bundle::syntax::{ItemKind, Region, Token, attributes};
 
 /// Adds the facts from which all others follow.
 pub fn add_program<'a>(solver: &mut Solver<'a>, program: &'a Token, report: &DraftReport) {
@@ -130,9 +130,11 @@ fn add_item<'a>(
     item: &Item<'a>,
     context: ItemContext<'a, '_>,
 ) -> Plan<'a> {
+    if let Some(header) = &item.impl_header {
+        return implementations::add(solver, item, header, context);
+    }
     match (&item.kind, item.name) {
         (ItemKind::Use, _) => imports::add(solver, item, context),
-        (ItemKind::Impl(block), _) => implementations::add(solver, item, block, context),
         (ItemKind::Module, Some(name)) => add_module(solver, item, name, context),
         (ItemKind::Trait, Some(name)) => add_trait(solver, item, name, context),
         (ItemKind::MacroDefinition, Some(name)) => {
@@ -151,9 +153,9 @@ fn add_simple_item<'a>(
 ) -> PieceId {
     let conditions = match (&item.kind, item.name) {
         // Kept(item) if Open(crate), because we cannot tell what the item is.
-        (ItemKind::Unknown | ItemKind::MacroDefinition, _) => vec![Open(context.crate_root)],
+        (ItemKind::Unknown | ItemKind::Impl, _) => vec![Open(context.crate_root)],
         // Kept(`const _`) if HasKeptItem(module).
-        (ItemKind::Constant, Some("_") | None) => vec![HasKeptItem(context.module)],
+        (ItemKind::Constant, Some("_")) => vec![HasKeptItem(context.module)],
         // Kept(item) if Open(module) and Named(name).
         (_, Some(name)) => vec![Open(context.module), Named(name)],
         // Kept(item) if Open(module). An `extern` block, for example, has no name of its own.

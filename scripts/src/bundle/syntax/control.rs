@@ -2,7 +2,9 @@
 //!
 //! syn cannot do this in a macro's body, where `$x` and `$(..)*` stand for any syntax.
 
-use super::{Region, Token, ends_with, items, macros, parse_code, shapes, starts_with};
+use super::{
+    ItemKind, ItemShape, Region, Token, ends_with, macros, parse_code, shapes, starts_with,
+};
 
 /// What stands between a keyword such as `if` or `while` and its block.
 pub struct Head<'a> {
@@ -196,11 +198,10 @@ pub fn split_tail(block: &[Token]) -> (&[Token], &[Token]) {
         start -= 1;
     }
     // An item, such as a function, is not the block's value. A macro call may be.
-    while let Some((len, item)) = items::item(&block[start..]) {
-        if matches!(item, syn::Item::Macro(call) if call.ident.is_none()) {
-            break;
-        }
-        start += len;
+    while let Some(item) = ItemShape::at(&block[start..])
+        && item.kind != ItemKind::MacroCall
+    {
+        start += item.tokens.len();
     }
     block.split_at(start)
 }

@@ -5,7 +5,9 @@
 
 use super::edit::{self, Edit};
 use super::print::{Style, to_text};
-use super::{FragmentKind, Kind, Region, Token, any_token, attributes, items, shapes, starts_with};
+use super::{
+    FragmentKind, ItemShape, Kind, Region, Token, any_token, attributes, shapes, starts_with,
+};
 
 /// rustc takes each of these for one token. The longest come first.
 #[rustfmt::skip]
@@ -124,7 +126,7 @@ pub fn matched_len(kind: FragmentKind, input: &[Token]) -> Option<usize> {
         Literal if is_literal(first) => Some(1),
         Ident | Lifetime | Block | Literal => None,
         Vis => Some(attributes::visibility_len(input)),
-        Item => items::item(input).map(|(len, _)| len),
+        Item => Some(ItemShape::at(input)?.tokens.len()),
         Meta => shortest_parsed_len::<syn::Meta>(input, is_expression_end),
         Expr => shortest_parsed_len::<syn::Expr>(input, is_expression_end),
         Path => shortest_parsed_len::<syn::Path>(input, is_type_end),

@@ -1,9 +1,9 @@
-//! Finds where items and statements end, and what they are.
+//! Reads the parts of items and statements.
 //!
-//! syn sees only an item's header: the item with its braces emptied. That keeps the time linear,
-//! and leaves the bodies, and any mistakes in them, to rustc.
+//! syn sees only a header: the code with its braces emptied. That keeps the time linear, and leaves
+//! the bodies, and any mistakes in them, to rustc.
 
-use super::{Token, attributes, ends_with, starts_with};
+use super::{ItemShape, Token, attributes, shapes, starts_with};
 
 /// No real header holds more blocks than this, so the search for its end stops there.
 const MOST_BLOCKS: usize = 32;
@@ -14,57 +14,50 @@ const MOST_LIST_TOKENS: usize = 200;
 /// A longer literal is left out of the header too.
 const MOST_LITERAL_BYTES: usize = 200;
 
-/// Parses the item that `tokens` start with. It also returns the item's length with its attributes.
-pub fn item(tokens: &[Token]) -> Option<(usize, syn::Item)> {
-    parse_shortest(tokens, |_| true)
+/// Parses all of an `impl` except its attributes and its members.
+pub fn impl_header(item: &[Token]) -> Option<syn::ItemImpl> {
+    let mut header = String::new();
+    for token in &item[attributes::leading_len(item)..] {
+        write_header(token, &mut header);
+    }
+    if header.len() > MOST_HEADER_BYTES {
+        return None;
+    }
+    syn::parse_str(&header).ok()
 }
 
 /// Returns the length of the item or statement that `tokens` start with.
 pub fn statement_len(tokens: &[Token]) -> Option<usize> {
-    if let Some((len, _)) = item(tokens) {
-        return Some(len);
+    if let Some(item) = ItemShape::at(tokens) {
+        return Some(item.tokens.len());
     }
-    let (len, _) = parse_shortest::<syn::Stmt>(tokens, |rest| !continues_statement(rest))?;
-    Some(len)
-}
-
-/// Tells whether the tokens after a block, such as `else` or `.`, belong to the same statement.
-fn continues_statement(rest: &[Token]) -> bool {
-    let Some(next) = rest.first() else { return false };
-    next.is("else") || (next.is_punct() && !next.is("#"))
-}
-
-/// Parses the shortest prefix of `tokens` that is a `T` and ends with a `;` or a block. It may end
-/// with a block only if `may_end_before` accepts the tokens after that block.
-fn parse_shortest<T: syn::parse::Parse>(
-    tokens: &[Token],
-    may_end_before: impl Fn(&[Token]) -> bool,
-) -> Option<(usize, T)> {
     let mut header = String::new();
     let mut blocks = 0;
     for index in attributes::leading_len(tokens)..tokens.len() {
         let token = &tokens[index];
         let len = index + 1;
         write_header(token, &mut header);
-        if header.len() > MOST_HEADER_BYTES {
+        if header.len() > MOST_HEADER_BYTES || blocks > MOST_BLOCKS {
             return None;
         }
+        let may_end = token.is(";") || (token.is_block() && !continues_statement(&tokens[len..]));
+        if may_end && syn::parse_str::<syn::Stmt>(&header).is_ok() {
+            return Some(len);
+        }
         if token.is(";") {
-            return Some((len, syn::parse_str(&header).ok()?));
+            return None;
         }
         if token.is_block() {
-            if may_end_before(&tokens[len..])
-                && let Ok(parsed) = syn::parse_str(&header)
-            {
-                return Some((len, parsed));
-            }
             blocks += 1;
-            if blocks > MOST_BLOCKS {
-                return None;
-            }
         }
     }
     None
+}
+
+/// Tells whether the tokens after a block, such as `else` or `.`, belong to the same statement.
+fn continues_statement(rest: &[Token]) -> bool {
+    let Some(next) = rest.first() else { return false };
+    next.is("else") || (next.is_punct() && !next.is("#"))
 }
 
 /// Appends the token's text to `header`, without the content of blocks, tables and long literals.
@@ -92,35 +85,6 @@ fn write_header(token: &Token, header: &mut String) {
         }
     }
     header.push_str(token.closer());
-}
-
-/// One item in the body of a module, an `impl` or a trait.
-pub struct Entry<'a> {
-    pub tokens: &'a [Token],
-    /// This is `None` if syn does not understand the tokens.
-    pub syntax: Option<syn::Item>,
-}
-
-/// Splits a body into its items. The body must not have inner attributes.
-pub fn split(mut tokens: &[Token]) -> Vec<Entry<'_>> {
-    let mut entries = Vec::new();
-    while !tokens.is_empty() {
-        let entry = match item(tokens) {
-            Some((len, syntax)) => Entry { tokens: &tokens[..len], syntax: Some(syntax) },
-            None => Entry { tokens: &tokens[..rough_len(tokens)], syntax: None },
-        };
-        tokens = &tokens[entry.tokens.len()..];
-        entries.push(entry);
-    }
-    entries
-}
-
-/// Counts the tokens up to and including the first `;` or block.
-pub fn rough_len(tokens: &[Token]) -> usize {
-    match tokens.iter().position(|token| token.is(";") || token.is_block()) {
-        Some(end) => end + 1,
-        None => tokens.len(),
-    }
 }
 
 /// Returns the index of the item's `{..}`, or `None` if a `;` ends the item first.
@@ -225,7 +189,7 @@ impl<'a> ExternCrate<'a> {
 pub fn field_len(tokens: &[Token]) -> usize {
     let mut open_angles = 0;
     for (index, token) in tokens.iter().enumerate() {
-        open_angles += angle_change(&tokens[..index], token);
+        open_angles += shapes::angle_change(&tokens[..index], token);
         if open_angles <= 0 && token.is(",") {
             return index;
         }
@@ -240,21 +204,10 @@ pub fn generics_len(tokens: &[Token]) -> usize {
     }
     let mut open_angles = 0;
     for (index, token) in tokens.iter().enumerate() {
-        open_angles += angle_change(&tokens[..index], token);
+        open_angles += shapes::angle_change(&tokens[..index], token);
         if open_angles == 0 {
             return index + 1;
         }
     }
     0
-}
-
-/// Returns 1 for a `<`, and -1 for a `>` that is not part of `->`.
-fn angle_change(before: &[Token], token: &Token) -> i32 {
-    if token.is("<") {
-        1
-    } else if token.is(">") && !ends_with(before, &["-"]) {
-        -1
-    } else {
-        0
-    }
 }

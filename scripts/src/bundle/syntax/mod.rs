@@ -1,7 +1,7 @@
 //! Source code as a tree of tokens that remember their comments and where they came from.
 //!
 //! Every pass works on tokens, because syn does not look into macros and drops comments. syn only
-//! decides where items end and what they declare.
+//! reads the headers of `impl`s, and decides where statements, types and expressions end.
 //!
 //! The text `f(a, b); // c` becomes three tokens: `f`, a group and `;`. The group has the text `(`
 //! and holds `a`, `,` and `b`. The comment is kept as the trivia of whatever comes next.
@@ -10,7 +10,7 @@
 //! |---|---|
 //! | Turn text into tokens, and back | [`lex`], [`print`](mod@print) |
 //! | Visit every token, or replace some | [`walk`], [`edit`] |
-//! | Recognise a piece of syntax | [`shapes`], [`attributes`], [`items`], [`use_tree`], [`control`], [`macros`] |
+//! | Recognise a piece of syntax | [`shapes`], [`attributes`], [`item_shape`], [`items`], [`use_tree`], [`control`], [`macros`] |
 //! | Expand a call of a `macro_rules!` | [`expand`], [`matcher`] |
 
 pub mod attributes;
@@ -19,6 +19,7 @@ pub mod edit;
 pub mod expand;
 mod fragment;
 mod interner;
+mod item_shape;
 pub mod items;
 pub mod lex;
 pub mod macros;
@@ -35,6 +36,7 @@ pub mod use_tree;
 pub mod walk;
 
 pub use interner::intern;
+pub use item_shape::{ItemKind, ItemShape, rough_len, split_items};
 pub use lex::parse_code;
 pub use refusal::{REFUSAL_PREFIX, refusal, refusal_item};
 pub use region::Region;

@@ -117,3 +117,14 @@ pub fn at_fragment_kind(before: &[Token]) -> bool {
 pub fn position_of(tokens: &[Token], text: &str) -> Option<usize> {
     tokens.iter().position(|token| token.is(text))
 }
+
+/// Returns 1 for a `<`, and -1 for a `>` that is not part of `->`.
+pub fn angle_change(before: &[Token], token: &Token) -> i32 {
+    if token.is("<") {
+        1
+    } else if token.is(">") && !ends_with(before, &["-"]) {
+        -1
+    } else {
+        0
+    }
+}

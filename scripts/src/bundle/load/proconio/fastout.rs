@@ -17,7 +17,7 @@ use crate::bundle::graph::Crate;
 use crate::bundle::syntax::control::Head;
 use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::macros::{self, Call};
-use crate::bundle::syntax::{Token, ends_with, items, parse_code};
+use crate::bundle::syntax::{ItemShape, Token, ends_with, parse_code};
 
 /// These are the known releases of `proconio-derive`. They differ in which calls they buffer.
 #[derive(Clone, Copy, PartialEq)]
@@ -134,8 +134,7 @@ fn overlooked_len(tokens: &[Token]) -> Option<usize> {
     match tokens[0].text {
         "match" => Some(Head::at(tokens)?.len()),
         "fn" | "impl" | "mod" | "trait" | "macro_rules" => {
-            let (len, _syntax) = items::item(tokens)?;
-            Some(len)
+            Some(ItemShape::at(tokens)?.tokens.len())
         }
         _ => None,
     }
