@@ -239,7 +239,8 @@ impl<'a> Builder<'a> {
     ) -> Result<Bundler, BuildError> {
         loop {
             let mut sources = Sources::new(&self.workspace.root);
-            let loaded = Bundler::load(&graph, &self.environment, &mut sources);
+            let loaded =
+                Bundler::load(&graph, &self.environment, &self.workspace.cache_dir, &mut sources);
             self.note_files_read(&graph, &sources);
             match loaded {
                 Ok(bundler) => return Ok(bundler),

@@ -11,6 +11,7 @@ pub mod edition;
 mod error;
 mod finished;
 pub mod graph;
+mod inputs;
 mod layout;
 mod licence;
 mod link;

@@ -19,8 +19,12 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 }
 
 pub fn read_utf8(path: &Path) -> Result<String> {
-    String::from_utf8(read(path)?)
-        .with_context(|| format!("{} is not UTF-8", display_from_cwd(path)))
+    to_utf8(read(path)?, path)
+}
+
+/// `content` was read from `path`.
+pub fn to_utf8(content: Vec<u8>, path: &Path) -> Result<String> {
+    String::from_utf8(content).with_context(|| format!("{} is not UTF-8", display_from_cwd(path)))
 }
 
 /// Returns the folder's entries, sorted.

@@ -7,14 +7,13 @@ use crate::bundle::syntax::macros::Call;
 use crate::bundle::syntax::{
     Kind, Origin, Region, Token, arguments, at_bare_name, at_statement_start, intern, parse_code,
 };
-use crate::files;
 use proc_macro2::Literal;
 use std::path::{Path, PathBuf};
 
 /// A bundle is often public, so it must not hold the value of these variables.
 const USER_NAME_VARIABLES: [&str; 3] = ["USER", "USERNAME", "LOGNAME"];
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Hash)]
 pub enum Builtin {
     Include,
     IncludeStr,
@@ -135,20 +134,20 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Returns the file that the call names. Its path is relative to the file that holds the call.
-    pub fn path_argument(&self, call: &BuiltinCall) -> Result<PathBuf, NoValue> {
+    pub fn path_argument(&mut self, call: &BuiltinCall) -> Result<PathBuf, NoValue> {
+        let relative = self.first_argument(call.syntax)?;
         let calling_file = &self.sources.file(call.origin.file).path;
         let dir = calling_file.parent().ok_or(NoValue::LeftToRustc)?;
-        Ok(dir.join(self.first_argument(call.syntax)?))
+        Ok(dir.join(relative))
     }
 
     /// Evaluates `include_str!` or `include_bytes!`.
     fn file_content(&mut self, call: &BuiltinCall) -> Result<Vec<Token>, NoValue> {
         let path = self.path_argument(call)?;
-        self.sources.look_for(&path);
         let literal = if call.builtin == Builtin::IncludeStr {
-            files::read_utf8(&path).map(|text| Literal::string(&text))
+            self.sources.read_text(&path).map(|text| Literal::string(&text))
         } else {
-            files::read(&path).map(|bytes| Literal::byte_string(&bytes))
+            self.sources.read_bytes(&path).map(|bytes| Literal::byte_string(&bytes))
         };
         let Ok(literal) = literal else {
             let shown_path = self.sources.shown(&path, self.owner);
@@ -158,7 +157,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Evaluates `env!` or `option_env!`.
-    fn variable_expression(&self, call: &BuiltinCall) -> Result<Vec<Token>, NoValue> {
+    fn variable_expression(&mut self, call: &BuiltinCall) -> Result<Vec<Token>, NoValue> {
         let name = self.first_argument(call.syntax)?;
         let is_optional = call.builtin == Builtin::OptionEnv;
         let value = match self.variable(&name) {
@@ -181,17 +180,17 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn variable(&self, name: &str) -> Result<String, NoValue> {
+    fn variable(&mut self, name: &str) -> Result<String, NoValue> {
         if let Some(set_by_cargo) = self.owner.env.get(name) {
             return Ok(set_by_cargo.clone());
         }
-        match self.environment.variable(name) {
+        match self.sources.variable(name, self.environment) {
             Some(value) => Ok(value),
             None => Err(NoValue::Refused(format!("the environment variable {name} is not set"))),
         }
     }
 
-    fn first_argument(&self, call: Call) -> Result<String, NoValue> {
+    fn first_argument(&mut self, call: Call) -> Result<String, NoValue> {
         match arguments(call.arguments).next() {
             Some(argument) => self.constant(argument),
             None => Err(NoValue::LeftToRustc),
@@ -199,7 +198,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Returns the text of a string, a whole number, an `env!` or a `concat!`.
-    fn constant(&self, expression: &[Token]) -> Result<String, NoValue> {
+    fn constant(&mut self, expression: &[Token]) -> Result<String, NoValue> {
         if let [literal] = expression {
             if literal.text.bytes().all(|byte| byte.is_ascii_digit()) {
                 return Ok(literal.text.to_owned());
@@ -208,7 +207,10 @@ impl<'a> Evaluator<'a> {
         }
         let call = trailing_call(expression).ok_or(NoValue::LeftToRustc)?;
         match call.name {
-            "env" => self.variable(&self.first_argument(call)?),
+            "env" => {
+                let name = self.first_argument(call)?;
+                self.variable(&name)
+            }
             "concat" => {
                 let mut text = String::new();
                 for part in arguments(call.arguments) {

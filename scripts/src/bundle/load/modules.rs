@@ -148,9 +148,8 @@ pub fn find_file(
     let mut existing = Vec::new();
     let mut shown_paths = Vec::new();
     for candidate in candidate_files(name, path, context) {
-        sources.look_for(&candidate.path);
         shown_paths.push(sources.shown(&candidate.path, owner));
-        if candidate.path.is_file() {
+        if sources.is_file(&candidate.path) {
             existing.push(candidate);
         }
     }
