@@ -7,7 +7,6 @@
 use super::crates::Crates;
 use super::graph::{Crate, Graph};
 use super::syntax::edit::{Edit, each_group, rewrite};
-use super::syntax::walk::Cursor;
 use super::syntax::{
     Region, Token, arguments, at_argument_start, ends_with, macros, mentions, parse_code, shapes,
     starts_with,
@@ -136,28 +135,31 @@ fn resolve_option(option: &[Token], owner: &Crate) -> Option<Edit> {
     }
 }
 
-/// Tells whether a macro builds a predicate here out of pieces, as in `#[cfg($condition)]`.
-fn builds_predicate(cursor: Cursor) -> bool {
-    let token = cursor.token();
-    if token.inner.is_empty() {
-        return token.is("cfg_select");
+/// Tells whether a macro builds a predicate out of pieces, as in `#[cfg($condition)]`.
+fn builds_predicates(crates: &Crates) -> bool {
+    for cursor in crates.cursors_at(&["cfg", "cfg_attr", "cfg_select"]) {
+        let predicate = match cursor.rest {
+            [word, ..] if word.is("cfg_select") => return true,
+            [word, bang, group, ..] if word.is("cfg") && bang.is("!") => group,
+            [_word, group, ..] => group,
+            _ => continue,
+        };
+        if mentions(&predicate.inner, &["$"]) {
+            return true;
+        }
     }
-    let is_predicate =
-        cursor.follows(&["cfg"]) || cursor.follows(&["cfg_attr"]) || cursor.follows(&["cfg", "!"]);
-    is_predicate && mentions(&token.inner, &["$"])
+    false
 }
 
 /// Tells whether a macro may build a predicate whose options this module has not replaced.
 pub fn may_build_predicates(crates: &Crates) -> bool {
-    crates.cursors().any(|cursor| {
-        let passes_feature = cursor.token().is("feature") && cursor.region != Region::Code;
-        passes_feature || builds_predicate(cursor)
-    })
+    let features = crates.cursors_at(&["feature"]);
+    features.iter().any(|cursor| cursor.region != Region::Code) || builds_predicates(crates)
 }
 
 /// Replaces each `feature = ".."` that is passed to a macro, if any macro builds predicates.
 pub fn resolve_passed_features(crates: &mut Crates, graph: &Graph) {
-    if crates.cursors().any(builds_predicate) {
+    if builds_predicates(crates) {
         for (id, root) in crates.iter_mut() {
             resolve_in_macro_calls(&mut root.inner, Region::Code, &graph[id]);
         }

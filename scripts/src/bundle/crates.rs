@@ -1,8 +1,9 @@
 //! The data that the passes hand to each other.
 
 use super::crate_id::CrateId;
+use super::syntax::macros::Definition;
 use super::syntax::walk::{self, Cursor};
-use super::syntax::{Origin, Token};
+use super::syntax::{Origin, Region, Token};
 use std::collections::BTreeMap;
 
 /// The code of each crate. A crate's root is a `{` group that holds its items.
@@ -31,6 +32,21 @@ impl Crates {
     /// Visits every token of every crate.
     pub fn cursors(&self) -> impl Iterator<Item = Cursor<'_>> {
         self.iter().flat_map(|(_, root)| walk::cursors(&root.inner))
+    }
+
+    /// Finds the tokens of every crate that have one of these texts.
+    pub fn cursors_at(&self, texts: &[&str]) -> Vec<Cursor<'_>> {
+        self.iter().flat_map(|(_, root)| walk::cursors_at(&root.inner, texts)).collect()
+    }
+
+    /// Finds each `macro_rules!` of every crate.
+    pub fn definitions(&self) -> Vec<Definition<'_>> {
+        self.iter().flat_map(|(_, root)| walk::definitions(&root.inner)).collect()
+    }
+
+    /// Finds the name of each macro call in every crate.
+    pub fn call_names(&self) -> Vec<Cursor<'_>> {
+        self.iter().flat_map(|(_, root)| walk::call_names(&root.inner, Region::Code)).collect()
     }
 
     /// Builds a program with one library, to go with `Graph::example`.

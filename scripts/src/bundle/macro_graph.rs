@@ -2,21 +2,22 @@
 
 use super::crate_id::CrateId;
 use super::crates::Crates;
-use super::syntax::macros::{Call, Definition};
+use super::syntax::macros::Definition;
 use super::syntax::walk::{self, Cursor};
-use super::syntax::{FileId, Origin, Region, at_bare_name};
-use std::collections::{HashMap, HashSet};
+use super::syntax::{FileId, Origin, Region, at_bare_name, shapes};
+use rustc_hash::FxHashMap;
+use std::collections::HashSet;
 
 /// The graph knows macros by name alone. Two with one name count as one, so it may hold a call that
 /// does not happen, but it misses none.
 #[derive(Default)]
 pub struct MacroGraph {
     /// For each name, the macros that call it and the aliases that import it.
-    users: HashMap<String, Vec<String>>,
+    users: FxHashMap<String, Vec<String>>,
     /// For each macro and each alias of one, the files that define it. An alias has no file.
-    defining_files: HashMap<String, Vec<FileId>>,
+    defining_files: FxHashMap<String, Vec<FileId>>,
     /// For each name, its calls that are in no `macro_rules!`.
-    call_sites: HashMap<String, Vec<CallSite>>,
+    call_sites: FxHashMap<String, Vec<CallSite>>,
     /// This is true if some macro calls one whose name it is given, as in `$name!(..)`. Then a
     /// macro's name counts as a call wherever it is passed to a macro.
     has_indirect_calls: bool,
@@ -50,14 +51,13 @@ impl MacroGraph {
     fn scan<'a>(&mut self, crates: &'a Crates) -> Vec<Definition<'a>> {
         let mut definitions = Vec::new();
         for (owner, root) in crates.iter() {
-            for cursor in walk::cursors(&root.inner) {
-                match cursor.token().text.as_bytes() {
-                    b"$" if Call::at(cursor.after()).is_some() => self.has_indirect_calls = true,
-                    b"macro_rules" => definitions.extend(cursor.definition()),
-                    b"use" => self.add_aliases(cursor),
-                    _ if cursor.call().is_some() => self.add_call_site(cursor, owner),
-                    _ => {}
-                }
+            for cursor in walk::cursors_at(&root.inner, &["macro_rules", "use"]) {
+                definitions.extend(cursor.definition());
+                self.add_aliases(cursor);
+            }
+            for cursor in walk::call_names(&root.inner, Region::Code) {
+                self.has_indirect_calls |= shapes::ends_with_dollar(cursor.before);
+                self.add_call_site(cursor, owner);
             }
         }
         definitions
@@ -85,11 +85,22 @@ impl MacroGraph {
         if let Some(origin) = definition.arms.place.origin {
             files.push(origin.file);
         }
+        for cursor in walk::call_names(&definition.arms.inner, Region::Arms { exported: false }) {
+            if let Some(name) = cursor.token().name() {
+                self.add_user(name, definition.name);
+            }
+        }
+        if self.has_indirect_calls {
+            self.add_names_passed_by(definition);
+        }
+    }
+
+    fn add_names_passed_by(&mut self, definition: Definition) {
         for cursor in definition.cursors() {
-            let Some(name) = cursor.token().name() else { continue };
-            let is_passed =
-                self.has_indirect_calls && self.defines(name) && at_bare_name(cursor.before);
-            if is_passed || cursor.call().is_some() {
+            if let Some(name) = cursor.token().name()
+                && self.defines(name)
+                && at_bare_name(cursor.before)
+            {
                 self.add_user(name, definition.name);
             }
         }

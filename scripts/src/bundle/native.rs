@@ -10,11 +10,8 @@ const SYSTEM_LIBRARIES: &[&str] = &["c", "m", "dl", "rt", "pthread", "util", "ke
 
 /// Tells whether the code declares or defines symbols, so that only the linker can accept it.
 pub fn needs_linker(crates: &Crates) -> bool {
-    crates.cursors().any(|cursor| match cursor.token().text.as_bytes() {
-        b"extern" => !cursor.next_is("crate"),
-        b"asm" | b"global_asm" | b"no_main" | b"no_mangle" => true,
-        _ => false,
-    })
+    let words = crates.cursors_at(&["extern", "asm", "global_asm", "no_main", "no_mangle"]);
+    words.iter().any(|word| !word.starts_with(&["extern", "crate"]))
 }
 
 /// Plants a refusal in each `extern` block that links a library which the judge may not have.

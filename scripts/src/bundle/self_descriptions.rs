@@ -90,7 +90,7 @@ fn local_calls_that_mention_crate<'a>(crates: &'a Crates, graph: &Graph) -> Vec<
         if !graph[id].is_local {
             continue;
         }
-        for cursor in walk::cursors(&root.inner) {
+        for cursor in walk::call_names(&root.inner, Region::Code) {
             if let Some(call) = cursor.call()
                 && cursor.region == Region::Code
                 && call.name != "stringify"

@@ -26,10 +26,10 @@ impl OwnDestructors {
     pub fn of(crates: &Crates, graph: &Graph) -> Self {
         let mut destructors = OwnDestructors::None;
         for (_, body) in crates.iter().filter(|(id, _)| graph[*id].is_local) {
-            for cursor in walk::cursors(&body.inner) {
-                if cursor.token().is_any(GUARD_TESTS) {
-                    return OwnDestructors::WithEffects;
-                }
+            if mentions(&body.inner, GUARD_TESTS) {
+                return OwnDestructors::WithEffects;
+            }
+            for cursor in walk::cursors_at(&body.inner, &["Drop"]) {
                 match drop_impl_body(cursor) {
                     Some(body) if is_fast_io(body) => destructors = OwnDestructors::OnlyFastIo,
                     Some(_) => return OwnDestructors::WithEffects,

@@ -14,14 +14,15 @@ pub fn names(crates: &Crates, macros: &MacroGraph) -> HashSet<String> {
     let mut defined = Vec::new();
     let mut writing_a_jump = Vec::new();
     let mut given_a_jump = HashSet::new();
-    for cursor in crates.cursors() {
-        if let Some(definition) = cursor.definition() {
-            defined.push(definition.name);
-            let arms = macros::arms(&definition.arms.inner);
-            if arms.iter().any(|arm| has_bare_jump(&arm.template.inner)) {
-                writing_a_jump.push(definition.name);
-            }
-        } else if let Some(call) = cursor.call()
+    for definition in crates.definitions() {
+        defined.push(definition.name);
+        let arms = macros::arms(&definition.arms.inner);
+        if arms.iter().any(|arm| has_bare_jump(&arm.template.inner)) {
+            writing_a_jump.push(definition.name);
+        }
+    }
+    for cursor in crates.call_names() {
+        if let Some(call) = cursor.call()
             && has_bare_jump(call.arguments)
         {
             given_a_jump.insert(call.name);

@@ -75,7 +75,7 @@ pub fn new_expression_caveats(
     }
     let affected_names = macros.leading_to(names_with_expr);
     let mut caveats = Vec::new();
-    for call in crates.cursors().filter_map(Cursor::call) {
+    for call in crates.call_names().into_iter().filter_map(Cursor::call) {
         if affected_names.contains(call.name) && passes_new_expression(call) {
             let name = call.name;
             let text = format!("`{name}!` may no longer take `const {{ .. }}` or `_` as an `expr`");
@@ -87,7 +87,7 @@ pub fn new_expression_caveats(
 
 fn macros_that_match_expr(library: &[Token]) -> Vec<&str> {
     let mut names = Vec::new();
-    for definition in walk::cursors(library).filter_map(Cursor::definition) {
+    for definition in walk::definitions(library) {
         if definition.cursors().any(|cursor| is_fragment_kind(cursor, "expr")) {
             names.push(definition.name);
         }

@@ -30,7 +30,7 @@ pub fn take_out(crates: &mut Crates, sources: &Sources) -> Vec<Vec<Token>> {
 
 fn macros_called_by_macros(crates: &Crates) -> HashSet<String> {
     let mut names = HashSet::new();
-    for cursor in crates.cursors() {
+    for cursor in crates.call_names() {
         if cursor.region.is_template()
             && let Some(call) = cursor.call()
         {

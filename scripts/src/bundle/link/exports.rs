@@ -55,7 +55,7 @@ impl MacroExports {
     /// Rewrites each `pub use` of a macro to `pub(crate) use`. Linking removes `#[macro_export]`,
     /// and rustc allows no wider re-export without it.
     pub fn restrict_reexports(&self, tokens: &mut Vec<Token>) {
-        edit::rewrite_deep(tokens, Region::Code, &mut |cursor| {
+        edit::rewrite_around(tokens, Region::Code, &|token| token.is("use"), &mut |cursor| {
             if !cursor.token().is("pub") || !cursor.region.is_compiled() {
                 return None;
             }
@@ -70,7 +70,7 @@ impl MacroExports {
 
 fn exported_definitions(root: &[Token]) -> BTreeSet<String> {
     let mut names = BTreeSet::new();
-    for cursor in walk::cursors(root) {
+    for cursor in walk::cursors_at(root, &["macro_rules"]) {
         if let Some(definition) = cursor.definition()
             && cursor.region.is_outside_definitions()
             && attributes::has_preceding(cursor.before, "macro_export")

@@ -13,7 +13,7 @@ use crate::bundle::crates::Crates;
 use crate::bundle::graph::Graph;
 use crate::bundle::syntax::edit;
 use crate::bundle::syntax::{
-    Region, Token, any_token, at_bare_name, escaped, items, macros, parse_code, walk,
+    Region, Token, any_token, at_bare_name, escaped, items, macros, mentions, parse_code, walk,
 };
 use std::collections::HashSet;
 
@@ -80,6 +80,9 @@ impl Importer<'_> {
     }
 
     fn visit_nested_modules(&mut self, tokens: &mut [Token], region: Region, path: &ModulePath) {
+        if !mentions(tokens, &["mod"]) {
+            return;
+        }
         edit::each_group(tokens, region, |before, group, inside| {
             match items::module_name(before) {
                 Some(name) if group.is_block() && inside.is_compiled() => {

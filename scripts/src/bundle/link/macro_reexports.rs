@@ -19,7 +19,7 @@ use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::macros::{self, Definition};
 use crate::bundle::syntax::print::{Style, to_text};
 use crate::bundle::syntax::walk::Cursor;
-use crate::bundle::syntax::{Region, Token, escaped, items, parse_code};
+use crate::bundle::syntax::{Region, Token, escaped, items, mentions, parse_code};
 
 /// `use` cannot tell a macro with one of these names from the built-in attribute.
 #[rustfmt::skip]
@@ -111,6 +111,9 @@ impl ExportedMacro {
 /// Rewrites the exported macros in `tokens`, at any depth, and returns them.
 fn replace_in(tokens: &mut Vec<Token>, region: Region) -> Vec<ExportedMacro> {
     let mut exports: Vec<ExportedMacro> = Vec::new();
+    if !mentions(tokens, &["macro_export"]) {
+        return exports;
+    }
     let mut imports = Vec::new();
     edit::each_group(tokens, region, |before, group, inside| {
         for mut exported in replace_in(&mut group.inner, inside) {

@@ -8,7 +8,7 @@ use crate::bundle::syntax::items::ExternCrate;
 use crate::bundle::syntax::walk::{self, Cursor};
 use crate::bundle::syntax::{
     Region, Token, at_argument_start, at_bare_name, at_statement_start, is_std_crate, macros,
-    parse_code, shapes, starts_with,
+    mentions, parse_code, shapes, starts_with,
 };
 use std::collections::BTreeMap;
 
@@ -19,13 +19,15 @@ pub fn relocate(
     preludes: &BTreeMap<CrateId, ExternPrelude>,
     modules: &LibraryModules,
 ) {
-    if owner != CrateId::PROGRAM {
+    if owner != CrateId::PROGRAM && mentions(root, &["local_inner_macros"]) {
         expand_local_inner_macros(root);
     }
-    let has_matcher_with_crate = walk::cursors(root)
-        .any(|cursor| matches!(cursor.region, Region::Matcher) && cursor.token().is("crate"));
+    let has_matcher_with_crate =
+        walk::cursors_at(root, &["crate"]).iter().any(|cursor| cursor.region == Region::Matcher);
     let relocator = Relocator { owner, preludes, modules, has_matcher_with_crate };
-    edit::rewrite_deep(root, Region::Code, &mut |cursor| relocator.edit_at(cursor));
+    edit::rewrite_at(root, &["crate", "pub", "::", "extern", "#"], |cursor| {
+        relocator.edit_at(cursor)
+    });
 }
 
 struct Relocator<'a> {

@@ -7,7 +7,6 @@ use crate::bundle::syntax::attributes::{self, Attribute};
 use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::macros::Definition;
 use crate::bundle::syntax::print::{Style, to_text};
-use crate::bundle::syntax::walk::Cursor;
 use crate::bundle::syntax::{
     Kind, Region, Token, arguments, intern, items, mentions, parse_code, rough_len, shapes,
 };
@@ -124,18 +123,19 @@ fn is_needless(attribute: Attribute, owner: &Crate) -> bool {
 /// So the doc comments in the user's own macros and calls stay. Published crates have too many,
 /// so theirs stay only if some macro shows that it reads them.
 pub fn remove_docs_and_tests_from_macros(crates: &mut Crates, graph: &Graph) {
-    let some_macro_reads_docs = crates.cursors().filter_map(Cursor::definition).any(reads_docs);
+    let some_macro_reads_docs = crates.definitions().into_iter().any(reads_docs);
     for (&id, body) in &mut crates.libraries {
         let keeps_doc_comments = some_macro_reads_docs || graph[id].is_local;
-        edit::rewrite_deep(&mut body.inner, Region::Code, &mut |cursor| {
+        let is_unread_comment = |token: &Token| token.is_doc() && !keeps_doc_comments;
+        let may_change = |token: &Token| is_unread_comment(token) || token.is_any(&["test", "doc"]);
+        edit::rewrite_around(&mut body.inner, Region::Code, &may_change, &mut |cursor| {
             let is_among_arms = matches!(cursor.region, Region::Arms { .. });
             if is_among_arms && shapes::ends_with_fat_arrow(cursor.before) {
                 return remove_test_modules(cursor.token());
             }
             let attribute = Attribute::at(cursor.rest)?;
             let reads_file = attribute.is("doc") && mentions(attribute.content, &["include_str"]);
-            let is_unread_comment = cursor.token().is_doc() && !keeps_doc_comments;
-            if cursor.region.is_compiled() && (reads_file || is_unread_comment) {
+            if cursor.region.is_compiled() && (reads_file || is_unread_comment(cursor.token())) {
                 return Some(Edit::remove(attribute.len));
             }
             None

@@ -6,25 +6,25 @@ use crate::bundle::macro_graph::MacroGraph;
 use crate::bundle::syntax::items::ExternCrate;
 use crate::bundle::syntax::macros::Definition;
 use crate::bundle::syntax::walk::{self, Cursor};
-use crate::bundle::syntax::{Token, mentions, shapes};
+use crate::bundle::syntax::{Region, Token, mentions, shapes};
+use rustc_hash::FxHashSet;
 use std::collections::HashSet;
 
 /// Returns the first segment of each path and each import, and the name of each `extern crate`.
 pub fn path_roots(tokens: &[Token]) -> HashSet<String> {
-    let mut roots = HashSet::new();
-    for cursor in walk::cursors(tokens) {
-        let token = cursor.token();
-        if !token.is_ident() {
-            continue;
+    let mut roots = FxHashSet::default();
+    for cursor in walk::cursors_at(tokens, &["use", "extern", "::"]) {
+        for import in cursor.imports() {
+            roots.insert(import.root());
         }
-        if token.is("use") {
-            for import in cursor.imports() {
-                roots.insert(import.root());
-            }
-        } else if let Some(extern_crate) = ExternCrate::at(cursor.rest) {
+        if let Some(extern_crate) = ExternCrate::at(cursor.rest) {
             roots.insert(extern_crate.name);
-        } else if shapes::starts_with_path_segment(cursor.rest) && !continues_path(cursor.before) {
-            roots.extend(token.name());
+        }
+        if cursor.token().is("::")
+            && let [before_segment @ .., segment] = cursor.before
+            && !continues_path(before_segment)
+        {
+            roots.extend(segment.name());
         }
     }
     roots.into_iter().map(str::to_owned).collect()
@@ -51,7 +51,7 @@ pub fn passed_to_macros(crates: &Crates, macros: &MacroGraph, graph: &Graph) -> 
         return Vec::new();
     }
     let mut path_builders = Vec::new();
-    for definition in crates.cursors().filter_map(Cursor::definition) {
+    for definition in crates.definitions() {
         if starts_path_with_argument(definition) {
             path_builders.push(definition.name);
         }
@@ -85,7 +85,8 @@ fn unloaded_names_in_calls<'a>(crates: &'a Crates, graph: &'a Graph) -> Vec<Pass
         if unloaded.is_empty() {
             continue;
         }
-        for call in walk::cursors(&body.inner).filter_map(Cursor::call) {
+        for call in walk::call_names(&body.inner, Region::Code).into_iter().filter_map(Cursor::call)
+        {
             for &dependency in &unloaded {
                 if mentions(call.arguments, &[dependency]) {
                     passed.push(PassedName { dependency, macro_name: call.name });

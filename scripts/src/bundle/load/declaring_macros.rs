@@ -15,7 +15,9 @@ use crate::bundle::sources::Sources;
 use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::macros::{Call, Definition};
 use crate::bundle::syntax::walk::{self, Cursor};
-use crate::bundle::syntax::{Region, Token, attributes, parse_code, refusal_item, shapes};
+use crate::bundle::syntax::{
+    Region, Token, attributes, mentions, parse_code, refusal_item, shapes,
+};
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
@@ -154,16 +156,18 @@ impl<'a> MacroInventory<'a> {
         let mut definitions = Vec::new();
         let mut called = HashSet::new();
         for (owner, body) in crates.iter() {
-            for cursor in walk::cursors(&body.inner) {
-                if !cursor.token().is_ident() || cursor.region != Region::Code {
-                    continue;
-                }
-                if let Some(definition) = cursor.definition() {
+            for cursor in walk::cursors_at(&body.inner, &["macro_rules"]) {
+                if cursor.region == Region::Code
+                    && let Some(definition) = cursor.definition()
+                {
                     let is_exported = attributes::has_preceding(cursor.before, "macro_export");
                     definitions.push(DefinedMacro { definition, owner, is_exported });
-                } else if let Some(call) = cursor.call() {
-                    called.insert(call.name);
                 }
+            }
+        }
+        for cursor in crates.call_names() {
+            if cursor.region == Region::Code {
+                called.extend(cursor.token().name());
             }
         }
         MacroInventory { definitions, called }
@@ -172,9 +176,10 @@ impl<'a> MacroInventory<'a> {
 
 /// Tells whether a template holds `mod ..;`, or an import that starts with one of its arguments.
 fn is_declaring(definition: Definition) -> bool {
-    definition
-        .cursors()
-        .any(|cursor| is_imported_argument(cursor) || module_declaration_head(cursor).is_some())
+    mentions(&definition.arms.inner, &["mod", "use", "extern"])
+        && definition
+            .cursors()
+            .any(|cursor| is_imported_argument(cursor) || module_declaration_head(cursor).is_some())
 }
 
 /// Tells whether the cursor is at the `$` of `use $name`, `use ::$name` or `extern crate $name`.
@@ -205,7 +210,7 @@ fn module_declaration_head<'a>(cursor: Cursor<'a>) -> Option<&'a [Token]> {
 /// Makes the definitions of the declaring macros fit for a bundle, once their calls are expanded.
 pub fn patch_definitions(crates: &mut Crates, macros: &MacroGraph) {
     for (owner, body) in crates.iter_mut() {
-        edit::rewrite_deep(&mut body.inner, Region::Code, &mut |cursor| {
+        edit::rewrite_at(&mut body.inner, &["macro_rules"], |cursor| {
             let definition = cursor.definition()?;
             if !is_declaring(definition) {
                 return None;

@@ -63,6 +63,9 @@ fn each_outermost_macro(
             let name = name_token.name().unwrap_or(name_token.text);
             return visit(EditableMacro { name, arms: group, is_exported: exported });
         }
+        if !mentions(&group.inner, &["macro_rules"]) {
+            return Ok(());
+        }
         each_outermost_macro(&mut group.inner, visit)
     })
 }

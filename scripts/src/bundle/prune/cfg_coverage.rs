@@ -13,7 +13,9 @@ use crate::bundle::crates::Crates;
 use crate::bundle::graph::{CrateId, Graph};
 use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::walk::{self, Cursor};
-use crate::bundle::syntax::{Region, Token, arguments, attributes, parse_code, starts_with};
+use crate::bundle::syntax::{
+    Region, Token, arguments, attributes, mentions, parse_code, starts_with,
+};
 use std::collections::BTreeSet;
 
 /// Each switch doubles the number of runs of rustc.
@@ -129,6 +131,9 @@ fn collect_conditions<'a>(
     reach: CfgReach,
     conditions: &mut Vec<CfgCondition<'a>>,
 ) {
+    if !mentions(tokens, &["cfg", "cfg_attr", "cfg_select"]) {
+        return;
+    }
     for cursor in walk::top_level_cursors(tokens, region) {
         let group = cursor.token();
         if !group.is_group() {
@@ -190,7 +195,7 @@ fn is_function_body(before: &[Token]) -> bool {
 fn replace_pointer_widths(tokens: &mut Vec<Token>) {
     const NARROW: &[&str] = &["target_pointer_width", "=", "\"32\""];
     const WIDE: &[&str] = &["target_pointer_width", "=", "\"64\""];
-    edit::rewrite_deep(tokens, Region::Code, &mut |cursor| {
+    edit::rewrite_at(tokens, &["target_pointer_width"], |cursor| {
         if !cursor.region.is_compiled() {
             None
         } else if cursor.starts_with(NARROW) {

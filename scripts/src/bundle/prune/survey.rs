@@ -31,10 +31,7 @@ impl<'a> Survey<'a> {
 
     fn add_crate(&mut self, id: CrateId, body: &'a Token) {
         let mut imports = Vec::new();
-        for cursor in walk::cursors(&body.inner) {
-            if !cursor.token().is_ident() {
-                continue;
-            }
+        for cursor in walk::cursors_at(&body.inner, &["use", "macro_rules", "type"]) {
             match cursor.token().text {
                 "use" => imports.extend(cursor.imports()),
                 "macro_rules" => self.add_macro(cursor),

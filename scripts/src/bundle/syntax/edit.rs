@@ -1,7 +1,7 @@
 //! Changes a tree of tokens, while each line stays where it was.
 
 use super::walk::Cursor;
-use super::{Region, Token, intern};
+use super::{Kind, Region, Token, any_token, intern};
 
 /// An instruction to put `replacement` in the place of the next `len` tokens. `len` is at least 1.
 pub struct Edit {
@@ -74,10 +74,13 @@ fn first_edit(
     tokens: &[Token],
     rule: &mut impl FnMut(&[Token], &[Token]) -> Option<Edit>,
 ) -> Option<(usize, Edit)> {
-    for index in 0..tokens.len() {
-        if let Some(edit) = rule(&tokens[..index], &tokens[index..]) {
+    let mut rest = tokens;
+    while let [_, after @ ..] = rest {
+        let index = tokens.len() - rest.len();
+        if let Some(edit) = rule(&tokens[..index], rest) {
             return Some((index, edit));
         }
+        rest = after;
     }
     None
 }
@@ -113,6 +116,34 @@ pub fn rewrite_deep(
     rewrite(tokens, |before, rest| rule(Cursor { before, rest, region }));
 }
 
+/// Works like [`rewrite_deep`] on ordinary code, but asks `rule` only at the tokens that have one of
+/// these texts. That is several times quicker.
+pub fn rewrite_at(
+    tokens: &mut Vec<Token>,
+    texts: &[&str],
+    mut rule: impl FnMut(Cursor) -> Option<Edit>,
+) {
+    rewrite_around(tokens, Region::Code, &|token| token.is_any(texts), &mut |cursor| {
+        if cursor.token().is_any(texts) { rule(cursor) } else { None }
+    });
+}
+
+/// Works like [`rewrite_deep`], but skips each list in which no token at any depth passes `test`.
+pub fn rewrite_around(
+    tokens: &mut Vec<Token>,
+    region: Region,
+    test: &impl Fn(&Token) -> bool,
+    rule: &mut impl FnMut(Cursor) -> Option<Edit>,
+) {
+    if !any_token(tokens, test) {
+        return;
+    }
+    each_group(tokens, region, |_, group, inside| {
+        rewrite_around(&mut group.inner, inside, test, rule)
+    });
+    rewrite(tokens, |before, rest| rule(Cursor { before, rest, region }));
+}
+
 /// Calls `visit` for each group directly in `tokens`. It also passes the tokens in front of the
 /// group, and the region inside the group.
 pub fn each_group(
@@ -120,12 +151,15 @@ pub fn each_group(
     region: Region,
     mut visit: impl FnMut(&[Token], &mut Token, Region),
 ) {
-    for index in 0..tokens.len() {
-        if tokens[index].is_group()
+    // In the unoptimised build of `cargo ps`, each step of a `for` would cost more than the test.
+    let mut index = 0;
+    while index < tokens.len() {
+        if matches!(tokens[index].kind, Kind::Group)
             && let (before, [group, after @ ..]) = tokens.split_at_mut(index)
         {
             visit(before, group, region.inside(before, after));
         }
+        index += 1;
     }
 }
 

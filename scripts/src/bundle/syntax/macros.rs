@@ -1,6 +1,6 @@
 //! Recognises the calls and the definitions of macros.
 
-use super::walk::{self, Cursor};
+use super::walk;
 use super::{Region, Token, ends_with, items, shapes, starts_with};
 use std::collections::HashSet;
 
@@ -161,7 +161,7 @@ pub fn defined_outside_blocks(tokens: &[Token]) -> HashSet<&str> {
             names.extend(defined_outside_blocks(inner));
         } else if cursor.inside() != Region::Code {
             // Inside a macro, braces need not be a block, so every definition counts.
-            for definition in walk::cursors(inner).filter_map(Cursor::definition) {
+            for definition in walk::definitions(inner) {
                 names.insert(definition.name);
             }
         }

@@ -31,6 +31,11 @@ impl Region {
     }
 
     fn inside_code(self, before: &[Token]) -> Region {
+        // Most groups fail this one test, which all the tests below imply.
+        if !matches!(before, [.., earlier, last] if last.is("!") || earlier.is("!") || earlier.is("$"))
+        {
+            return self;
+        }
         if ends_with(before, &["stringify", "!"]) {
             return Region::Quoted;
         }

@@ -2,7 +2,7 @@
 //!
 //! The lexer makes one token of each punctuation mark, so an operator is a sequence too.
 
-use super::Token;
+use super::{Kind, Token};
 
 /// Tells whether `tokens` start with exactly these texts. A text such as `(` stands for a group.
 pub fn starts_with(tokens: &[Token], texts: &[&str]) -> bool {
@@ -24,11 +24,13 @@ pub fn ends_with(tokens: &[Token], texts: &[&str]) -> bool {
 }
 
 /// Tells whether any token, at any depth, passes `test`.
-pub fn any_token(tokens: &[Token], test: &impl Fn(&Token) -> bool) -> bool {
-    for token in tokens {
-        if test(token) || (!token.inner.is_empty() && any_token(&token.inner, test)) {
+pub fn any_token(mut tokens: &[Token], test: &impl Fn(&Token) -> bool) -> bool {
+    while let [token, rest @ ..] = tokens {
+        let has_inner = matches!(token.kind, Kind::Group | Kind::Fragment(_));
+        if test(token) || (has_inner && any_token(&token.inner, test)) {
             return true;
         }
+        tokens = rest;
     }
     false
 }

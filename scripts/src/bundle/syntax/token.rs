@@ -145,8 +145,9 @@ impl Token {
     }
 
     pub fn is_any(&self, mut texts: &[&str]) -> bool {
+        let [initial, ..] = self.text.as_bytes() else { return false };
         while let [text, others @ ..] = texts {
-            if self.is(text) {
+            if matches!(text.as_bytes(), [other, ..] if *other == *initial) && self.is(text) {
                 return true;
             }
             texts = others;
@@ -156,17 +157,17 @@ impl Token {
 
     /// Tells whether this is a `{..}` group.
     pub fn is_block(&self) -> bool {
-        self.is_group() && self.is("{")
+        matches!(self.kind, Kind::Group) && self.is("{")
     }
 
     /// Tells whether this is a `(..)` group.
     pub fn is_parenthesized(&self) -> bool {
-        self.is_group() && self.is("(")
+        matches!(self.kind, Kind::Group) && self.is("(")
     }
 
     /// Tells whether this is a `[..]` group.
     pub fn is_bracketed(&self) -> bool {
-        self.is_group() && self.is("[")
+        matches!(self.kind, Kind::Group) && self.is("[")
     }
 
     pub fn is_group(&self) -> bool {

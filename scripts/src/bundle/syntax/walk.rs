@@ -2,7 +2,7 @@
 
 use super::macros::{Call, Definition};
 use super::use_tree::{self, Import};
-use super::{Region, Token, ends_with, starts_with};
+use super::{Kind, Region, Token, ends_with, starts_with};
 
 /// A position at one token, from which its neighbours within the same brackets can be seen.
 #[derive(Clone, Copy)]
@@ -19,32 +19,32 @@ impl<'a> Cursor<'a> {
         Cursor { before: &list[..index], rest: &list[index..], region }
     }
 
-    pub fn token(self) -> &'a Token {
+    pub fn token(&self) -> &'a Token {
         &self.rest[0]
     }
 
     /// Returns the tokens after this one.
-    pub fn after(self) -> &'a [Token] {
+    pub fn after(&self) -> &'a [Token] {
         &self.rest[1..]
     }
 
     /// Tells whether the token after this one has this text.
-    pub fn next_is(self, text: &str) -> bool {
+    pub fn next_is(&self, text: &str) -> bool {
         matches!(self.rest, [_, next, ..] if next.is(text))
     }
 
     /// Tells whether this token and those after it have these texts.
-    pub fn starts_with(self, texts: &[&str]) -> bool {
+    pub fn starts_with(&self, texts: &[&str]) -> bool {
         starts_with(self.rest, texts)
     }
 
     /// Tells whether the tokens just in front of this one have these texts.
-    pub fn follows(self, texts: &[&str]) -> bool {
+    pub fn follows(&self, texts: &[&str]) -> bool {
         ends_with(self.before, texts)
     }
 
     /// Returns the region inside this token's brackets.
-    pub fn inside(self) -> Region {
+    pub fn inside(&self) -> Region {
         self.region.inside(self.before, self.after())
     }
 
@@ -59,7 +59,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Returns the imports of the `use` item that starts here, and nothing at any other token.
-    pub fn imports(self) -> Vec<Import<'a>> {
+    pub fn imports(&self) -> Vec<Import<'a>> {
         use_tree::imports_at(self.rest)
     }
 }
@@ -71,7 +71,49 @@ pub fn cursors(tokens: &[Token]) -> Cursors<'_> {
 
 /// Works like [`cursors`] for tokens that stand in `region`.
 pub fn cursors_in(list: &[Token], region: Region) -> Cursors<'_> {
-    Cursors { current: OpenList { list, next_index: 0, region }, enclosing: Vec::new() }
+    Cursors { current: OpenList { list, rest: list, region }, enclosing: Vec::new() }
+}
+
+/// Finds the tokens of ordinary code that have one of these texts, at any depth. This is several times
+/// quicker than to filter [`cursors`].
+pub fn cursors_at<'a>(tokens: &'a [Token], texts: &[&str]) -> Vec<Cursor<'a>> {
+    let mut found = Vec::new();
+    find(tokens, Region::Code, &|rest| rest[0].is_any(texts), &mut found);
+    found
+}
+
+/// Finds each `macro_rules!`, at any depth.
+pub fn definitions(tokens: &[Token]) -> Vec<Definition<'_>> {
+    cursors_at(tokens, &["macro_rules"]).into_iter().filter_map(Cursor::definition).collect()
+}
+
+/// Finds the name of each macro call among tokens that stand in `region`, at any depth.
+pub fn call_names(tokens: &[Token], region: Region) -> Vec<Cursor<'_>> {
+    let mut names = Vec::new();
+    find(tokens, region, &|rest| matches!(rest, [_, bang, ..] if bang.is("!")), &mut names);
+    names.retain(|name| name.call().is_some());
+    names
+}
+
+/// `test` gets each token together with those after it.
+fn find<'a>(
+    list: &'a [Token],
+    region: Region,
+    test: &impl Fn(&[Token]) -> bool,
+    found: &mut Vec<Cursor<'a>>,
+) {
+    // In the unoptimised build of `cargo ps`, each step of a `for` would cost more than the test.
+    let mut rest = list;
+    while let [token, after @ ..] = rest {
+        if test(rest) {
+            found.push(Cursor::at(list, list.len() - rest.len(), region));
+        }
+        if matches!(token.kind, Kind::Group | Kind::Fragment(_)) {
+            let before = &list[..list.len() - rest.len()];
+            find(&token.inner, region.inside(before, after), test, found);
+        }
+        rest = after;
+    }
 }
 
 /// Visits the tokens of one list, and none inside its groups.
@@ -85,11 +127,11 @@ pub struct Cursors<'a> {
     enclosing: Vec<OpenList<'a>>,
 }
 
-/// A list of tokens that has been visited in part.
+/// A list of tokens that has been visited up to `rest`.
 #[derive(Clone, Copy)]
 struct OpenList<'a> {
     list: &'a [Token],
-    next_index: usize,
+    rest: &'a [Token],
     region: Region,
 }
 
@@ -97,18 +139,21 @@ impl<'a> Iterator for Cursors<'a> {
     type Item = Cursor<'a>;
 
     fn next(&mut self) -> Option<Cursor<'a>> {
-        while self.current.next_index == self.current.list.len() {
-            self.current = self.enclosing.pop()?;
+        loop {
+            let OpenList { list, rest, region } = self.current;
+            let [token, after @ ..] = rest else {
+                self.current = self.enclosing.pop()?;
+                continue;
+            };
+            let before = &list[..list.len() - rest.len()];
+            self.current.rest = after;
+            if matches!(token.kind, Kind::Group | Kind::Fragment(_)) {
+                self.enclosing.push(self.current);
+                let list = token.inner.as_slice();
+                self.current = OpenList { list, rest: list, region: region.inside(before, after) };
+            }
+            return Some(Cursor { before, rest, region });
         }
-        let OpenList { list, next_index, region } = self.current;
-        let cursor = Cursor::at(list, next_index, region);
-        self.current.next_index += 1;
-        let inner = &list[next_index].inner;
-        if !inner.is_empty() {
-            self.enclosing.push(self.current);
-            self.current = OpenList { list: inner, next_index: 0, region: cursor.inside() };
-        }
-        Some(cursor)
     }
 }
 

@@ -12,7 +12,7 @@ use crate::bundle::syntax::attributes::Attribute;
 use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::print::{ONE_LINE, to_text};
 use crate::bundle::syntax::walk::Cursor;
-use crate::bundle::syntax::{Region, arguments, parse_code};
+use crate::bundle::syntax::{arguments, parse_code};
 use fastout::DeriveRelease;
 
 /// This code takes the place of the crate `proconio-derive`, so that imports from it resolve.
@@ -38,7 +38,7 @@ pub fn expand_attributes(crates: &mut Crates, macros: &MacroGraph, graph: &Graph
     let readable_names = macros.leading_to(["derive_readable"]);
     for (id, body) in crates.iter_mut() {
         let release = release_used_by(id, graph);
-        edit::rewrite_deep(&mut body.inner, Region::Code, &mut |cursor| {
+        edit::rewrite_at(&mut body.inner, &["#"], |cursor| {
             let attribute = MacroAttribute::at(cursor)?;
             let item = &cursor.rest[attribute.len..];
             let condition = attribute.condition.as_deref();
