@@ -11,5 +11,6 @@ pub mod lock_file;
 pub mod manifest;
 mod offered_crates;
 pub mod rustc;
+mod rustup;
 
 pub use error::BuildError;

@@ -1,5 +1,6 @@
 //! Runs the compiler that `RUSTC` names, and reads its diagnostics.
 
+use super::rustup;
 use crate::subprocess;
 use anyhow::{Context, Result, anyhow, bail};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
@@ -106,7 +107,10 @@ pub fn chosen() -> Option<OsString> {
 
 impl Rustc {
     pub fn new(dir: &Path) -> Self {
-        let mut program = PathBuf::from(chosen().unwrap_or_else(|| "rustc".into()));
+        let mut program = match chosen() {
+            Some(chosen) => PathBuf::from(chosen),
+            None => rustup::rustc_behind_proxy().unwrap_or_else(|| "rustc".into()),
+        };
         // A relative path starts in the current folder, but rustc runs in `dir`.
         if program.components().count() > 1 {
             program = std::path::absolute(&program).unwrap_or(program);
