@@ -63,6 +63,17 @@ impl CacheFile {
         serde_json::from_slice(&self.read()?).ok()
     }
 
+    /// Returns the value, if [`write_json_of`](Self::write_json_of) was given the same `inputs`.
+    pub fn read_json_of<T: DeserializeOwned>(&self, inputs: Digest) -> Option<T> {
+        serde_json::from_slice(self.read()?.strip_prefix(inputs.to_string().as_bytes())?).ok()
+    }
+
+    pub fn write_json_of(&self, inputs: Digest, value: &impl Serialize) {
+        if let Ok(json) = serde_json::to_string(value) {
+            self.write(format!("{inputs}{json}").as_bytes());
+        }
+    }
+
     pub fn write(&self, content: &[u8]) {
         // The folder grows only by new entries, so that is the time to remove old ones.
         if !self.0.exists()

@@ -1,7 +1,7 @@
 //! Runs the build scripts of the crates that a program names.
-//!
-//! Only Cargo knows when a script must run again, so the results are never kept.
 
+use super::script_cache::ScriptCache;
+use super::script_output::ScriptOutput;
 use super::{CargoProject, Crate, CrateId, Form, Graph};
 use crate::bundle::LoadError;
 use crate::toolchain::BuildError;
@@ -10,9 +10,6 @@ use anyhow::{Result, anyhow};
 use cargo_metadata::{BuildScript, PackageId};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-
-/// Cargo keeps what a script printed beside its `OUT_DIR`. The second name is that of Cargo 1.100.
-const SCRIPT_OUTPUT_FILES: [&str; 2] = ["output", "run/stdout"];
 
 impl Graph {
     /// Fails if some build scripts must run before the source of `id` is read.
@@ -25,12 +22,27 @@ impl Graph {
     }
 }
 
+/// Writes into the graph what the scripts of its published crates have set on earlier runs.
+pub fn apply_cached(project: &CargoProject, graph: &mut Graph) -> Result<()> {
+    if graph.0.iter().all(|krate| krate.is_local || krate.pending_script.is_none()) {
+        return Ok(());
+    }
+    let cache = ScriptCache::of(project)?;
+    for krate in &mut graph.0 {
+        if let Some(script) = cache.load(krate) {
+            apply(&script, krate);
+        }
+    }
+    Ok(())
+}
+
 /// Runs the build scripts of `crates`, and writes what they set into the graph.
 pub fn run(
     project: &CargoProject,
     graph: &mut Graph,
     crates: &[CrateId],
 ) -> Result<(), BuildError> {
+    let cache = ScriptCache::of(project)?;
     let wanted: Vec<&Crate> = crates.iter().map(|&id| &graph[id]).collect();
     let mut build = check_crates(project, &wanted)?;
     // A package that a build script also uses is built twice. The copy for the target comes first.
@@ -47,6 +59,7 @@ pub fn run(
             let error = anyhow!("Cargo did not run the build script of {}", graph[id].label());
             return Err(build.failure.unwrap_or(BuildError::Tool(error)));
         };
+        cache.store(&graph[id], script);
         for krate in &mut graph.0 {
             if awaits_script_of(krate, &script.package_id) {
                 apply(script, krate);
@@ -104,15 +117,10 @@ fn apply(script: &BuildScript, krate: &mut Crate) {
     }
 }
 
-/// Cargo's messages leave out the `rerun-if-changed` lines, so they are read from the script's output.
 fn inputs_of(script: &BuildScript, krate: &Crate) -> Vec<PathBuf> {
-    let mut files = SCRIPT_OUTPUT_FILES.iter().map(|name| script.out_dir.with_file_name(name));
-    let printed = files.find_map(|file| std::fs::read_to_string(file).ok());
     let mut inputs = Vec::new();
-    for line in printed.unwrap_or_default().lines() {
-        if let Some((_, path)) = line.split_once(":rerun-if-changed=") {
-            inputs.push(krate.dir.join(path));
-        }
+    if let Some(output) = ScriptOutput::of(script) {
+        inputs.extend(output.watched_files().map(|path| krate.dir.join(path)));
     }
     // A script that names no input depends on its whole package.
     if inputs.is_empty() {

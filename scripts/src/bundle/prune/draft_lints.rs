@@ -38,13 +38,6 @@ pub struct ItemUse {
     pub start: Option<PrintedAt>,
 }
 
-/// The last result for one program.
-#[derive(Serialize, Deserialize)]
-struct CachedLints {
-    inputs: Digest,
-    lints: DraftLints,
-}
-
 /// Returns the flags that make rustc report what [`DraftLints`] holds, and nothing else.
 pub fn flags() -> Vec<String> {
     let mut flags = Vec::new();
@@ -60,21 +53,20 @@ pub fn flags() -> Vec<String> {
 
 /// `run` tells apart the runs on one draft.
 pub fn lint(draft: &str, flags: &[String], run: usize, compiler: Compiler) -> Result<DraftResult> {
+    // Each program has one entry, which holds its last result.
     let file = CacheFile::new(&compiler.cache_dir.join("drafts"), (compiler.program, run));
     let inputs = Digest::of((files::tool_build(), compiler.rustc.version()?, flags, draft));
-    if let Some(cached) = file.read_json::<CachedLints>()
-        && cached.inputs == inputs
-    {
-        return Ok(DraftResult::Compiled(cached.lints));
+    if let Some(lints) = file.read_json_of(inputs) {
+        return Ok(DraftResult::Compiled(lints));
     }
     let compilation = compiler.check_draft(draft, flags, run)?;
     // A failure may come from the machine, and so it is not kept.
     if let Some(error) = compilation.errors().next() {
         return Ok(DraftResult::Failed(error.message.clone()));
     }
-    let cached = CachedLints { inputs, lints: DraftLints::read(&compilation) };
-    file.write_json(&cached);
-    Ok(DraftResult::Compiled(cached.lints))
+    let lints = DraftLints::read(&compilation);
+    file.write_json_of(inputs, &lints);
+    Ok(DraftResult::Compiled(lints))
 }
 
 impl DraftLints {

@@ -1,6 +1,7 @@
 //! What the tool keeps from one edit to the next never changes a result.
 
-use crate::support::Sandbox;
+use crate::support::{PSKIT, Ran, Sandbox, run};
+use std::fs;
 
 /// Only rustc can tell that the solution's `len` is not the library's.
 const LIBRARY: &str = "pub struct Bag;
@@ -52,7 +53,7 @@ fn each_edit_gives_what_an_empty_cache_would() {
     assert_eq!(run(), "7\n");
 
     let after_edits = sandbox.pskit(&["bundle", "1"]).exits(0).stdout;
-    std::fs::remove_dir_all(sandbox.root.join("target")).unwrap();
+    fs::remove_dir_all(sandbox.root.join("target")).unwrap();
     assert_eq!(sandbox.pskit(&["bundle", "1"]).exits(0).stdout, after_edits);
 }
 
@@ -76,23 +77,113 @@ fn a_minified_bundle_gets_a_warning_only_where_obfuscation_is_banned() {
     sandbox.pskit(&["bundle", "1"]).exits(0).says("the rules of Codeforces ban obfuscated code");
 }
 
-#[test]
-fn a_huge_crate_behind_a_published_one_is_read_only_if_it_is_used() {
+/// A vendored crate counts as published, and needs no registry.
+fn with_vendor_folder() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("Cargo.toml", "[workspace]\nmembers = [\"boj-1\"]\nresolver = \"2\"\n");
-    // A vendored crate counts as published, and needs no registry.
     let config = "[source]\ncrates-io.replace-with = \"vendor\"\nvendor.directory = \"vendor\"\n";
     sandbox.write(".cargo/config.toml", config);
-    let publish = |name: &str, dependencies: &str, source: &str| {
-        let package = format!("name = \"{name}\"\nversion = \"0.1.0\"\nedition = \"2021\"");
-        let manifest = format!("[package]\n{package}\n[dependencies]\n{dependencies}");
-        sandbox.write(&format!("vendor/{name}/Cargo.toml"), manifest);
-        sandbox.write(&format!("vendor/{name}/.cargo-checksum.json"), "{\"files\":{}}");
-        sandbox.write(&format!("vendor/{name}/src/lib.rs"), source);
-    };
+    sandbox
+}
+
+fn publish(sandbox: &Sandbox, name: &str, dependencies: &str, source: &str) {
+    let package = format!("name = \"{name}\"\nversion = \"0.1.0\"\nedition = \"2021\"");
+    let manifest = format!("[package]\n{package}\n[dependencies]\n{dependencies}");
+    sandbox.write(&format!("vendor/{name}/Cargo.toml"), manifest);
+    sandbox.write(&format!("vendor/{name}/.cargo-checksum.json"), "{\"files\":{}}");
+    sandbox.write(&format!("vendor/{name}/src/lib.rs"), source);
+}
+
+fn bundle_with_variable(sandbox: &Sandbox, name: &str, value: &str) -> Ran {
+    run(sandbox.command(PSKIT, &["bundle", "1"]).env(name, value), "")
+}
+
+#[test]
+fn a_published_build_script_runs_again_only_if_cargo_would_run_it() {
+    let sandbox = with_vendor_folder();
+    let source = "pub const SIZE: u16 = include!(concat!(env!(\"OUT_DIR\"), \"/size.rs\"));";
+    publish(&sandbox, "sized", "", source);
+    let script = r#"use std::env::var;
+    fn main() {
+        println!("cargo:rerun-if-env-changed=SIZE");
+        std::fs::write(var("OUT_DIR").unwrap() + "/size.rs", var("SIZE").unwrap()).unwrap();
+    }"#;
+    sandbox.write("vendor/sized/build.rs", script);
+    sandbox.problem("boj-1", "[dependencies]\nsized = \"0.1\"", "println!(\"{}\", sized::SIZE);");
+    let bundle = |size| bundle_with_variable(&sandbox, "SIZE", size).exits(0);
+    bundle("1111").says("= 1111");
+
+    // Each run of Cargo creates this file again.
+    let cargo_dir = sandbox.root.join("target/pskit/cargo");
+    let cargo_lock = cargo_dir.join("release/.cargo-lock");
+    fs::remove_file(&cargo_lock).unwrap();
+    sandbox.replace("boj-1/src/main.rs", "SIZE)", "SIZE + 1)");
+    bundle("1111").says("= 1111");
+    assert!(!cargo_lock.exists());
+
+    bundle("2222").says("= 2222");
+    assert!(cargo_lock.exists());
+    fs::remove_dir_all(cargo_dir).unwrap();
+    bundle("2222").says("= 2222");
+}
+
+#[test]
+fn a_library_is_loaded_again_when_anything_that_it_read_changes() {
+    let sandbox = with_bag("println!(\"{:?}\", bag::all());");
+    let library = "mod size;
+        pub fn all() -> impl std::fmt::Debug {
+            (size::SIZE, include_str!(\"name.txt\"), env!(\"COLOUR\"), cfg!(feature = \"large\"))
+        }";
+    sandbox.write("bag/src/lib.rs", library);
+    sandbox.write("bag/Cargo.toml", sandbox.read("bag/Cargo.toml") + "[features]\nlarge = []\n");
+    sandbox.write("bag/src/size.rs", "pub const SIZE: u16 = 1111;");
+    sandbox.write("bag/src/name.txt", "sack");
+    let bundle = |colour| bundle_with_variable(&sandbox, "COLOUR", colour);
+    let first = bundle("red").exits(0).says("1111").says("\"sack\", \"red\", cfg!(any())");
+
+    let [entry] = &sandbox.list("target/pskit/libraries")[..] else { panic!() };
+    let entry = sandbox.root.join("target/pskit/libraries").join(entry);
+    let written = || entry.metadata().unwrap().modified().unwrap();
+    let first_written = written();
+    assert_eq!(bundle("red").stdout, first.stdout);
+    assert_eq!(written(), first_written, "the library was loaded again");
+    let mut damaged = fs::read(&entry).unwrap();
+    let digit = damaged.windows(5).rposition(|bytes| bytes == b"1111;").unwrap();
+    damaged[digit] = b'9';
+    fs::write(&entry, damaged).unwrap();
+    assert_eq!(bundle("red").stdout, first.stdout);
+
+    bundle("blue").exits(0).says("\"blue\"");
+    sandbox.write("bag/src/name.txt", "pack");
+    bundle("blue").exits(0).says("\"pack\"");
+    // The file keeps its size and its date, as after a restore from a backup.
+    let module = sandbox.root.join("bag/src/size.rs");
+    let date = module.metadata().unwrap().modified().unwrap();
+    sandbox.replace("bag/src/size.rs", "1111", "2222");
+    fs::File::options().write(true).open(module).unwrap().set_modified(date).unwrap();
+    bundle("blue").exits(0).says("2222");
+    sandbox.replace("boj-1/Cargo.toml", "bag.path", "bag.features = [\"large\"]\nbag.path");
+    bundle("blue").exits(0).says("cfg!(all())");
+    sandbox.write("bag/src/size/mod.rs", "");
+    bundle("blue").exits(2).says("module `size` has two files");
+}
+
+#[test]
+fn a_solution_with_one_more_file_still_gets_the_right_places_in_a_library() {
+    let sandbox = with_bag("bag::Bag.weight();");
+    sandbox.replace("bag/src/lib.rs", "{ 3 }", "{ panic!() }");
+    sandbox.pskit(&["test", "1"]).exits(1).says("bag/src/lib.rs:4");
+    sandbox.write("boj-1/src/more.rs", "");
+    sandbox.replace("boj-1/src/main.rs", "fn main", "mod more;\nfn main");
+    sandbox.pskit(&["test", "1"]).exits(1).says("bag/src/lib.rs:4");
+}
+
+#[test]
+fn a_huge_crate_behind_a_published_one_is_read_only_if_it_is_used() {
+    let sandbox = with_vendor_folder();
     let facade = "pub fn light() -> u8 { 1 }\npub fn heavy() -> u8 { huge::seven() }";
-    publish("facade", "huge = \"0.1\"", facade);
-    publish("huge", "", "#[cfg(scripted)]\npub fn seven() -> u8 { 7 }");
+    publish(&sandbox, "facade", "huge = \"0.1\"", facade);
+    publish(&sandbox, "huge", "", "#[cfg(scripted)]\npub fn seven() -> u8 { 7 }");
     sandbox.write("vendor/huge/src/table.txt", "0".repeat(600_000));
     sandbox.write("vendor/huge/build.rs", "fn main() { println!(\"cargo:rustc-cfg=scripted\") }");
     let body = "println!(\"{}\", facade::light());";
