@@ -61,7 +61,7 @@ impl Bundler {
     ) -> Result<Self, LoadError> {
         on_big_stack(|| {
             let crates = load::load(graph, environment, cache_dir, sources)?;
-            let reached_by_names = prune::by_names(&crates, graph);
+            let reached_by_names = prune::by_names(&crates, graph, cache_dir);
             if reached_by_names.ids().any(|id| graph[id].is_postponed) {
                 return Err(LoadError::PostponedCrateNeeded);
             }

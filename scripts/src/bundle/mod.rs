@@ -22,6 +22,7 @@ mod platform_probe;
 mod prune;
 mod self_descriptions;
 mod sources;
+mod stored_code;
 mod syntax;
 
 pub use bundler::{Bundler, PruningLevel, RustcPruning, Selection};

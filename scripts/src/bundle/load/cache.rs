@@ -1,27 +1,20 @@
 //! Keeps each library as it was loaded, so that an edit of the solution does not load it again.
 //!
 //! An entry is named after all that loading is told. It also lists all that loading then read, and it
-//! counts only while that is unchanged. The file is one line of JSON, and then the tokens.
+//! counts only while that is unchanged.
 
 use super::known_macros::KnownMacros;
 use crate::bundle::graph::{CrateId, Environment, Graph};
 use crate::bundle::sources::{Sources, SourcesMark, SourcesRecord};
-use crate::bundle::syntax::{Token, codec};
-use crate::files::{self, CacheFile, Digest};
-use serde::{Deserialize, Serialize};
+use crate::bundle::stored_code;
+use crate::bundle::syntax::Token;
+use crate::files::CacheFile;
 use std::path::Path;
 
 /// The place in the cache of a library that is about to be loaded.
 pub struct LibraryCache {
     file: CacheFile,
     start: SourcesMark,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Header {
-    /// This covers the tool's build and the bytes of the tokens.
-    checksum: Digest,
-    read: SourcesRecord,
 }
 
 impl LibraryCache {
@@ -46,27 +39,13 @@ impl LibraryCache {
 
     /// Returns the library's code, and adds its files to `sources`.
     pub fn load(&self, sources: &mut Sources, environment: &Environment) -> Option<Token> {
-        let content = self.file.read()?;
-        let (header, tokens) = content.split_at(content.iter().position(|&byte| byte == b'\n')?);
-        let tokens = &tokens[1..];
-        let header: Header = serde_json::from_slice(header).ok()?;
-        if header.checksum != checksum(tokens) || !header.read.is_unchanged(environment) {
-            return None;
-        }
-        let body = codec::decode(tokens)?;
-        sources.replay(header.read);
-        Some(body)
+        let is_current = |record: &SourcesRecord| record.is_unchanged(environment);
+        let mut stored = stored_code::read(&self.file, is_current)?;
+        sources.replay(stored.header);
+        stored.roots.pop()
     }
 
     pub fn store(&self, body: &Token, sources: &Sources) {
-        let Some(tokens) = codec::encode(body) else { return };
-        let header = Header { checksum: checksum(&tokens), read: sources.record_since(self.start) };
-        if let Ok(header) = serde_json::to_vec(&header) {
-            self.file.write(&[header, tokens].join(&b'\n'));
-        }
+        stored_code::write(&self.file, &sources.record_since(self.start), [body]);
     }
-}
-
-fn checksum(tokens: &[u8]) -> Digest {
-    Digest::of((files::tool_build(), tokens))
 }

@@ -17,7 +17,6 @@
 //! Each item becomes a *piece*, with rules that say when it is kept. These are the main ones:
 //!
 //! ```text
-//! Kept(main)
 //! Open(geo)     if Entered("geo")
 //! Open(shapes)  if Open(geo)    and Entered("shapes")
 //! Kept(Square)  if Open(shapes) and Named("Square")
@@ -26,7 +25,7 @@
 //! Kept(len)     if Open(shapes) and Named("Square") and NamedAsMember("len")
 //! ```
 //!
-//! The solver starts from `Kept(main)`. The names in a kept piece become facts, here
+//! The program is always kept. The names in kept code become facts, here
 //! `Entered("geo")`, `Entered("shapes")`, `Named("Square")`, `NamedAsMember("area")` and
 //! `NamedAsMember("len")`. So `Square`, `area` and `len` are kept, and their names become facts in
 //! turn. Nothing gives `Named("Circle")`, so `Circle` goes.
@@ -41,20 +40,21 @@ use super::facts::Fact::{
     Entered, FunctionDefined, FunctionDefinedByMacro, HasKeptItem, Kept, ModuleKept, Named,
     NamedAsMember, NamedAsModule, Open, Used,
 };
-use super::facts::PieceId;
+use super::facts::{Fact, PieceId};
 use super::names::NameSet;
 use super::outline::{Item, LibraryOutline};
 use super::plan::{LibraryPlan, Plan};
 use super::solver::Solver;
 use super::usage::DraftReport;
 use super::{implementations, imports, macro_definitions};
-use crate::bundle::syntax::{ItemKind, Region, Token, attributes};
+use crate::bundle::syntax::{ItemKind, attributes};
 
 /// Adds the facts from which all others follow.
-pub fn add_program<'a>(solver: &mut Solver<'a>, program: &'a Token, report: &DraftReport) {
-    // Kept(program) always.
-    let piece = solver.add_piece(&program.inner, Region::Code);
-    solver.add_fact(Kept(piece));
+pub fn add_program<'a>(solver: &mut Solver<'a>, program_facts: &[Fact<'a>], report: &DraftReport) {
+    // All that the program mentions holds always.
+    for &fact in program_facts {
+        solver.add_fact(fact);
+    }
     // Used(item) always, if we cannot tell which code uses it.
     for &item in report.used_from_unknown_places() {
         solver.add_fact(Used(item));
