@@ -43,7 +43,3 @@ impl Outcome {
         }
     }
 }
-
-fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
-}

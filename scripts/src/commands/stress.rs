@@ -5,6 +5,7 @@ use super::choice::ProblemArgs;
 use crate::builder::Builder;
 use crate::report::{self, verdicts};
 use crate::stress::{self, ReferenceChoice, StressGoal, StressOptions, StressResult};
+use crate::testing::parallel;
 use anyhow::Result;
 use clap::value_parser;
 use std::path::PathBuf;
@@ -63,7 +64,7 @@ impl Args {
             reference,
             generator: self.generator.clone(),
             seed: self.seed.unwrap_or_else(|| fastrand::u64(..1_000_000)),
-            workers: super::cores(),
+            workers: parallel::cores(),
         }
     }
 }

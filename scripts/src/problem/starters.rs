@@ -185,3 +185,16 @@ fn declare_example(manifest: &mut Manifest, name: &str, path: &str) {
         examples.push(Table::from_iter([("name", name), ("path", path)]));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_checker_on_the_prelude_has_all_code_of_the_plain_one() {
+        let mut on_prelude = CHECKER_ON_PRELUDE.lines();
+        for line in CHECKER.lines().filter(|line| !line.trim_start().starts_with("// ")) {
+            assert!(on_prelude.any(|other| other == line), "{line}");
+        }
+    }
+}

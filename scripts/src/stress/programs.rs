@@ -4,10 +4,10 @@ use super::plan::StressPlan;
 use crate::builder::{BuildError, Program};
 use crate::helper::{Helper, HelperBuilder, HelperFile, Provider};
 use crate::report;
+use crate::testing::parallel::joined;
 use crate::testing::solution::BuiltSolution;
 use crate::toolchain::compile::Profile;
 use anyhow::{Result, anyhow};
-use std::thread::ScopedJoinHandle;
 
 /// Holds the programs that every run needs. The others are built when they are first needed.
 pub struct Programs<'a> {
@@ -19,12 +19,20 @@ pub struct Programs<'a> {
     pub generators: Vec<Helper>,
 }
 
+pub enum FirstReference {
+    Built(Box<Helper>),
+    /// It cannot be built. The next reference may still work.
+    Failed(anyhow::Error),
+    /// The problem has no reference.
+    Missing,
+}
+
 impl<'a> Programs<'a> {
-    /// Builds them side by side. It also returns the first reference, or why that cannot be built.
+    /// Builds them side by side. The first reference is built with them.
     pub fn build(
         helpers: HelperBuilder<'a>,
         plan: &StressPlan,
-    ) -> Result<(Self, Option<Result<Helper>>), BuildError> {
+    ) -> Result<(Self, FirstReference), BuildError> {
         let HelperBuilder { builder, problem } = helpers;
         std::thread::scope(|scope| {
             let start = |file| scope.spawn(move || helpers.build(file));
@@ -37,7 +45,12 @@ impl<'a> Programs<'a> {
                 checked: joined(checked)?,
                 generators: working_generators(generators.into_iter().map(joined).collect())?,
             };
-            Ok((programs, reference.map(joined)))
+            let reference = match reference.map(joined) {
+                Some(Ok(helper)) => FirstReference::Built(Box::new(helper)),
+                Some(Err(error)) => FirstReference::Failed(error),
+                None => FirstReference::Missing,
+            };
+            Ok((programs, reference))
         })
     }
 
@@ -53,11 +66,6 @@ impl<'a> Programs<'a> {
             Err(error) => Err(error),
         }
     }
-}
-
-/// Waits for a thread, and passes its panic on.
-pub fn joined<T>(thread: ScopedJoinHandle<T>) -> T {
-    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 /// Leaves out the generators that cannot be built, unless none would be left.

@@ -1,12 +1,13 @@
 //! Tries input after input until the solution fails.
 
-use super::programs::{Programs, joined};
+use super::programs::Programs;
 use super::recipe::{self, InputRecipe, Randomness, Scale};
 use super::trial::{Failure, Trial, TrialError, TrialRunner, Trials};
 use crate::helper::collection::{FixedContent, FixedInput};
 use crate::judge::{Judgement, ResourceUsage, Verdict};
 use crate::problem::cases::Case;
 use crate::terminal::Step;
+use crate::testing::parallel::joined;
 use crate::text;
 use anyhow::Result;
 use std::ops::Range;

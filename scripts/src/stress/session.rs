@@ -1,14 +1,14 @@
 //! Runs one stress test from start to end, and says how each step went.
 
 use super::plan::{StressGoal, StressOptions, StressPlan};
-use super::programs::Programs;
+use super::programs::{FirstReference, Programs};
 use super::reference::{self, Reference};
 use super::search::{FoundFailure, InputOrigin, Search, Series, SeriesSummary};
 use super::trial::{Trial, TrialError, Trials};
 use super::{counterexample, keep};
 use crate::builder::{BuildError, Builder};
+use crate::helper::HelperBuilder;
 use crate::helper::collection::FixedInput;
-use crate::helper::{Helper, HelperBuilder};
 use crate::problem::{Problem, cases};
 use crate::report::{self, verdicts};
 use crate::terminal::Step;
@@ -64,9 +64,13 @@ impl StressSession<'_> {
     }
 
     /// Tries one reference after another, until one lasts to the end.
-    fn run(&self, first_reference: Option<Result<Helper>>) -> Result<StressResult> {
-        let Some(mut helper) = first_reference else {
-            return self.run_with(None).map_err(|error| self.with_seed(error));
+    fn run(&self, first_reference: FirstReference) -> Result<StressResult> {
+        let mut helper = match first_reference {
+            FirstReference::Built(helper) => Ok(*helper),
+            FirstReference::Failed(error) => Err(error),
+            FirstReference::Missing => {
+                return self.run_with(None).map_err(|error| self.with_seed(error));
+            }
         };
         ensure!(
             !self.programs.built.lacks_checker,

@@ -4,7 +4,7 @@ pub mod attached;
 pub mod debugger;
 mod details;
 mod hazards;
-mod parallel;
+pub mod parallel;
 pub mod solution;
 pub mod submission;
 pub mod suite;

@@ -1,9 +1,19 @@
-//! Lets several problems be tested side by side.
+//! Lets several problems be tested, and several programs be built, side by side.
 
 use crate::terminal::Step;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{PoisonError, RwLock, RwLockReadGuard, mpsc};
+use std::thread::ScopedJoinHandle;
+
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// Waits for a thread, and passes its panic on.
+pub fn joined<T>(thread: ScopedJoinHandle<T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
 
 /// Runs `work` for each problem on all cores. `finish` gets the results in the order of `problems`.
 pub fn for_each_problem<P: Sync, R: Send>(
@@ -11,7 +21,6 @@ pub fn for_each_problem<P: Sync, R: Send>(
     work: impl Fn(&P) -> R + Sync,
     mut finish: impl FnMut(&P, R),
 ) {
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let next_index = AtomicUsize::new(0);
     let work_until_none_is_left = |sender: mpsc::Sender<(usize, R)>| {
         loop {
@@ -22,7 +31,7 @@ pub fn for_each_problem<P: Sync, R: Send>(
     };
     std::thread::scope(|scope| {
         let (sender, results) = mpsc::channel();
-        for _ in 0..cores.min(problems.len()) {
+        for _ in 0..cores().min(problems.len()) {
             let sender = sender.clone();
             scope.spawn(|| work_until_none_is_left(sender));
         }

@@ -1,5 +1,6 @@
 //! A problem's solution, built and ready to be judged by that problem's rules.
 
+use super::parallel::joined;
 use crate::builder::{BuildError, Builder, Program};
 use crate::helper::{Helper, HelperBuilder, Provider, RefereeFiles, collection};
 use crate::judge::compare::Leniency;
@@ -32,11 +33,10 @@ impl BuiltSolution {
         let settings = &problem.settings;
         let (solution, referees) = std::thread::scope(|scope| {
             let referees = scope.spawn(|| build_referees(HelperBuilder { builder, problem }));
-            (builder.solution(problem, profile), referees.join())
+            (builder.solution(problem, profile), joined(referees))
         });
         let solution = solution?;
-        let BuiltReferees { checker, interactor } =
-            referees.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+        let BuiltReferees { checker, interactor } = referees?;
         Ok(BuiltSolution {
             solution,
             limits: settings.limits,

@@ -18,6 +18,7 @@ use crate::bundle::crates::Caveat;
 use crate::bundle::graph::{Crate, CrateId, Edition, Graph};
 use crate::bundle::macro_graph::MacroGraph;
 use crate::bundle::syntax::attributes::Attribute;
+use crate::bundle::syntax::control::ListContent;
 use crate::bundle::syntax::macros::Definition;
 use crate::bundle::syntax::walk::{self, Cursor};
 use crate::bundle::syntax::{Region, Token, arguments, control, rough_len, shapes};
@@ -40,7 +41,7 @@ pub fn caveats(id: CrateId, body: &[Token], graph: &Graph, bundle: &BundleTraits
     let mut search =
         BlindSpotSearch { id, owner: &graph[id], crossing, bundle, caveats: Vec::new() };
     let crate_root =
-        ListTraits { region: Region::Code, holds_statements: true, is_unlinted: false };
+        ListTraits { region: Region::Code, content: ListContent::Statements, is_unlinted: false };
     search.search_list(body, crate_root);
     search.caveats
 }
@@ -49,7 +50,7 @@ pub fn caveats(id: CrateId, body: &[Token], graph: &Graph, bundle: &BundleTraits
 #[derive(Clone, Copy)]
 struct ListTraits {
     region: Region,
-    holds_statements: bool,
+    content: ListContent,
     is_unlinted: bool,
 }
 
@@ -79,12 +80,8 @@ impl BlindSpotSearch<'_> {
             }
             if !token.inner.is_empty() {
                 let region = cursor.inside();
-                let holds_statements =
-                    control::may_hold_statements(cursor.before, token, list.region, region);
-                self.search_list(
-                    &token.inner,
-                    ListTraits { region, holds_statements, is_unlinted },
-                );
+                let content = control::content_of(cursor.before, token, list.region, region);
+                self.search_list(&token.inner, ListTraits { region, content, is_unlinted });
             }
         }
     }
@@ -138,9 +135,9 @@ impl BlindSpotSearch<'_> {
         if block.follows(&["unsafe"]) {
             return false;
         }
-        let ends_statement =
-            block.next_is(";") || (block.after().is_empty() && list.holds_statements);
-        control::is_operand(block.before, list.holds_statements)
+        let ends_statement = block.next_is(";")
+            || (block.after().is_empty() && list.content == ListContent::Statements);
+        control::is_operand(block.before, list.content)
             && !ends_statement
             && tail_borrows_temporary(block.token())
     }

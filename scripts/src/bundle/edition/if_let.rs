@@ -20,7 +20,7 @@
 
 use super::loops::{self, IF_LET_LABEL, nested_ifs};
 use crate::bundle::crates::Caveat;
-use crate::bundle::syntax::control::{self, If, block, in_own_scope};
+use crate::bundle::syntax::control::{self, If, ListContent, block, in_own_scope};
 use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::{
     Kind, Region, Token, any_token, at_statement_start, ends_with, parse_code, shapes, starts_with,
@@ -41,14 +41,6 @@ pub fn preserve_drop_order(library: &mut Vec<Token>, written_for: WrittenFor) ->
     rewriter.caveats
 }
 
-/// This says what stands between a pair of brackets.
-#[derive(Clone, Copy, PartialEq)]
-enum ListContent {
-    Statements,
-    /// The brackets hold arguments, elements or the like.
-    Other,
-}
-
 struct IfLetRewriter<'a> {
     written_for: WrittenFor<'a>,
     /// This is the name of the macro whose definition is being rewritten.
@@ -59,11 +51,7 @@ struct IfLetRewriter<'a> {
 impl IfLetRewriter<'_> {
     fn rewrite_deep(&mut self, tokens: &mut Vec<Token>, region: Region, content: ListContent) {
         edit::each_group(tokens, region, |before, group, inside| {
-            let group_content = if control::may_hold_statements(before, group, region, inside) {
-                ListContent::Statements
-            } else {
-                ListContent::Other
-            };
+            let group_content = control::content_of(before, group, region, inside);
             if let Region::Arms { .. } = inside {
                 let name = before.last().and_then(Token::name).map(str::to_owned);
                 let outer_macro = std::mem::replace(&mut self.current_macro, name);

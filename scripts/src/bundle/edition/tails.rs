@@ -11,7 +11,7 @@
 //!
 //! The old meaning cannot be written on 2024, so an older library gets caveats instead.
 
-use crate::bundle::syntax::control::{self, If};
+use crate::bundle::syntax::control::{self, If, ListContent};
 use crate::bundle::syntax::macros::{self, Call};
 use crate::bundle::syntax::{
     Region, Token, any_token, at_statement_start, edit, ends_with, shapes, starts_with,
@@ -19,24 +19,24 @@ use crate::bundle::syntax::{
 
 /// Rewrites the tails of a library that was written for edition 2024.
 pub fn preserve_drop_order(library: &mut [Token]) {
-    let crate_root = Brackets { hold_statements: true, are_in_custom_macro_call: false };
+    let crate_root = Brackets { content: ListContent::Statements, are_in_custom_macro_call: false };
     rewrite_deep(library, Region::Code, crate_root);
 }
 
 /// This describes the brackets around a list of tokens.
 #[derive(Clone, Copy)]
 struct Brackets {
-    hold_statements: bool,
+    content: ListContent,
     /// A macro that is not the standard library's may have a syntax of its own.
     are_in_custom_macro_call: bool,
 }
 
 fn rewrite_deep(tokens: &mut [Token], region: Region, around: Brackets) {
     edit::each_group(tokens, region, |before, group, inside| {
-        let hold_statements = control::may_hold_statements(before, group, region, inside);
-        if hold_statements && inside.is_compiled() {
-            let is_operand = !around.are_in_custom_macro_call
-                && control::is_operand(before, around.hold_statements);
+        let content = control::content_of(before, group, region, inside);
+        if content == ListContent::Statements && inside.is_compiled() {
+            let is_operand =
+                !around.are_in_custom_macro_call && control::is_operand(before, around.content);
             // In other blocks nothing runs between the tail and the old time of its drop.
             if is_operand || may_have_variables(&group.inner) {
                 give_tail_own_scope(&mut group.inner);
@@ -44,7 +44,7 @@ fn rewrite_deep(tokens: &mut [Token], region: Region, around: Brackets) {
         }
         let is_custom_call = macros::callee(before).is_some_and(|name| !macros::is_std(name));
         let are_in_custom_macro_call = around.are_in_custom_macro_call || is_custom_call;
-        let brackets = Brackets { hold_statements, are_in_custom_macro_call };
+        let brackets = Brackets { content, are_in_custom_macro_call };
         rewrite_deep(&mut group.inner, inside, brackets);
     });
 }

@@ -143,19 +143,26 @@ pub fn ends_operand(before: &[Token]) -> bool {
         || last_repetition(before).is_some()
 }
 
-/// Tells whether `group` may hold statements. The braces of a macro's arm or call are not a block.
-pub fn may_hold_statements(
-    before: &[Token],
-    group: &Token,
-    outside: Region,
-    inside: Region,
-) -> bool {
-    group.is_block() && inside == outside && macros::callee(before).is_none()
+/// This says what stands between a pair of brackets.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ListContent {
+    Statements,
+    /// The brackets hold arguments, elements or the like.
+    Other,
 }
 
-/// Tells whether a block after `before` is part of a larger expression. `among_statements` says
-/// whether `before` is the start of another block, and not of a list such as a call's arguments.
-pub fn is_operand(before: &[Token], among_statements: bool) -> bool {
+/// Tells what `group` may hold. The braces of a macro's arm or call are not a block.
+pub fn content_of(before: &[Token], group: &Token, outside: Region, inside: Region) -> ListContent {
+    if group.is_block() && inside == outside && macros::callee(before).is_none() {
+        ListContent::Statements
+    } else {
+        ListContent::Other
+    }
+}
+
+/// Tells whether a block after `before` is part of a larger expression. `content` describes the list
+/// that `before` starts.
+pub fn is_operand(before: &[Token], content: ListContent) -> bool {
     #[rustfmt::skip]
     const BEFORE_OPERAND: &[&str] = &[
         "=", ":", "+", "-", "*", "/", "%", "^", "&", "<", "break", "in", "match", "return", "unsafe",
@@ -163,7 +170,7 @@ pub fn is_operand(before: &[Token], among_statements: bool) -> bool {
     match before.last() {
         Some(last) if !last.is(",") => last.is_any(BEFORE_OPERAND) && !ends_operand(before),
         // A function's body follows a comma if its `where` clause ends with one.
-        _ => !among_statements && shapes::position_of(before, "where").is_none(),
+        _ => content == ListContent::Other && shapes::position_of(before, "where").is_none(),
     }
 }
 

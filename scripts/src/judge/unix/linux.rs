@@ -66,12 +66,19 @@ pub fn peak_memory_before_reaping(_pid: libc::pid_t) -> Option<u64> {
     None
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum ThreadOwner {
+    Program,
+    Descendant,
+}
+
 /// Finds the greatest activity among the threads of the program and of its descendants.
 pub fn activity(program: libc::pid_t) -> Activity {
     let mut activities = Vec::new();
     for pid in with_descendants(program) {
+        let owner = if pid == program { ThreadOwner::Program } else { ThreadOwner::Descendant };
         for thread in threads(pid) {
-            activities.extend(thread_activity(&thread, pid == program));
+            activities.extend(thread_activity(&thread, owner));
         }
     }
     // A program without threads has just exited, and that must not count as sleep.
@@ -79,7 +86,7 @@ pub fn activity(program: libc::pid_t) -> Activity {
 }
 
 /// Returns `None` for a thread that has ended.
-fn thread_activity(thread: &Path, is_in_program: bool) -> Option<Activity> {
+fn thread_activity(thread: &Path, owner: ThreadOwner) -> Option<Activity> {
     match Stat::read(thread)?.state {
         // The thread can run, or it waits for the disk.
         'R' | 'D' => return Some(Activity::Working),
@@ -99,7 +106,9 @@ fn thread_activity(thread: &Path, is_in_program: bool) -> Option<Activity> {
     };
     Some(match (number, arguments) {
         // A write to standard error blocks only because the supervisor is slow to read it.
-        (libc::SYS_write | libc::SYS_writev, ["0x2", ..]) if is_in_program => Activity::Working,
+        (libc::SYS_write | libc::SYS_writev, ["0x2", ..]) if owner == ThreadOwner::Program => {
+            Activity::Working
+        }
         (libc::SYS_read | libc::SYS_readv | libc::SYS_write | libc::SYS_writev, _) => {
             Activity::OnPipe
         }

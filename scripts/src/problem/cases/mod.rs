@@ -33,7 +33,7 @@ pub fn find(dir: &Path, warnings: &mut Vec<String>) -> Result<Vec<CaseFiles>> {
     }
     let mut skipped = folder.subfolders;
     if !cases.is_empty() {
-        skipped.retain(|subfolder| holds_input(subfolder));
+        skipped.retain(|subfolder| has_input_at_any_depth(subfolder));
         retain_unowned(dir, &mut skipped);
     }
     for subfolder in skipped {
@@ -45,7 +45,7 @@ pub fn find(dir: &Path, warnings: &mut Vec<String>) -> Result<Vec<CaseFiles>> {
     Ok(cases)
 }
 
-fn holds_input(dir: &Path) -> bool {
+fn has_input_at_any_depth(dir: &Path) -> bool {
     WalkDir::new(dir).into_iter().flatten().any(|entry| folder::is_input(entry.path()))
 }
 
