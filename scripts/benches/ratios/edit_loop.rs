@@ -9,7 +9,7 @@ use std::time::Duration;
 
 const TARGET: f64 = 1.4;
 /// Cargo compiles rand once, while a bundle holds its code and is compiled with it each time.
-const RAND_TARGET: f64 = 6.0;
+const RAND_TARGET: f64 = 4.0;
 const ROUNDS: usize = 15;
 
 const RAND_DEPENDENCIES: &str = "[dependencies]\nrand = \"=0.8.5\"\nrand_pcg = \"=0.3.1\"";

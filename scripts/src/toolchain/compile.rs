@@ -170,8 +170,8 @@ impl Compiler<'_> {
             flags.push("-Coverflow-checks=on");
         }
         if options.mode == BuildMode::Incremental {
-            // The judge's build has this many. An incremental one would have 256, and run slower.
-            flags.push("-Ccodegen-units=16");
+            // With the judge's 16 units, an edit would also recompile the code that shares its unit.
+            flags.push("-Ccodegen-units=256");
         }
         if options.has_debug_info {
             flags.push("-Cdebuginfo=1");
