@@ -1,6 +1,7 @@
 //! Tests of the commands that create, find and hand over problems.
 
 mod addresses;
+mod alias;
 mod bundle_to_file;
 mod choosing_problems;
 mod debug;

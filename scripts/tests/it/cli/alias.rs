@@ -1,0 +1,21 @@
+//! Tests the alias `cargo ps` on a tiny stand-in for the tool, because the real one is slow to build.
+
+use crate::support::{Sandbox, repository};
+use std::fs;
+
+#[test]
+fn the_alias_passes_on_arguments_and_the_exit_code_and_adds_no_line_of_its_own() {
+    let sandbox = Sandbox::new();
+    let config = fs::read_to_string(repository().join(".cargo/config.toml")).unwrap();
+    sandbox.write(".cargo/config.toml", config);
+    sandbox.package("pskit", "2021", "");
+    let main = r#"fn main() {
+        println!("{:?}", Vec::from_iter(std::env::args().skip(1)));
+        std::process::exit(1);
+    }"#;
+    sandbox.write("pskit/src/main.rs", main);
+    sandbox.cargo(&["ps"]).exits(1);
+    let ran = sandbox.cargo(&["ps", "test", "--verbose"]).exits(1);
+    assert_eq!(ran.stdout, "[\"test\", \"--verbose\"]\n");
+    ran.omits("Finished").omits("Running");
+}
