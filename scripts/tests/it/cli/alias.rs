@@ -8,6 +8,7 @@ fn the_alias_passes_on_arguments_and_the_exit_code_and_adds_no_line_of_its_own()
     let sandbox = Sandbox::new();
     let config = fs::read_to_string(repository().join(".cargo/config.toml")).unwrap();
     sandbox.write(".cargo/config.toml", config);
+    sandbox.write("Cargo.toml", "[workspace]\nmembers = [\"pskit\"]\nresolver = \"2\"\n");
     sandbox.package("pskit", "2021", "");
     let main = r#"fn main() {
         println!("{:?}", Vec::from_iter(std::env::args().skip(1)));
