@@ -1,6 +1,6 @@
 //! Has rustc lint a draft, and keeps only the positions that its reports give.
 //!
-//! The reports are a hundred times as large as that. So the positions are what the cache holds, and
+//! The reports are many times as large as that. So the positions are what the cache holds, and
 //! an unchanged draft is not compiled again.
 
 use super::outline::ItemId;
@@ -95,11 +95,8 @@ impl DraftLints {
 
 /// Reads the item's number from a warning about one of our `#[deprecated]` marks.
 fn marked_item(diagnostic: &Diagnostic) -> Option<ItemId> {
-    let before_number = diagnostic.message.trim_end_matches(|letter: char| letter.is_ascii_digit());
-    if !before_number.ends_with(NOTE_PREFIX) {
-        return None;
-    }
-    diagnostic.message[before_number.len()..].parse().ok().map(ItemId)
+    let (_, number) = diagnostic.message.rsplit_once(NOTE_PREFIX)?;
+    number.parse().ok().map(ItemId)
 }
 
 fn start_of(span: &DiagnosticSpan) -> PrintedAt {

@@ -1,7 +1,7 @@
 //! Turns a tree of tokens into bytes for the cache, and back.
 //!
 //! The bytes are the length of all texts, the texts, and then a record for each token and each closing
-//! bracket. serde is not used, because without optimisation it is hardly quicker than lexing.
+//! bracket. serde is not used, because its generic code is slow in the unoptimised build.
 
 use super::{FileId, Kind, Origin, Placement, Token, intern};
 use crate::bundle::crate_id::CrateId;

@@ -112,8 +112,7 @@ pub fn rewrite_deep(
     region: Region,
     rule: &mut impl FnMut(Cursor) -> Option<Edit>,
 ) {
-    each_group(tokens, region, |_, group, inside| rewrite_deep(&mut group.inner, inside, rule));
-    rewrite(tokens, |before, rest| rule(Cursor { before, rest, region }));
+    rewrite_around(tokens, region, &|_| true, rule);
 }
 
 /// Works like [`rewrite_deep`] on ordinary code, but asks `rule` only at the tokens that have one of

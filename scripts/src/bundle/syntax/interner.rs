@@ -1,7 +1,7 @@
 //! Keeps the texts that tokens point into, until the tool ends.
 //!
 //! A token then needs no memory of its own, which makes it cheap to create, to copy and to drop. A
-//! text is kept only once, so `test --watch` grows by no more than the edited file at each save.
+//! text is kept only once, so `test --watch` grows only by the texts that a save has changed.
 
 use crate::files::Digest;
 use rustc_hash::FxHashMap;
