@@ -183,8 +183,8 @@ impl Sandbox {
         sandbox
     }
 
-    /// This repository's workspace with its real `common`, without the tool. The problems are copies
-    /// from the first release, because a solver may change or remove the real ones.
+    /// This repository's workspace with its real `common`, without the tool. Each of `problems`
+    /// is a solution of A+B, because a solver may change or remove the real ones.
     pub fn with_common(problems: &[&str]) -> Self {
         let sandbox = Sandbox::new();
         for name in ["Cargo.toml", "Cargo.lock", "rustfmt.toml", "common"] {
@@ -194,8 +194,11 @@ impl Sandbox {
         let members = toml_edit::Array::from_iter(["boj-*", "common"]);
         manifest["workspace"]["members"] = toml_edit::value(members);
         sandbox.write("Cargo.toml", manifest.to_string());
+        let solution = "use common::prelude::*;\n\n\
+                        fn main() {\n    input! { a: i64, b: i64 }\n    println!(\"{}\", a + b);\n}\n";
         for name in problems {
-            copy_tree(&frozen_workspace().join(name), &sandbox.root.join(name));
+            sandbox.problem(name, "[dependencies]\ncommon.workspace = true", "");
+            sandbox.write(&format!("{name}/src/main.rs"), solution);
         }
         sandbox
     }
