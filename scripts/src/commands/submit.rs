@@ -2,8 +2,9 @@
 
 use super::Outcome;
 use super::choice::ProblemArgs;
+use crate::builder::Builder;
 use crate::report::verdicts;
-use crate::testing::submission::{self, OnFailure, Submission};
+use crate::testing::submission::{self, OnFailure};
 use crate::{desktop, files, report};
 use anyhow::Result;
 
@@ -11,7 +12,7 @@ use anyhow::Result;
 pub struct Args {
     #[command(flatten)]
     choice: ProblemArgs,
-    /// Go on past failed or missing cases, as for a problem with several right answers
+    /// Go on past failed or missing cases, and past what the judge is expected to reject
     #[arg(long)]
     force: bool,
     /// Print the submit page's address instead of opening it
@@ -23,11 +24,13 @@ pub fn run(args: &Args) -> Result<Outcome> {
     let (workspace, problem) = args.choice.open()?;
     report::print(&verdicts::heading(&problem));
     let on_failure = if args.force { OnFailure::GoOn } else { OnFailure::Stop };
-    let Submission::Ready { file, bundle } = submission::prepare(&workspace, &problem, on_failure)?
-    else {
+    let builder = Builder::new(&workspace)?.for_submission();
+    let Some(built) = submission::check(&builder, &problem, on_failure)? else {
         return Ok(Outcome::SolutionFailed);
     };
 
+    let bundle = &built.solution.bundle;
+    let file = submission::write(&workspace, &problem, bundle)?;
     let size = bundle.text().len();
     report::say(&format!("wrote {} ({size} bytes)", files::display_from_cwd(&file)));
     if desktop::copy(&file) {

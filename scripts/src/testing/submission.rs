@@ -1,6 +1,7 @@
 //! Tests a solution as the judge would build it, and writes the file to submit.
 
 use super::hazards;
+use super::solution::BuiltSolution;
 use super::tester::{Standing, Tester, Verbosity};
 use crate::builder::{BuildError, Builder};
 use crate::bundle::Bundle;
@@ -20,18 +21,34 @@ pub enum OnFailure {
     GoOn,
 }
 
-pub enum Submission {
-    /// `file` holds the text of `bundle`, which is the text that was tested.
-    Ready { file: PathBuf, bundle: Box<Bundle> },
-    /// The solution failed, and the reason has been printed.
-    Refused,
+impl OnFailure {
+    /// Tells the user what follows from a fault of the solution, such as "the tests fail".
+    /// Returns whether `submit` stops there.
+    pub fn stops_at(self, fault: &str) -> bool {
+        match self {
+            OnFailure::Stop => report::say(&format!("nothing to submit: {fault}; {FORCE_HINT}")),
+            OnFailure::GoOn => report::warn(&format!("{fault}; going on, as --force asks")),
+        }
+        self == OnFailure::Stop
+    }
+
+    /// Handles a `gap` in the checks, which is not the solution's fault. Stopping there is an error.
+    fn allow_gap(self, gap: &str) -> Result<()> {
+        match self {
+            OnFailure::Stop => bail!("nothing to submit: {gap}; {FORCE_HINT}"),
+            OnFailure::GoOn => report::warn(&format!("{gap}; going on, as --force asks")),
+        }
+        Ok(())
+    }
 }
 
-pub fn prepare(
-    workspace: &Workspace,
+/// Returns the judge's build of the solution. It returns `None` if the solution failed, and the
+/// reason has then been printed. `builder` must be one for a submission.
+pub fn check(
+    builder: &Builder,
     problem: &Problem,
     on_failure: OnFailure,
-) -> Result<Submission> {
+) -> Result<Option<BuiltSolution>> {
     let mut warnings = Vec::new();
     let cases = cases::find(&problem.samples_dir(), &mut warnings)?;
     report::warn_all(&warnings);
@@ -39,7 +56,6 @@ pub fn prepare(
         bail!("{}; {FORCE_HINT}", problem.no_cases_message());
     }
 
-    let builder = &Builder::new(workspace)?.for_submission();
     let tester =
         Tester { builder, profile: Profile::Judge, verbosity: Verbosity::Brief, machine: None };
     let mut tested = match tester.test(problem, cases, &mut |text| report::print(&text)) {
@@ -47,30 +63,26 @@ pub fn prepare(
         Err(BuildError::Compile(messages)) => {
             report::print(&verdicts::compile_error(&messages));
             report::say("nothing to submit: the solution does not compile");
-            return Ok(Submission::Refused);
+            return Ok(None);
         }
         Err(BuildError::Tool(error)) => return Err(error),
     };
-    match (tested.standing(), on_failure) {
-        (Standing::Passed, _) => {}
-        (Standing::Failed, OnFailure::GoOn) => {
-            report::warn("the tests fail; going on, as --force asks");
-        }
-        (Standing::NotChecked, OnFailure::GoOn) => {
-            report::warn("no answer was checked; going on, as --force asks");
-        }
-        (Standing::Failed, OnFailure::Stop) => {
-            report::say(&format!("nothing to submit: the tests fail; {FORCE_HINT}"));
-            return Ok(Submission::Refused);
-        }
-        (Standing::NotChecked, OnFailure::Stop) => {
-            bail!("nothing to submit: no answer was checked; {FORCE_HINT}");
+    match tested.standing() {
+        Standing::Passed => {}
+        Standing::NotChecked => on_failure.allow_gap("no answer was checked")?,
+        Standing::Failed => {
+            if on_failure.stops_at("the tests fail") {
+                return Ok(None);
+            }
         }
     }
     hazards::warn(builder, problem.site(), &mut tested)?;
+    Ok(Some(tested.built))
+}
 
-    let bundle = Box::new(tested.built.solution.bundle);
+/// Writes the text that was tested to a file, and returns its path.
+pub fn write(workspace: &Workspace, problem: &Problem, bundle: &Bundle) -> Result<PathBuf> {
     let file = workspace.cache_dir.join("submit").join(format!("{}.rs", problem.name));
     files::replace(&file, bundle.text())?;
-    Ok(Submission::Ready { file, bundle })
+    Ok(file)
 }
