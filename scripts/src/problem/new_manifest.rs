@@ -32,6 +32,7 @@ pub fn text(
     }
     lines.push("\n[dependencies]".to_owned());
     let dependencies = [
+        ("ac-library-rs", Some("\"0.2\"".to_owned())),
         ("common", path_to_common(workspace, dir)),
         ("proconio", Some("\"0.6\"".to_owned())),
         ("rustc-hash", Some("\"2\"".to_owned())),

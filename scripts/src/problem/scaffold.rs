@@ -41,7 +41,7 @@ impl std::str::FromStr for PackageName {
         #[rustfmt::skip]
         const RESERVED: &[&str] = &[
             "target", "build", "deps", "examples", "incremental", "common", "proconio", "rustc-hash",
-            "con", "prn", "aux", "nul",
+            "ac-library-rs", "con", "prn", "aux", "nul",
         ];
         if let Ok(number) = text.parse::<Number>() {
             return Ok(PackageName(number.package_name()));

@@ -44,6 +44,16 @@ fn a_new_problem_passes_clippy_and_rustfmt_with_or_without_common() {
 }
 
 #[test]
+fn a_new_problem_can_use_ac_library_whether_or_not_the_workspace_lists_it() {
+    let solution = "use ac_library::Dsu;\nfn main() { println!(\"{}\", Dsu::new(3).size(0)); }";
+    for sandbox in [Sandbox::with_common(&[]), Sandbox::new()] {
+        sandbox.pskit(&["new", "1"]).exits(0);
+        sandbox.write("boj-1/src/main.rs", solution);
+        assert_eq!(sandbox.pskit(&["run", "1"]).exits(0).stdout, "1\n");
+    }
+}
+
+#[test]
 fn new_refuses_and_leaves_nothing_behind() {
     let sandbox = Sandbox::new();
     for name in ["Abc", "../1", "0", "01", "1e3", "99999999999999999999"] {
@@ -114,7 +124,7 @@ fn edit_opens_the_solution_and_a_missing_editor_loses_nothing() {
     edit("no-such-editor").says("cannot start `no-such-editor`");
     // The tool itself stands in for an editor, and shows which file it was given.
     sandbox.write("boj-1/src/main.rs", "fn main() {} // opened\n");
-    sandbox.replace("boj-1/Cargo.toml", "proconio = \"0.6\"\nrustc-hash = \"2\"\n", "");
+    sandbox.package("boj-1", "2021", "");
     edit(&format!("\"{PSKIT}\" bundle")).says("// opened");
 }
 
