@@ -13,6 +13,7 @@
 mod address;
 mod binaries;
 pub mod cases;
+pub mod gitignore;
 mod hints;
 mod inventory;
 mod libraries;

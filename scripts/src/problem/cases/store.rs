@@ -3,6 +3,7 @@
 use super::folder::{self, Case, Folder};
 use super::staging::Staging;
 use crate::files::{self, Digest};
+use crate::problem::gitignore;
 use crate::text;
 use anyhow::{Context, Result};
 use std::collections::{HashMap, HashSet};
@@ -82,6 +83,26 @@ impl Store {
             return Ok(Saved::Present(input_file));
         }
         let input_file = self.take_free_name(name);
+        self.write(input_file, case)
+    }
+
+    /// Saves a case as `large-1`, `large-2` and so on. Git ignores it, because of its size.
+    #[cfg_attr(not(test), expect(dead_code))]
+    pub fn save_large(&mut self, case: &Case) -> Result<Saved> {
+        if let Some(input_file) = self.file_of(case) {
+            return Ok(Saved::Present(input_file));
+        }
+        let mut number = 1;
+        while self.taken_names.contains(&format!("large-{number}")) {
+            number += 1;
+        }
+        let name = format!("large-{number}");
+        gitignore::ignore_cases(&self.dir, &format!("{name}.*"))?;
+        let input_file = self.take_free_name(&name);
+        self.write(input_file, case)
+    }
+
+    fn write(&mut self, input_file: PathBuf, case: &Case) -> Result<Saved> {
         // The answer is written first, so that the case never runs without it.
         if let Some(answer) = &case.answer {
             files::create(&input_file.with_extension("out"), answer)?;
@@ -199,5 +220,23 @@ fn remove_if_present(file: &Path) -> Result<()> {
             Err(error).with_context(|| format!("cannot remove {}", files::display_from_cwd(file)))
         }
         _ => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn large_cases_are_numbered_and_only_they_are_ignored() {
+        let dir = tempfile::tempdir().unwrap();
+        files::create(&dir.path().join("large-1.in"), "mine").unwrap();
+        let mut store = Store::open(dir.path().to_owned()).unwrap();
+        for input in ["a", "b", "a"] {
+            store.save_large(&Case::new(input.to_owned(), None)).unwrap();
+        }
+        let read = |name| files::read_utf8(&dir.path().join(name)).unwrap();
+        assert_eq!(["large-1.in", "large-2.in", "large-3.in"].map(read), ["mine", "a", "b"]);
+        assert!(read(".gitignore").ends_with("\n.gitignore\nlarge-2.*\nlarge-3.*\n"));
     }
 }
