@@ -44,9 +44,9 @@ fn choose_case(problem: &Problem, name: &str) -> Result<Option<CaseFiles>> {
     }
     let dir = problem.samples_dir();
     let candidates = if name.is_empty() {
-        cases::find(&dir, &mut Vec::new())?
+        cases::all_in(&dir)?
     } else {
-        cases::choose(&dir, &[name.into()])?
+        cases::by_name_or_path(&dir, &[name.into()])?
     };
     Ok(candidates.into_iter().next())
 }

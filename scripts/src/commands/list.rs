@@ -52,8 +52,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
 fn read_problem(source: Source) -> Result<ListedProblem> {
     let problem = Problem::load(source)?;
     report::warn_all(&problem.warnings);
-    // Stray files among the cases are for `test` to report.
-    let case_count = cases::find(&problem.samples_dir(), &mut Vec::new())?.len();
+    let case_count = cases::all_in(&problem.samples_dir())?.len();
     let Problem { name, source, settings, .. } = problem;
     let number = settings.address.as_ref().and_then(Address::number);
     Ok(ListedProblem {

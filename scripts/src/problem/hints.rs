@@ -19,7 +19,7 @@ impl Problem {
     /// Says that the problem has no cases, and how to get some.
     pub fn no_cases_message(&self) -> String {
         let Some(dir) = self.cases_elsewhere() else {
-            return cases::none_in(&self.samples_dir());
+            return cases::no_cases_message(&self.samples_dir());
         };
         let samples = files::display_from_cwd(&self.samples_dir());
         let elsewhere = files::display_from_cwd(&dir);

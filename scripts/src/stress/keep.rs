@@ -75,7 +75,7 @@ fn new_inputs(
         return Ok(Vec::new());
     }
     let mut seen = HashSet::new();
-    for files in cases::find(&programs.helpers.problem.samples_dir(), &mut Vec::new())? {
+    for files in cases::all_in(&programs.helpers.problem.samples_dir())? {
         seen.insert(files.read()?.input);
     }
     let wanted = count * CANDIDATES_PER_CASE;

@@ -31,7 +31,7 @@ pub struct StoredCase {
 /// Reads the problem's and the collection's cases that have an answer, the shortest first.
 pub fn stored_cases(problem: &Problem, plan: &StressPlan) -> Result<Vec<StoredCase>> {
     let mut stored = Vec::new();
-    for files in cases::find(&problem.samples_dir(), &mut Vec::new())? {
+    for files in cases::all_in(&problem.samples_dir())? {
         stored.push(StoredCase { case: files.read()?, name: files.name });
     }
     for fixed in &plan.collection_cases {

@@ -136,7 +136,7 @@ impl StressSession<'_> {
         trials: &Trials,
         wanted: &Path,
     ) -> Result<Option<FoundFailure>, TrialError> {
-        let chosen = cases::choose(&self.problem().samples_dir(), &[wanted.to_owned()])?;
+        let chosen = cases::by_name_or_path(&self.problem().samples_dir(), &[wanted.to_owned()])?;
         let files = chosen.first().context("no case was chosen")?;
         let _step = Step::start(format!("running {}", files.name));
         let mut runner = trials.start_runner()?;

@@ -49,9 +49,8 @@ pub fn check(
     problem: &Problem,
     on_failure: OnFailure,
 ) -> Result<Option<BuiltSolution>> {
-    let mut warnings = Vec::new();
-    let cases = cases::find(&problem.samples_dir(), &mut warnings)?;
-    report::warn_all(&warnings);
+    let cases = cases::all_in(&problem.samples_dir())?;
+    report::warn_all(&cases::warnings_about(&problem.samples_dir())?);
     if cases.is_empty() && on_failure == OnFailure::Stop {
         bail!("{}; {FORCE_HINT}", problem.no_cases_message());
     }

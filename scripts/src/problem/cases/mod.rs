@@ -21,10 +21,17 @@ use walkdir::WalkDir;
 const MOST_NAMES_SHOWN: usize = 20;
 
 /// Returns the folder's cases in natural order. The folder may be empty or missing.
-pub fn find(dir: &Path, warnings: &mut Vec<String>) -> Result<Vec<CaseFiles>> {
-    let folder = Folder::read(dir)?;
-    let mut cases = folder.cases()?;
+pub fn all_in(dir: &Path) -> Result<Vec<CaseFiles>> {
+    let mut cases = Folder::read(dir)?.cases()?;
     cases.sort_by_cached_key(|case| natural_key(&case.name));
+    Ok(cases)
+}
+
+/// Returns a warning for each file or subfolder that looks like cases, but that [`all_in`] skips.
+pub fn warnings_about(dir: &Path) -> Result<Vec<String>> {
+    let folder = Folder::read(dir)?;
+    let has_cases = !folder.cases()?.is_empty();
+    let mut warnings = Vec::new();
     for file in folder.stray_files() {
         warnings.push(format!(
             "{} is not part of a NAME.in and NAME.out pair, and is skipped",
@@ -32,7 +39,7 @@ pub fn find(dir: &Path, warnings: &mut Vec<String>) -> Result<Vec<CaseFiles>> {
         ));
     }
     let mut skipped = folder.subfolders;
-    if !cases.is_empty() {
+    if has_cases {
         skipped.retain(|subfolder| has_input_at_any_depth(subfolder));
         retain_unowned(dir, &mut skipped);
     }
@@ -42,7 +49,7 @@ pub fn find(dir: &Path, warnings: &mut Vec<String>) -> Result<Vec<CaseFiles>> {
             files::display_from_cwd(&subfolder)
         ));
     }
-    Ok(cases)
+    Ok(warnings)
 }
 
 fn has_input_at_any_depth(dir: &Path) -> bool {
@@ -68,21 +75,14 @@ fn retain_unowned(dir: &Path, subfolders: &mut Vec<PathBuf>) {
     subfolders.retain(|subfolder| !programs.contains(subfolder.file_name().unwrap_or_default()));
 }
 
-/// Does what [`find`] does, and fails if there is no case.
-pub fn list(dir: &Path, warnings: &mut Vec<String>) -> Result<Vec<CaseFiles>> {
-    let cases = find(dir, warnings)?;
-    ensure!(!cases.is_empty(), none_in(dir));
-    Ok(cases)
-}
-
 /// Returns the message for a folder without cases.
-pub fn none_in(dir: &Path) -> String {
+pub fn no_cases_message(dir: &Path) -> String {
     let dir = files::display_from_cwd(dir);
     format!("no cases in {dir}: add NAME.in with NAME.out, or use `import`")
 }
 
 /// Finds each of `wanted`, which is the name of a case in `dir` or the path of an input anywhere.
-pub fn choose(dir: &Path, wanted: &[PathBuf]) -> Result<Vec<CaseFiles>> {
+pub fn by_name_or_path(dir: &Path, wanted: &[PathBuf]) -> Result<Vec<CaseFiles>> {
     let folder = Folder::read(dir)?;
     let mut chosen: Vec<CaseFiles> = Vec::new();
     for name in wanted {
@@ -119,7 +119,8 @@ fn at_path(input: &Path) -> Result<CaseFiles> {
 }
 
 fn names_in(dir: &Path) -> Result<String> {
-    let cases = list(dir, &mut Vec::new())?;
+    let cases = all_in(dir)?;
+    ensure!(!cases.is_empty(), no_cases_message(dir));
     let mut names: Vec<&str> = cases.iter().map(|case| case.name.as_str()).collect();
     if names.len() > MOST_NAMES_SHOWN {
         names.truncate(MOST_NAMES_SHOWN);

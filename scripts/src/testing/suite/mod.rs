@@ -118,15 +118,14 @@ impl Suite<'_> {
     fn cases_of(&self, problem: &Problem) -> Result<Vec<CaseFiles>> {
         let dir = self.cases_dir.map_or_else(|| problem.samples_dir(), Path::to_owned);
         if !self.named_cases.is_empty() {
-            return cases::choose(&dir, self.named_cases);
+            return cases::by_name_or_path(&dir, self.named_cases);
         }
-        let mut warnings = Vec::new();
-        let all_cases = cases::find(&dir, &mut warnings)?;
-        report::warn_all(&warnings);
+        let all_cases = cases::all_in(&dir)?;
+        report::warn_all(&cases::warnings_about(&dir)?);
         if all_cases.is_empty() {
             if self.cases_dir.is_some() {
                 // A folder that the user has named must at least exist.
-                ensure!(self.allows_no_cases && dir.is_dir(), cases::none_in(&dir));
+                ensure!(self.allows_no_cases && dir.is_dir(), cases::no_cases_message(&dir));
             } else {
                 ensure!(self.allows_no_cases, problem.no_cases_message());
             }
