@@ -194,10 +194,11 @@ impl Sandbox {
         let members = toml_edit::Array::from_iter(["boj-*", "common"]);
         manifest["workspace"]["members"] = toml_edit::value(members);
         sandbox.write("Cargo.toml", manifest.to_string());
+        let dependencies = "[dependencies]\ncommon.workspace = true\nproconio.workspace = true";
         let solution = "use common::prelude::*;\n\n\
                         fn main() {\n    input! { a: i64, b: i64 }\n    println!(\"{}\", a + b);\n}\n";
         for name in problems {
-            sandbox.problem(name, "[dependencies]\ncommon.workspace = true", "");
+            sandbox.problem(name, dependencies, "");
             sandbox.write(&format!("{name}/src/main.rs"), solution);
         }
         sandbox
