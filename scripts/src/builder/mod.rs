@@ -214,6 +214,7 @@ impl<'a> Builder<'a> {
             stack: problem.settings.limits.memory,
             has_debug_info: false,
             has_overflow_checks: false,
+            probe: None,
         };
         let job = Job {
             project: &project,

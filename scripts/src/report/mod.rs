@@ -4,6 +4,7 @@ pub mod backtrace;
 mod diff;
 pub mod front_page;
 pub mod hints;
+pub mod hotspots;
 pub mod problem_list;
 pub mod streams;
 mod text;

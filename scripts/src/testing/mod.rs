@@ -4,6 +4,7 @@ pub mod attached;
 pub mod debugger;
 mod details;
 mod hazards;
+pub mod hotspots;
 pub mod parallel;
 pub mod solution;
 pub mod submission;

@@ -1,10 +1,11 @@
 //! Builds one problem, and judges and shows it case by case.
 
 use super::details::{CaseDetails, STDERR};
+use super::hotspots;
 use super::parallel::{MachineShare, SharedMachine};
 use super::solution::BuiltSolution;
 use crate::builder::{BuildError, Builder};
-use crate::judge::protocol::Run;
+use crate::judge::protocol::{Limit, Run};
 use crate::judge::runner::Runner;
 use crate::judge::{Doubt, INPUT, Judgement, Verdict};
 use crate::problem::Problem;
@@ -12,8 +13,9 @@ use crate::problem::cases::{Case, CaseFiles};
 use crate::report::verdicts::{self, CaseTable};
 use crate::report::{self, Text, hints, totals};
 use crate::terminal::Step;
-use crate::toolchain::compile::Profile;
+use crate::toolchain::compile::{Profile, Variant};
 use anyhow::{Context, Result};
+use std::time::Duration;
 
 /// Later failures get only their row, so that the first one stays on the screen.
 const FAILURES_EXPLAINED: usize = 5;
@@ -38,6 +40,8 @@ pub struct Tested {
     pub built: BuiltSolution,
     pub runner: Runner,
     pub cases: Vec<TestedCase>,
+    /// Finding the slow or large lines takes seconds, so it is done for one case only.
+    pub has_shown_hotspots: bool,
 }
 
 pub struct TestedCase {
@@ -69,6 +73,12 @@ impl Tested {
     fn failures(&self) -> usize {
         self.cases.iter().filter(|case| case.verdict.is_failure()).count()
     }
+}
+
+/// Tells whether a run came so near its time limit, or past it, that the judge's build must decide.
+/// An incremental build is optimised in small pieces, so it can be slower or faster than that one.
+pub fn needs_judges_build(run: &Run, limit: Duration) -> bool {
+    matches!(run.exceeded, None | Some(Limit::Time)) && run.cpu > limit * 2 / 3
 }
 
 impl Tester<'_> {
@@ -118,7 +128,7 @@ impl Tester<'_> {
         let _step = self.step("compiling");
         let runner = Runner::start(&self.builder.workspace.cache_dir)?;
         let built = BuiltSolution::build(self.builder, problem, self.profile)?;
-        Ok(Tested { built, runner, cases: Vec::new() })
+        Ok(Tested { built, runner, cases: Vec::new(), has_shown_hotspots: false })
     }
 
     fn judge(
@@ -133,7 +143,16 @@ impl Tester<'_> {
             launch.stderr_copy = Some(runner.path(STDERR));
         }
         runner.write(INPUT, case.input.as_bytes())?;
-        let judged = built.judge(runner, &launch, case.answer.as_deref())?;
+        let mut judged = built.judge(runner, &launch, case.answer.as_deref())?;
+        if needs_judges_build(&judged.run, built.limits.time) {
+            let judges_build = self.builder.variant(&built.solution, Variant::FromScratch)?;
+            if judges_build != launch.program {
+                // The later cases use it too.
+                built.solution.executable = judges_build.clone();
+                launch.program = judges_build;
+                judged = built.judge(runner, &launch, case.answer.as_deref())?;
+            }
+        }
         // Other programs share the caches and the cores, which raises even CPU time.
         if judged.verdict == Verdict::TimeLimit
             && let Some(share) = share
@@ -162,6 +181,11 @@ impl Tester<'_> {
         }
         if !is_late_failure {
             print(hints::for_failure(judged, problem));
+        }
+        if !tested.has_shown_hotspots && hotspots::applies_to(judged) {
+            let _step = self.step("looking for the lines that cause this");
+            print(hotspots::explain(self.builder, &tested.built, case.input.as_bytes(), judged));
+            tested.has_shown_hotspots = true;
         }
         if let Some(doubt) = judged.doubt
             && tested.cases.iter().all(|earlier| earlier.doubt.is_none())

@@ -2,7 +2,8 @@
 
 use super::incremental::IncrementalDir;
 use super::rustc::{Compilation, Rustc};
-use super::{binary_cache, dep_info, linker, offered_crates};
+use super::small_crate::SmallCrate;
+use super::{binary_cache, dep_info, linker};
 use crate::files::{self, Digest};
 use anyhow::{Result, bail};
 use cargo_metadata::Edition;
@@ -14,6 +15,10 @@ use tempfile::TempDir;
 pub const SOURCE_NAME: &str = "Main.rs";
 /// `-Ccollapse-macro-debuginfo` came with Rust 1.79.
 const FIRST_RUST_WITH_COLLAPSED_MACROS: u32 = 79;
+/// A judge such as AtCoder gives crates to every submission. A bundle does not use them, but their
+/// names can clash with its own. This empty crate under each name causes the same clashes here.
+const OFFERED_CRATE: SmallCrate =
+    SmallCrate { name: "offered", edition: Edition::E2021, root: "", modules: &[] };
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Profile {
@@ -26,13 +31,17 @@ pub enum Profile {
 pub enum BuildMode {
     /// rustc compiles everything anew, as it does on the judge.
     FromScratch,
-    /// rustc reuses its work on the code that has not changed. The binary may be a little slower.
+    /// rustc reuses its work on the code that has not changed. A tight loop may be much slower.
     Incremental,
 }
 
 /// A second binary of one text, which shows something that the first cannot.
 #[derive(Clone, Copy)]
 pub enum Variant {
+    /// It is as fast as on the judge, which an incremental build need not be.
+    FromScratch,
+    /// This crate is linked into it, and its debug information has line numbers.
+    Probed(&'static SmallCrate),
     /// Its backtraces have line numbers.
     Backtrace,
     /// Its main thread has this many bytes of stack, on the systems where the linker decides that.
@@ -51,11 +60,18 @@ pub struct BuildOptions {
     pub stack: u64,
     pub has_debug_info: bool,
     pub has_overflow_checks: bool,
+    /// This crate is linked in, although the text does not name it.
+    pub probe: Option<&'static SmallCrate>,
 }
 
 impl BuildOptions {
     pub fn varied(mut self, variant: Variant) -> Self {
         match variant {
+            Variant::FromScratch => {}
+            Variant::Probed(probe) => {
+                self.probe = Some(probe);
+                self.has_debug_info = true;
+            }
             Variant::Backtrace => self.has_debug_info = true,
             Variant::Stack(stack) => self.stack = stack,
             Variant::OverflowChecks => self.has_overflow_checks = true,
@@ -104,7 +120,7 @@ impl Compiler<'_> {
     pub fn executable(&self, source: &str, options: BuildOptions) -> Result<PathBuf> {
         let tools = (files::tool_build(), self.rustc.version()?);
         let judge = (self.cfgs, self.offered_crates);
-        let key = Digest::of((tools, judge, self.build_flags(options)?, source));
+        let key = Digest::of((tools, judge, self.build_flags(options)?, options.probe, source));
         Ok(binary_cache::executable(self.cache_dir, key))
     }
 
@@ -114,11 +130,16 @@ impl Compiler<'_> {
         if let Some(compilation) = binary_cache::load(&executable) {
             return Ok(compilation);
         }
-        let args = self.with_judge_flags(source, &self.build_flags(options)?)?;
+        let mut args = self.with_judge_flags(source, &self.build_flags(options)?)?;
+        let mut source = source.to_owned();
+        if let Some(probe) = options.probe {
+            args.push(probe.extern_flag(probe.name, self.rustc, self.cache_dir)?);
+            source += &format!("\nextern crate {} as _;\n", probe.name);
+        }
         let output = match (options.mode, options.profile) {
-            (BuildMode::FromScratch, _) => self.compile(source, &args)?,
-            (_, Profile::Judge) => self.compile_incrementally("judge", source, &args)?,
-            (_, Profile::Checked) => self.compile_incrementally("checked", source, &args)?,
+            (BuildMode::FromScratch, _) => self.compile(&source, &args)?,
+            (_, Profile::Judge) => self.compile_incrementally("judge", &source, &args)?,
+            (_, Profile::Checked) => self.compile_incrementally("checked", &source, &args)?,
         };
         if output.compilation.succeeded {
             dep_info::ensure_self_contained(output.dir.path())?;
@@ -193,12 +214,16 @@ impl Compiler<'_> {
         for name in self.cfgs {
             args.push(format!("--cfg={name}").into());
         }
-        args.extend(offered_crates::extern_flags(self, source)?);
+        for name in self.offered_crates {
+            if source.contains(name) {
+                args.push(OFFERED_CRATE.extern_flag(name, self.rustc, self.cache_dir)?);
+            }
+        }
         Ok(args)
     }
 
     fn compile(&self, source: &str, args: &[OsString]) -> Result<RustcOutput> {
-        let dir = self.scratch_dir()?;
+        let dir = files::scratch_dir(&self.cache_dir.join("tmp"))?;
         let source_file = dir.path().join(SOURCE_NAME);
         files::write_scratch(&source_file, source)?;
         let compilation = self.rustc.compile(&source_file, args)?;
@@ -229,10 +254,6 @@ impl Compiler<'_> {
                 self.compile(source, args)
             }
         }
-    }
-
-    pub(super) fn scratch_dir(&self) -> Result<TempDir> {
-        files::scratch_dir(&self.cache_dir.join("tmp"))
     }
 
     /// Fails if `failed` is the machine's fault. An error without a place comes from the linker or the

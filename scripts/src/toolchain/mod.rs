@@ -9,8 +9,8 @@ mod incremental;
 pub mod linker;
 pub mod lock_file;
 pub mod manifest;
-mod offered_crates;
 pub mod rustc;
 mod rustup;
+pub mod small_crate;
 
 pub use error::BuildError;

@@ -4,6 +4,7 @@ pub mod actor;
 mod cases;
 mod checkers;
 mod debugging;
+mod hotspots;
 mod interactive;
 mod limits;
 mod machine;
