@@ -1,17 +1,17 @@
-//! Names, stores and removes the entries of the cache. Every entry can be made again.
+//! Names and stores the entries of the cache. Every entry can be made again.
 
-use super::{display_from_cwd, rename, replace};
+use super::{display_from_cwd, read, rename, replace, scratch_dir, write_scratch};
 use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
-use std::time::Duration;
 use std::{fmt, fs};
+use walkdir::WalkDir;
 
-/// A [`CacheFile`] may be removed this long after it was written.
-const FILE_LIFETIME: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+/// This file lists the other files of a [`CacheFolder`], each with the digest of its content.
+const CHECKSUMS: &str = "checksums.json";
 
 /// A 128-bit hash that names a cache entry after everything that it was made from.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -50,7 +50,7 @@ pub fn tool_build() -> Digest {
 pub struct CacheFile(PathBuf);
 
 impl CacheFile {
-    /// Returns the entry for `key`. The folder `dir` must hold nothing but cache entries.
+    /// Returns the entry for `key` in the folder `dir`.
     pub fn new(dir: &Path, key: impl Hash) -> Self {
         CacheFile(dir.join(Digest::of(key).to_string()))
     }
@@ -75,12 +75,6 @@ impl CacheFile {
     }
 
     pub fn write(&self, content: &[u8]) {
-        // The folder grows only by new entries, so that is the time to remove old ones.
-        if !self.0.exists()
-            && let Some(dir) = self.0.parent()
-        {
-            sweep(dir, FILE_LIFETIME);
-        }
         let _ = replace(&self.0, content);
     }
 
@@ -91,52 +85,92 @@ impl CacheFile {
     }
 }
 
-/// Moves a finished file or folder to its place in the cache. If another run has put its own there
-/// first, that one stays: it is as good, and on Windows it may be in use.
-pub fn move_into_cache(from: &Path, to: &Path) -> Result<()> {
-    if to.exists() {
-        return Ok(());
+/// One entry that is a folder, for files that another program reads or runs.
+///
+/// After a power cut, a file may be short or full of zeros although it was moved into place whole.
+/// So the entry counts only while each of its files matches its checksum.
+pub struct CacheFolder(PathBuf);
+
+impl CacheFolder {
+    /// Returns the entry for `key` in the folder `dir`.
+    pub fn new(dir: &Path, key: impl Hash) -> Self {
+        CacheFolder(dir.join(Digest::of(key).to_string()))
     }
-    match rename(from, to) {
-        Err(_) if to.exists() => Ok(()),
-        result => result.with_context(|| format!("cannot write {}", display_from_cwd(to))),
+
+    /// Returns the entry that has this [`path`](Self::path).
+    pub fn at(path: &Path) -> Self {
+        CacheFolder(path.to_owned())
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// Tells whether the entry exists and is undamaged. If so, it counts as used just now.
+    pub fn is_usable(&self) -> bool {
+        let checksums = CacheFile(self.0.join(CHECKSUMS)).read_json::<Vec<(PathBuf, Digest)>>();
+        let Some(checksums) = checksums else { return false };
+        for (name, digest) in checksums {
+            if fs::read(self.0.join(name)).ok().map(Digest::of) != Some(digest) {
+                return false;
+            }
+        }
+        // Creating and deleting a file updates the folder's date, by which `trim` goes.
+        drop(tempfile::NamedTempFile::new_in(&self.0));
+        true
+    }
+
+    /// Returns the entry's path. Unless the entry is usable, `fill` first writes its files into an
+    /// empty folder, which then moves there. If `fill` fails, nothing is kept.
+    pub fn get_or_fill(self, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+        if self.is_usable() {
+            return Ok(self.0);
+        }
+        let scratch = scratch_dir(self.0.parent().context("an entry is in a folder")?)?;
+        fill(scratch.path())?;
+        write_checksums(scratch.path())?;
+        // If another run has made the entry meanwhile, that one is as good, and it may be in use.
+        if self.0.exists() && !self.is_usable() {
+            let _ = fs::remove_dir_all(&self.0);
+        }
+        if !self.is_usable()
+            && let Err(error) = rename(scratch.path(), &self.0)
+            && !self.is_usable()
+        {
+            return Err(error).context(format!("cannot create {}", display_from_cwd(&self.0)));
+        }
+        Ok(self.0)
     }
 }
 
-/// Removes all in `dir` that has not changed for `age`. A failure is harmless, and ignored.
-pub fn sweep(dir: &Path, age: Duration) {
-    let Ok(entries) = fs::read_dir(dir) else {
-        return;
-    };
-    for entry in entries.flatten() {
-        if let Ok(metadata) = entry.metadata()
-            && let Ok(modified) = metadata.modified()
-            && modified.elapsed().is_ok_and(|elapsed| elapsed > age)
-        {
-            let _ = if metadata.is_dir() {
-                fs::remove_dir_all(entry.path())
-            } else {
-                fs::remove_file(entry.path())
-            };
+fn write_checksums(dir: &Path) -> Result<()> {
+    let mut checksums = Vec::new();
+    for entry in WalkDir::new(dir) {
+        let path = entry?.into_path();
+        if path.is_file() {
+            checksums.push((path.strip_prefix(dir)?.to_owned(), Digest::of(read(&path)?)));
         }
     }
+    write_scratch(&dir.join(CHECKSUMS), serde_json::to_vec(&checksums)?)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use std::time::SystemTime;
 
     #[test]
-    fn a_new_entry_removes_the_old_ones() {
+    fn a_folder_is_filled_again_only_if_a_file_is_damaged() {
         let dir = tempfile::tempdir().unwrap();
-        let entry = |key| CacheFile::new(dir.path(), key);
-        entry("old").write_json(&1);
-        entry("recent").write_json(&2);
-        let old_file = fs::File::options().write(true).open(entry("old").0).unwrap();
-        old_file.set_modified(SystemTime::now() - 2 * FILE_LIFETIME).unwrap();
-        entry("new").write_json(&3);
-        let values = ["old", "recent", "new"].map(|key| entry(key).read_json::<u8>());
-        assert_eq!(values, [None, Some(2), Some(3)]);
+        let content = |new: &str| {
+            let entry = CacheFolder::new(dir.path(), "key");
+            let entry = entry.get_or_fill(|dir| write_scratch(&dir.join("file"), new)).unwrap();
+            fs::read_to_string(entry.join("file")).unwrap()
+        };
+        assert_eq!([content("first"), content("second")], ["first", "first"]);
+        let entry = CacheFolder::new(dir.path(), "key");
+        for (name, damaged) in [("file", "fir"), ("file", "\0\0\0\0"), (CHECKSUMS, "")] {
+            fs::write(entry.path().join(name), damaged).unwrap();
+            assert_eq!(content(name), name);
+        }
     }
 }

@@ -1,8 +1,10 @@
 //! Reads and writes files so that an error names the file, and nothing is left half written.
 
 mod cache;
+mod cleanup;
 
-pub use cache::{CacheFile, Digest, move_into_cache, sweep, tool_build};
+pub use cache::{CacheFile, CacheFolder, Digest, tool_build};
+pub use cleanup::{sweep, trim};
 
 use anyhow::{Context, Result};
 use std::fs;

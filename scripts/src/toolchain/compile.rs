@@ -143,7 +143,7 @@ impl Compiler<'_> {
         };
         if output.compilation.succeeded {
             dep_info::ensure_self_contained(output.dir.path())?;
-            binary_cache::sweep(self.cache_dir);
+            files::trim(self.cache_dir);
             binary_cache::store(output.dir.path(), &output.compilation, &executable)?;
         } else if !output.compilation.blames_source() {
             self.ensure_linker_works(&args, &output.compilation)?;

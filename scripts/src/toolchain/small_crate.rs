@@ -1,7 +1,7 @@
 //! Compiles the crates whose text the tool carries, and which some builds of a bundle get.
 
 use super::rustc::Rustc;
-use crate::files::{self, Digest};
+use crate::files::{self, CacheFolder};
 use anyhow::{Result, ensure};
 use cargo_metadata::Edition;
 use std::ffi::OsString;
@@ -26,23 +26,18 @@ impl SmallCrate {
 
     /// Returns the path of the compiled crate. It is compiled once for each rustc.
     fn library(&self, rustc: &Rustc, cache_dir: &Path) -> Result<PathBuf> {
-        let file_name = format!("lib{}.rlib", self.name);
-        let dir = cache_dir.join("crates").join(Digest::of((rustc.version()?, self)).to_string());
-        let library = dir.join(&file_name);
-        if library.is_file() {
-            return Ok(library);
-        }
-        let scratch = files::scratch_dir(&cache_dir.join("tmp"))?;
-        let root_file = scratch.path().join(self.name).with_extension("rs");
-        files::write_scratch(&root_file, self.root)?;
-        for (name, text) in self.modules {
-            files::write_scratch(&scratch.path().join(name), text)?;
-        }
-        let flags = ["--crate-type=rlib", "-O", &format!("--edition={}", self.edition)];
-        let compilation = rustc.compile(&root_file, &flags)?;
-        ensure!(compilation.succeeded, "rustc failed:\n{}", compilation.summary());
-        files::create_dir(&dir)?;
-        files::move_into_cache(&scratch.path().join(&file_name), &library)?;
-        Ok(library)
+        let entry = CacheFolder::new(&cache_dir.join("crates"), (rustc.version()?, self));
+        let dir = entry.get_or_fill(|dir| {
+            let root_file = dir.join(self.name).with_extension("rs");
+            files::write_scratch(&root_file, self.root)?;
+            for (name, text) in self.modules {
+                files::write_scratch(&dir.join(name), text)?;
+            }
+            let flags = ["--crate-type=rlib", "-O", &format!("--edition={}", self.edition)];
+            let compilation = rustc.compile(&root_file, &flags)?;
+            ensure!(compilation.succeeded, "rustc failed:\n{}", compilation.summary());
+            Ok(())
+        })?;
+        Ok(dir.join(format!("lib{}.rlib", self.name)))
     }
 }

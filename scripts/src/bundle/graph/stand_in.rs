@@ -1,9 +1,10 @@
 //! Makes a package for a file that belongs to none, so that Cargo can resolve and build it too.
 
 use super::WorkspaceRoot;
-use crate::files::{self, Digest};
+use crate::files::{self, CacheFolder};
 use crate::toolchain::cargo;
 use crate::toolchain::lock_file::LockFile;
+use crate::toolchain::manifest::Manifest;
 use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
 use toml_edit::{DocumentMut, Item};
@@ -25,19 +26,17 @@ pub fn package_for(file: &Path, workspace: WorkspaceRoot) -> Result<PathBuf> {
     // With the workspace's lock file, the loose file gets the versions that the packages get.
     let lock = LockFile::read(workspace.dir);
     let versions = lock.as_ref().map(LockFile::published_entries);
-    let parent = workspace.cache_dir.join("loose");
-    let dir = parent.join(Digest::of((&manifest, versions)).to_string());
-    if dir.is_dir() {
-        return Ok(dir);
+    let entry = CacheFolder::new(&workspace.cache_dir.join("loose"), (&manifest, versions));
+    let dir = entry.get_or_fill(|dir| {
+        // Outside a Cargo project, nothing else tells Git to ignore `target/`.
+        let _ = files::create(&workspace.cache_dir.join(".gitignore"), "*\n");
+        files::write_scratch(&dir.join("Cargo.toml"), &manifest)
+    })?;
+    // Cargo rewrites this file, so it has no checksum. A damaged one shows by not being TOML.
+    let own_lock = dir.join("Cargo.lock");
+    if Manifest::read_file(own_lock.clone()).is_err() {
+        files::replace(&own_lock, lock.as_ref().map_or("", LockFile::text))?;
     }
-    let staged = files::scratch_dir(&parent)?;
-    files::write_scratch(&staged.path().join("Cargo.toml"), manifest)?;
-    if let Some(lock) = lock {
-        files::write_scratch(&staged.path().join("Cargo.lock"), lock.text())?;
-    }
-    // Outside a Cargo project, nothing else tells Git to ignore `target/`.
-    let _ = files::create(&workspace.cache_dir.join(".gitignore"), "*\n");
-    files::move_into_cache(staged.path(), &dir)?;
     Ok(dir)
 }
 
