@@ -39,8 +39,8 @@ impl CompiledBundle {
     }
 
     /// Fails if the program asks the operating system for random numbers. That pulls in several crates
-    /// which are refused, and the first of their refusals would not tell the user what to change.
-    fn ensure_no_system_randomness(&self, graph: &Graph) -> Result<()> {
+    /// which are refused or too large, and an error about those would not tell the user what to change.
+    pub fn ensure_no_system_randomness(&self, graph: &Graph) -> Result<()> {
         let mut owners = self.bundle.parts().iter().map(|part| part.owner);
         let Some(getrandom) = owners.find(|&owner| graph[owner].package == "getrandom") else {
             return Ok(());

@@ -74,7 +74,7 @@ impl Job<'_> {
                 continue;
             };
             if let Some(compiled) = self.try_selection(&selection, &mut rejection)? {
-                self.ensure_within_limit(&compiled.bundle)?;
+                self.ensure_within_limit(&compiled)?;
                 self.ensure_cfgs_were_seen(&compiled.bundle)?;
                 let fallback_warning = fallback_warning(level, &pruned, rejection.as_ref());
                 return Ok(JobResult {
@@ -85,6 +85,9 @@ impl Job<'_> {
             }
         }
         let Rejection { compiled, cargo_verdict } = rejection.expect("the whole bundle was tried");
+        if compiled.has_error_in_library() {
+            compiled.ensure_no_system_randomness(self.graph())?;
+        }
         Err(compiled.blame(&cargo_verdict, self.graph(), self.compiler.cfgs, self.editions))
     }
 
@@ -172,10 +175,12 @@ impl Job<'_> {
         bundle.text().len() > self.source_limit
     }
 
-    fn ensure_within_limit(&self, bundle: &Bundle) -> Result<()> {
+    fn ensure_within_limit(&self, compiled: &CompiledBundle) -> Result<()> {
+        let bundle = &compiled.bundle;
         if !self.is_too_large(bundle) {
             return Ok(());
         }
+        compiled.ensure_no_system_randomness(self.graph())?;
         let mut parts = Vec::from_iter(bundle.parts());
         parts.sort_by_key(|part| Reverse(part.bytes));
         let mut rows = String::new();

@@ -238,7 +238,6 @@ impl<'a> Builder<'a> {
         mut graph: Graph,
         profile: Profile,
     ) -> Result<Bundler, BuildError> {
-        graph::apply_cached_scripts(project, &mut graph)?;
         loop {
             let mut sources = Sources::new(&self.workspace.root);
             let loaded =

@@ -12,7 +12,7 @@ use crate::bundle::syntax::print::{Printer, SourceMap, Style};
 use crate::files::{self, CacheFile, Digest};
 use crate::toolchain::compile::Compiler;
 use crate::toolchain::rustc::Compilation;
-use anyhow::Result;
+use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -110,7 +110,10 @@ impl<'a> Linter<'a> {
         let dir = self.scratch_dir()?;
         self.compile_as_written(id, &dir)?;
         let report = self.fix_and_report(id, &dir)?;
-        cache_file.write_json(&report);
+        // A failure may come from the machine, and so it is not kept.
+        if matches!(report, LintReport::Linted { .. }) {
+            cache_file.write_json(&report);
+        }
         Ok(report)
     }
 
@@ -195,7 +198,11 @@ impl<'a> Linter<'a> {
         let source = out_dir.join(source_file_name(id));
         files::create_dir(out_dir)?;
         files::write_scratch(&source, text)?;
-        self.compiler.rustc.compile(&source, arguments)
+        let compilation = self.compiler.rustc.compile(&source, arguments)?;
+        if !compilation.succeeded && !compilation.blames_source() {
+            bail!("rustc failed:\n{}", compilation.summary());
+        }
+        Ok(compilation)
     }
 
     /// With these arguments, rustc reports only what the edition after `edition` changes.

@@ -1,7 +1,6 @@
 //! Runs the build scripts of the crates that a program names.
 
-use super::script_cache::ScriptCache;
-use super::script_output::ScriptOutput;
+use super::script_inputs::{self, InputRecord};
 use super::{CargoProject, Crate, CrateId, Form, Graph};
 use crate::bundle::LoadError;
 use crate::toolchain::BuildError;
@@ -9,7 +8,6 @@ use crate::toolchain::cargo::CargoBuild;
 use anyhow::{Result, anyhow};
 use cargo_metadata::{BuildScript, PackageId};
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 
 impl Graph {
     /// Fails if some build scripts must run before the source of `id` is read.
@@ -22,33 +20,14 @@ impl Graph {
     }
 }
 
-/// Writes into the graph what the scripts of its published crates have set on earlier runs.
-pub fn apply_cached(project: &CargoProject, graph: &mut Graph) -> Result<()> {
-    if graph.0.iter().all(|krate| krate.is_local || krate.pending_script.is_none()) {
-        return Ok(());
-    }
-    let cache = ScriptCache::of(project)?;
-    for krate in &mut graph.0 {
-        if let Some(script) = cache.load(krate) {
-            apply(&script, krate);
-        }
-    }
-    Ok(())
-}
-
 /// Runs the build scripts of `crates`, and writes what they set into the graph.
 pub fn run(
     project: &CargoProject,
     graph: &mut Graph,
     crates: &[CrateId],
 ) -> Result<(), BuildError> {
-    let cache = ScriptCache::of(project)?;
     let wanted: Vec<&Crate> = crates.iter().map(|&id| &graph[id]).collect();
-    let mut build = check_crates(project, &wanted)?;
-    // A package that a build script also uses is built twice. The copy for the target comes first.
-    let host = project.rustc.host()?;
-    build.scripts.sort_by_key(|script| !script.out_dir.iter().any(|part| part == host));
-
+    let build = run_on_current_inputs(project, &wanted)?;
     for &id in crates {
         // A library and a binary of one package share their script, so it may be applied already.
         if graph[id].pending_script.is_none() {
@@ -59,7 +38,6 @@ pub fn run(
             let error = anyhow!("Cargo did not run the build script of {}", graph[id].label());
             return Err(build.failure.unwrap_or(BuildError::Tool(error)));
         };
-        cache.store(&graph[id], script);
         for krate in &mut graph.0 {
             if awaits_script_of(krate, &script.package_id) {
                 apply(script, krate);
@@ -67,6 +45,31 @@ pub fn run(
         }
     }
     Ok(())
+}
+
+/// Runs the scripts. If Cargo has kept a result whose inputs have changed, that script runs again.
+fn run_on_current_inputs(project: &CargoProject, wanted: &[&Crate]) -> Result<CargoBuild> {
+    let mut build = check_crates(project, wanted)?;
+    // The files of a published crate never change.
+    for &krate in wanted.iter().filter(|krate| krate.is_local) {
+        let Some(script) = script_of(krate, &build) else { continue };
+        let record = InputRecord::of(script, krate, project.request.workspace.cache_dir);
+        if record.has_changed() && !was_script_compiled(krate, &build) {
+            project.clean([krate], &["--release", "--target", project.rustc.host()?])?;
+            build = check_crates(project, wanted)?;
+        }
+        record.store();
+    }
+    Ok(build)
+}
+
+/// Tells whether this build has compiled the crate's script. If so, it has run the script too.
+fn was_script_compiled(krate: &Crate, build: &CargoBuild) -> bool {
+    build.artifacts.iter().any(|artifact| {
+        awaits_script_of(krate, &artifact.package_id)
+            && artifact.target.is_custom_build()
+            && !artifact.fresh
+    })
 }
 
 /// Has Cargo check as little as it can to run the scripts of `wanted` with the program's features.
@@ -93,7 +96,10 @@ fn awaits_script_of(krate: &Crate, package: &PackageId) -> bool {
 }
 
 fn script_of<'a>(krate: &Crate, build: &'a CargoBuild) -> Option<&'a BuildScript> {
-    build.scripts.iter().find(|script| awaits_script_of(krate, &script.package_id))
+    let scripts = build.scripts.iter().filter(|script| awaits_script_of(krate, &script.package_id));
+    // A package that a build script also uses is built twice. The copy for the target is in a folder
+    // that is named after the target, and so its path is the longer one.
+    scripts.max_by_key(|script| script.out_dir.iter().count())
 }
 
 fn ran_with_same_features(krate: &Crate, build: &CargoBuild) -> bool {
@@ -108,23 +114,11 @@ fn ran_with_same_features(krate: &Crate, build: &CargoBuild) -> bool {
 
 fn apply(script: &BuildScript, krate: &mut Crate) {
     krate.pending_script = None;
-    krate.script_inputs.extend(inputs_of(script, krate));
+    krate.script_inputs.extend(script_inputs::watched_by(script, krate));
     krate.cfgs.extend(script.cfgs.iter().cloned());
     krate.env.insert("OUT_DIR".to_owned(), script.out_dir.to_string());
     krate.env.extend(script.env.iter().cloned());
     if !script.linked_libs.is_empty() {
         krate.form = Form::Native(script.linked_libs.iter().map(ToString::to_string).collect());
     }
-}
-
-fn inputs_of(script: &BuildScript, krate: &Crate) -> Vec<PathBuf> {
-    let mut inputs = Vec::new();
-    if let Some(output) = ScriptOutput::of(script) {
-        inputs.extend(output.watched_files().map(|path| krate.dir.join(path)));
-    }
-    // A script that names no input depends on its whole package.
-    if inputs.is_empty() {
-        inputs.push(krate.dir.clone());
-    }
-    inputs
 }

@@ -10,14 +10,13 @@ mod huge_crates;
 mod project;
 mod request;
 mod resolve;
-mod script_cache;
-mod script_output;
+mod script_inputs;
 mod stand_in;
 mod tree;
 mod units;
 
 pub use super::crate_id::CrateId;
-pub use build_scripts::{apply_cached as apply_cached_scripts, run as run_build_scripts};
+pub use build_scripts::run as run_build_scripts;
 pub use cache::input_files;
 pub use cargo_metadata::Edition;
 pub use environment::Environment;

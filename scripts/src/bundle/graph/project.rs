@@ -1,6 +1,6 @@
 //! Tells Cargo which program is meant, and asks it whether that program compiles.
 
-use super::{Graph, GraphRequest, ProgramOwner, stand_in};
+use super::{Crate, Graph, GraphRequest, ProgramOwner, stand_in};
 use crate::files;
 use crate::toolchain::BuildError;
 use crate::toolchain::cargo::{Cargo, CargoBuild};
@@ -68,7 +68,7 @@ impl<'a> CargoProject<'a> {
         // Cargo goes by dates, and so it misses a file that was restored from a backup or an archive.
         // It is asked only after a bundle has failed, so a second build to confirm a success is rare.
         if build.failure.is_none() && reuses_local_crate(&build, graph) {
-            self.clean_local_crates(graph, profile_flag)?;
+            self.clean(graph.local_crates(), &[profile_flag])?;
             build = self.compile(&["build", profile_flag], self.program_flags())?;
         }
         match build.failure {
@@ -78,9 +78,14 @@ impl<'a> CargoProject<'a> {
         }
     }
 
-    fn clean_local_crates(&self, graph: &Graph, profile_flag: &str) -> Result<()> {
-        let mut flags = vec![profile_flag.to_owned()];
-        for krate in graph.local_crates() {
+    /// Deletes what Cargo has built of `crates` under these flags.
+    pub(super) fn clean<'b>(
+        &self,
+        crates: impl IntoIterator<Item = &'b Crate>,
+        build_flags: &[&str],
+    ) -> Result<()> {
+        let mut flags: Vec<String> = build_flags.iter().map(ToString::to_string).collect();
+        for krate in crates {
             flags.push(format!("--package={}@{}", krate.package, krate.version));
         }
         self.cargo().clean(&flags, self.request.workspace.cache_dir)

@@ -2,6 +2,7 @@
 
 use crate::support::{PSKIT, Ran, Sandbox, run};
 use std::fs;
+use std::time::{Duration, UNIX_EPOCH};
 
 /// Only rustc can tell that the solution's `len` is not the library's.
 const LIBRARY: &str = "pub struct Bag;
@@ -99,7 +100,7 @@ fn bundle_with_variable(sandbox: &Sandbox, name: &str, value: &str) -> Ran {
 }
 
 #[test]
-fn a_published_build_script_runs_again_only_if_cargo_would_run_it() {
+fn a_published_build_script_runs_again_when_its_variable_changes() {
     let sandbox = with_vendor_folder();
     let source = "pub const SIZE: u16 = include!(concat!(env!(\"OUT_DIR\"), \"/size.rs\"));";
     publish(&sandbox, "sized", "", source);
@@ -112,19 +113,65 @@ fn a_published_build_script_runs_again_only_if_cargo_would_run_it() {
     sandbox.problem("boj-1", "[dependencies]\nsized = \"0.1\"", "println!(\"{}\", sized::SIZE);");
     let bundle = |size| bundle_with_variable(&sandbox, "SIZE", size).exits(0);
     bundle("1111").says("= 1111");
-
-    // Each run of Cargo creates this file again.
-    let cargo_dir = sandbox.root.join("target/pskit/cargo");
-    let cargo_lock = cargo_dir.join("release/.cargo-lock");
-    fs::remove_file(&cargo_lock).unwrap();
-    sandbox.replace("boj-1/src/main.rs", "SIZE)", "SIZE + 1)");
-    bundle("1111").says("= 1111");
-    assert!(!cargo_lock.exists());
-
     bundle("2222").says("= 2222");
-    assert!(cargo_lock.exists());
-    fs::remove_dir_all(cargo_dir).unwrap();
-    bundle("2222").says("= 2222");
+}
+
+#[test]
+fn a_build_script_runs_again_when_its_input_is_replaced_by_an_older_file() {
+    let sandbox = Sandbox::new();
+    sandbox.problem("boj-1", "", "println!(env!(\"TABLE\"));");
+    let script = r#"fn main() {
+        println!("cargo:rerun-if-changed=table.txt");
+        println!("cargo:rustc-env=TABLE={}", std::fs::read_to_string("table.txt").unwrap());
+    }"#;
+    let restore = |path: &str, content: &str| {
+        sandbox.write(path, content);
+        let file = fs::File::options().write(true).open(sandbox.root.join(path)).unwrap();
+        file.set_modified(UNIX_EPOCH + Duration::from_secs(1_000_000_000)).unwrap();
+    };
+    restore("boj-1/build.rs", script);
+    for table in ["1111", "2222"] {
+        restore("boj-1/table.txt", table);
+        sandbox.pskit(&["bundle", "1"]).exits(0).says(table);
+    }
+    restore("boj-1/build.rs", &script.replace("TABLE=", "TABLE=3"));
+    sandbox.pskit(&["bundle", "1"]).exits(0).says("32222");
+}
+
+#[test]
+fn a_cached_binary_that_is_cut_short_is_built_again() {
+    let sandbox = Sandbox::new();
+    sandbox.problem("boj-1", "", "println!(\"3\");");
+    sandbox.pskit(&["test", "1"]).exits(0);
+    let entry = &sandbox.list("target/pskit/bin")[0];
+    let binary = format!("target/pskit/bin/{entry}/Main{}", std::env::consts::EXE_SUFFIX);
+    let whole = fs::read(sandbox.root.join(&binary)).unwrap();
+    sandbox.write(&binary, &whole[..whole.len() / 8]);
+    sandbox.pskit(&["test", "1"]).exits(0);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_full_disk_leaves_no_library_on_the_wrong_edition() {
+    let sandbox = with_bag("println!(\"{}\", bag::size(bag::Pair(1, 2)));");
+    sandbox.package("bag", "2018", "");
+    // The derives make rustc's metadata larger than the limit below.
+    let library = "#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct Pair<T>(pub T, pub T);
+        pub fn size(_: Pair<u8>) -> usize { [1_u8].into_iter().map(|n| size_of_val(&n)).sum() }";
+    sandbox.write("bag/src/lib.rs", library);
+    let on_full_disk = ["-c", "trap '' XFSZ; ulimit -f 8; exec \"$0\" run 1", PSKIT];
+    run(&mut sandbox.command("sh", &on_full_disk), "").exits(2).says("rustc failed");
+    assert_eq!(sandbox.pskit(&["run", "1"]).exits(0).omits("warning").stdout, "8\n");
+}
+
+#[test]
+fn a_seed_from_the_system_is_named_also_when_the_bundle_is_too_large() {
+    let sandbox = with_vendor_folder();
+    let source = format!("pub const SEED: &str = \"{}\";", "x".repeat(600_000));
+    publish(&sandbox, "getrandom", "", &source);
+    sandbox.problem("boj-1", "[dependencies]\ngetrandom = \"0.1\"", "getrandom::SEED.len();");
+    sandbox.pskit(&["bundle", "1"]).exits(2).says("seed a generator yourself");
 }
 
 #[test]
