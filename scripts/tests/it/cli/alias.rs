@@ -4,7 +4,7 @@ use crate::support::{Sandbox, repository};
 use std::fs;
 
 #[test]
-fn the_alias_passes_on_arguments_and_the_exit_code_and_adds_no_line_of_its_own() {
+fn the_alias_passes_on_arguments_and_the_exit_code_and_writes_no_progress_bar_into_a_log() {
     let sandbox = Sandbox::new();
     let config = fs::read_to_string(repository().join(".cargo/config.toml")).unwrap();
     sandbox.write(".cargo/config.toml", config);
@@ -15,8 +15,7 @@ fn the_alias_passes_on_arguments_and_the_exit_code_and_adds_no_line_of_its_own()
         std::process::exit(1);
     }"#;
     sandbox.write("pskit/src/main.rs", main);
-    sandbox.cargo(&["ps"]).exits(1);
+    sandbox.cargo(&["ps"]).exits(1).says("Compiling pskit").omits("Building [");
     let ran = sandbox.cargo(&["ps", "test", "--verbose"]).exits(1);
     assert_eq!(ran.stdout, "[\"test\", \"--verbose\"]\n");
-    ran.omits("Finished").omits("Running");
 }
