@@ -12,10 +12,6 @@ pub fn shipped() -> Sandbox {
     for name in ["Cargo.toml", "Cargo.lock", "common"].into_iter().chain(PROBLEMS) {
         copy_tree(&repository().join(name), &sandbox.root.join(name));
     }
-    let mut manifest: toml_edit::DocumentMut = sandbox.read("Cargo.toml").parse().unwrap();
-    manifest["workspace"]["members"] =
-        toml_edit::value(toml_edit::Array::from_iter(["boj-*", "common"]));
-    sandbox.write("Cargo.toml", manifest.to_string());
     sandbox
 }
 

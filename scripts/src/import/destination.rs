@@ -5,7 +5,7 @@ use super::store::Summary;
 use crate::files::{self, Digest};
 use crate::problem::scaffold::{self, Heading, New};
 use crate::problem::starters::{self, Starter};
-use crate::problem::{Address, Problem, Source, Workspace};
+use crate::problem::{Address, Problem, Source, Workspace, cases};
 use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
 
@@ -111,7 +111,9 @@ fn fill(
     let mut summary = Summary::default();
     if let Some(statement) = statement {
         summary = statement.store(problem)?;
-    } else if !starters.contains(&Starter::Interactor) {
+    } else if !starters.contains(&Starter::Interactor)
+        && cases::all_in(&problem.samples_dir())?.is_empty()
+    {
         let name = problem.selector();
         summary.lines.push(format!(
             "no samples yet: `import {name} page.html` reads a saved page, \

@@ -60,8 +60,8 @@ fn path_to_common(workspace: &Workspace, dir: &Path) -> Option<String> {
 
 /// Returns a folder for the package that one of the workspace's `members` patterns matches already.
 pub fn dir_among_members(workspace: &Workspace, name: &str) -> Option<PathBuf> {
-    let mut patterns = workspace.manifest.strings("workspace.members");
-    let parent = patterns.find_map(|pattern| parent_if_matching(pattern, name))?;
+    let parent =
+        workspace.member_patterns().find_map(|pattern| parent_if_matching(pattern, name))?;
     // Collecting the components gives the path one kind of separator.
     let parent: PathBuf = workspace.root.join(parent).components().collect();
     Some(parent.join(name))

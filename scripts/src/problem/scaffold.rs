@@ -5,7 +5,9 @@ pub use super::template::Heading;
 use super::libraries::Libraries;
 use super::{Number, Source, Workspace, new_manifest, number_in_path, starters};
 use crate::files;
+use crate::toolchain::manifest::Manifest;
 use anyhow::{Context, Result, bail, ensure};
+use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
@@ -90,44 +92,79 @@ impl Scaffold<'_> {
         let (Some(dir), Some(name)) = (path.parent(), path.file_name()) else {
             bail!("{} is not a file's name", path.display());
         };
+        self.ensure_makes_no_member(dir)?;
         files::create_dir(dir)?;
         let file = files::absolute(dir)?.join(name);
         let source = self.write_solution(&file, &Source::of_file(&file)?.stem())?;
         if let Err(error) = (self.fill)(&source) {
-            let _ = std::fs::remove_file(&source.file);
+            let _ = fs::remove_file(&source.file);
             return Err(error);
         }
         Ok(source.file)
     }
 
-    /// Builds the package in a scratch folder, and then moves it in whole. A half-made `boj-*` folder
-    /// would break every Cargo command.
+    /// Cargo takes a folder with a `src` for a member, and fails if that has no manifest.
+    fn ensure_makes_no_member(&self, new_dir: &Path) -> Result<()> {
+        for src in new_dir.ancestors().filter(|dir| dir.ends_with("src") && !dir.exists()) {
+            let Some(package) = src.parent() else { continue };
+            let name = package.file_name().unwrap_or_default().to_string_lossy();
+            if let Some(member) = new_manifest::dir_among_members(self.workspace, &name)
+                && member == package
+                && !Manifest::is_in(package)
+            {
+                bail!(
+                    "{name} has no Cargo.toml, so a `src` in it would stop Cargo; use `new NAME`"
+                );
+            }
+        }
+        Ok(())
+    }
+
     fn create_package(&mut self, name: &str) -> Result<PathBuf> {
         let workspace = self.workspace;
         let among_members = new_manifest::dir_among_members(workspace, name);
         let dir = among_members.clone().unwrap_or_else(|| workspace.root.join(name));
         let shown = files::display_from_cwd(&dir);
-        ensure!(dir.symlink_metadata().is_err(), "{shown} exists already");
+        let src = dir.join("src");
+        ensure!(!Manifest::is_in(&dir) && !src.exists(), "{shown} exists already");
         let manifest = new_manifest::text(workspace, name, self.heading.address.as_ref(), &dir)?;
+        // Git leaves the ignored samples behind when it removes a problem. They are used again.
+        let is_left_over = dir.join("samples").is_dir();
+        ensure!(is_left_over || dir.symlink_metadata().is_err(), "{shown} exists already");
 
+        let mut result = if is_left_over {
+            self.write_package(&dir, name, &manifest)
+        } else {
+            self.write_elsewhere_and_move(&dir, name, &manifest)?;
+            Ok(())
+        };
+        if result.is_ok() && among_members.is_none() {
+            result = new_manifest::add_member(workspace, name);
+        }
+        if result.is_err() && is_left_over {
+            let _ = fs::remove_dir_all(&src);
+            let _ = fs::remove_file(dir.join("Cargo.toml"));
+        } else if result.is_err() {
+            let _ = fs::remove_dir_all(&dir);
+        }
+        result?;
+        Ok(src.join("main.rs"))
+    }
+
+    /// Builds the package in a scratch folder, and then moves it in whole. A half-made member would
+    /// break every Cargo command.
+    fn write_elsewhere_and_move(&mut self, dir: &Path, name: &str, manifest: &str) -> Result<()> {
+        let shown = files::display_from_cwd(dir);
         // A rename cannot cross disks. If the cache is on another one, the root is tried next.
-        for scratch_parent in [workspace.cache_dir.join("tmp"), workspace.root.clone()] {
+        for scratch_parent in [self.workspace.cache_dir.join("tmp"), self.workspace.root.clone()] {
             let scratch = files::scratch_dir(&scratch_parent)?;
             let draft = scratch.path().join(name);
-            self.write_package(&draft, name, &manifest)?;
-            files::create_dir(dir.parent().unwrap_or(&dir))?;
-            match files::rename(&draft, &dir) {
-                Err(error) if error.kind() == ErrorKind::CrossesDevices => continue,
-                moved => moved.with_context(|| format!("cannot create {shown}"))?,
+            self.write_package(&draft, name, manifest)?;
+            files::create_dir(dir.parent().unwrap_or(dir))?;
+            match files::rename(&draft, dir) {
+                Err(error) if error.kind() == ErrorKind::CrossesDevices => {}
+                moved => return moved.with_context(|| format!("cannot create {shown}")),
             }
-            if among_members.is_none()
-                && let Err(error) = new_manifest::add_member(workspace, name)
-            {
-                // Moved back, the package is removed with the scratch folder.
-                let _ = files::rename(&dir, &draft);
-                return Err(error);
-            }
-            return Ok(dir.join("src").join("main.rs"));
         }
         bail!("cannot create {shown}, because it is on another disk than the workspace's root")
     }

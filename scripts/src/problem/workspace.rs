@@ -89,7 +89,7 @@ impl Workspace {
         if let Some(dir) = self.member_in_usual_place(name) {
             return Some(dir);
         }
-        // Cargo fails while `boj-*` matches nothing. The member is then missing, which is no error.
+        // Cargo fails while a pattern matches nothing. The member is then missing, which is no error.
         let members = self.members().ok()?;
         members.iter().find(|member| *member.name == name).map(dir_of)
     }
@@ -97,8 +97,8 @@ impl Workspace {
     /// Looks for a member at the root and beside the other members, without asking Cargo.
     pub(super) fn member_in_usual_place(&self, name: &str) -> Option<PathBuf> {
         let mut candidates = vec![self.root.join(name), self.root.clone()];
-        for entry in self.manifest.strings("workspace.members") {
-            candidates.push(self.root.join(entry).with_file_name(name));
+        for pattern in self.member_patterns() {
+            candidates.push(self.root.join(pattern).with_file_name(name));
         }
         for dir in candidates {
             if Manifest::read(&dir).is_ok_and(|manifest| manifest.package_name() == Some(name)) {
@@ -106,6 +106,12 @@ impl Workspace {
             }
         }
         None
+    }
+
+    /// Returns the patterns for the members' folders. An ending `/src/..` only asks that the folder
+    /// has a `src`, so it is left out.
+    pub(super) fn member_patterns(&self) -> impl Iterator<Item = &str> {
+        self.manifest.strings("workspace.members").map(|entry| entry.trim_end_matches("/src/.."))
     }
 
     /// Returns the members as they were when Cargo first listed them.

@@ -167,11 +167,3 @@ fn cases_in_another_tools_folder_are_named_with_a_command_that_can_be_pasted() {
     let ran = sandbox.pskit(&["test", "1000 - Sum.rs"]).exits(2);
     ran.says("`import \"1000 - Sum.rs\" \"tests/1000 - Sum\"` copies them");
 }
-
-#[test]
-fn a_workspace_whose_examples_are_removed_passes_the_workflows_command() {
-    let sandbox = Sandbox::with_common(&[]);
-    sandbox.write("boj-none", "");
-    sandbox.pskit(&["test"]).exits(2).says("there are no problems");
-    sandbox.pskit(&["test", "--allow-no-cases"]).exits(0).says("there are no problems");
-}

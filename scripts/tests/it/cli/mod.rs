@@ -10,6 +10,7 @@ mod import;
 mod import_data;
 mod list;
 mod listen;
+mod members;
 mod new;
 mod stored_settings;
 mod submit;

@@ -190,10 +190,6 @@ impl Sandbox {
         for name in ["Cargo.toml", "Cargo.lock", "rustfmt.toml", "common"] {
             copy_tree(&repository().join(name), &sandbox.root.join(name));
         }
-        let mut manifest: toml_edit::DocumentMut = sandbox.read("Cargo.toml").parse().unwrap();
-        let members = toml_edit::Array::from_iter(["boj-*", "common"]);
-        manifest["workspace"]["members"] = toml_edit::value(members);
-        sandbox.write("Cargo.toml", manifest.to_string());
         let dependencies = "[dependencies]\ncommon.workspace = true\nproconio.workspace = true";
         let solution = "use common::prelude::*;\n\n\
                         fn main() {\n    input! { a: i64, b: i64 }\n    println!(\"{}\", a + b);\n}\n";
