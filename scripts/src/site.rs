@@ -6,6 +6,7 @@ pub struct Site {
     pub hosts: &'static [&'static str],
     pub routes: &'static [Route],
     pub platform: Platform,
+    pub rust: RustVersion,
     /// The entries for Rust in the judge's list, oldest edition first. It is empty if unknown.
     pub languages: &'static [ListedLanguage],
     /// The crates that are in scope when the judge compiles, by their names in code.
@@ -17,10 +18,12 @@ pub struct Site {
     /// The largest source that the judge takes, in bytes.
     pub source_limit: usize,
     pub spacing: Spacing,
+    /// Whether the lines of an input may end with CR LF.
+    pub has_cr_lf_input: bool,
     /// Whether the rules forbid obfuscated code, which may include minified code.
     pub bans_obfuscation: bool,
-    /// Text that the judge's firewall is reported to reject, in any letter case.
-    pub blocked_text: &'static [&'static str],
+    /// Whether a firewall rejects source that looks like HTML.
+    pub has_firewall: bool,
 }
 
 /// One form of a problem's address. `{x}` stands for one segment of the path.
@@ -46,6 +49,14 @@ impl Platform {
             Platform::Windows => "x86_64-pc-windows-msvc",
         }
     }
+}
+
+/// What is known of a judge's compiler. The number is 89 for Rust 1.89.
+#[derive(Clone, Copy)]
+pub enum RustVersion {
+    Exactly(u32),
+    AtLeast(u32),
+    Unknown,
 }
 
 /// One entry in a judge's list of languages.
@@ -96,7 +107,7 @@ impl Site {
 
 const USUAL_SOURCE_LIMIT: usize = 512 << 10;
 
-pub static KNOWN: [&Site; 3] = [&BAEKJOON, &CODEFORCES, &ATCODER];
+pub static KNOWN: [&Site; 5] = [&BAEKJOON, &CODEFORCES, &ATCODER, &JUNGOL, &DOJ];
 
 pub static BAEKJOON: Site = Site {
     name: "Baekjoon",
@@ -111,6 +122,8 @@ pub static BAEKJOON: Site = Site {
             name: "boj-contest-{c}-{p}",
         },
     ],
+    // It offers edition 2024, which came with this version.
+    rust: RustVersion::AtLeast(85),
     languages: &[
         ListedLanguage { edition: "2015", name: "Rust 2015" },
         ListedLanguage { edition: "2018", name: "Rust 2018" },
@@ -118,12 +131,7 @@ pub static BAEKJOON: Site = Site {
         ListedLanguage { edition: "2024", name: "Rust 2024" },
     ],
     spacing: Spacing::SpaceOrLineBreak,
-    #[rustfmt::skip]
-    blocked_text: &[
-        "-->", "<!--", "<![cdata[", "document.cookie", "document.write", "window.location",
-        ".parentnode", ".innerhtml", "<set<", "<script", "<style", "<svg", "<form",
-        "<iframe", "<object", "<embed",
-    ],
+    has_firewall: true,
     ..UNKNOWN
 };
 
@@ -150,6 +158,7 @@ static CODEFORCES: Site = Site {
         },
     ],
     platform: Platform::Windows,
+    rust: RustVersion::Exactly(89),
     languages: &[
         ListedLanguage { edition: "2021", name: "Rust 1.89.0 (2021)" },
         ListedLanguage { edition: "2024", name: "Rust 1.89.0 (2024)" },
@@ -158,6 +167,7 @@ static CODEFORCES: Site = Site {
     stack_bytes: Some(256 << 20),
     source_limit: 64 << 10,
     spacing: Spacing::Any,
+    has_cr_lf_input: true,
     bans_obfuscation: true,
     ..UNKNOWN
 };
@@ -174,6 +184,7 @@ static ATCODER: Site = Site {
         submit_page: "contests/{c}/submit?taskScreenName={p}",
         name: "at-{p}",
     }],
+    rust: RustVersion::Exactly(89),
     languages: &[ListedLanguage { edition: "2024", name: "Rust (rustc 1.89.0)" }],
     crates: ATCODER_CRATES,
     cfgs: &["atcoder"],
@@ -196,6 +207,31 @@ const ATCODER_CRATES: &[&str] = &[
     "statrs", "superslice", "tap", "text_io", "thiserror", "varisat",
 ];
 
+static JUNGOL: Site = Site {
+    name: "Jungol",
+    hosts: &["jungol.co.kr"],
+    routes: &[
+        Route { page: "problem/{n}", submit_page: "problem/{n}", name: "jungol-{n}" },
+        Route {
+            page: "contest/{c}/problem/{p}",
+            submit_page: "contest/{c}/problem/{p}",
+            name: "jungol-contest-{c}-{p}",
+        },
+    ],
+    ..UNKNOWN
+};
+
+static DOJ: Site = Site {
+    name: "DOJ",
+    hosts: &["doj.kr"],
+    routes: &[Route {
+        page: "{language}/problems/{n}",
+        submit_page: "ko/problems/{n}",
+        name: "doj-{n}",
+    }],
+    ..UNKNOWN
+};
+
 pub static OTHER: Site = UNKNOWN;
 
 /// What is assumed of a judge where nothing else is known.
@@ -204,14 +240,16 @@ const UNKNOWN: Site = Site {
     hosts: &[],
     routes: &[],
     platform: Platform::Linux,
+    rust: RustVersion::Unknown,
     languages: &[],
     crates: &[],
     cfgs: &[],
     stack_bytes: None,
     source_limit: USUAL_SOURCE_LIMIT,
     spacing: Spacing::Exact,
+    has_cr_lf_input: false,
     bans_obfuscation: false,
-    blocked_text: &[],
+    has_firewall: false,
 };
 
 #[cfg(test)]

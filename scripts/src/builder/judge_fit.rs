@@ -1,8 +1,10 @@
 //! Holds a solution against the judge's compiler, where that differs from this machine's.
 
+use super::judge_rust;
+use super::{Builder, Program};
 use crate::bundle::graph::Edition;
 use crate::bundle::{Bundle, PlatformProbe};
-use crate::site::{Platform, Site};
+use crate::site::{Platform, RustVersion, Site};
 use crate::toolchain::compile::Compiler;
 use crate::toolchain::rustc;
 use anyhow::{Context, Result};
@@ -43,6 +45,70 @@ impl EditionChoice {
     /// Tells whether the solution would be judged on `edition` if its manifest said so.
     pub fn allows(self, edition: Edition) -> bool {
         self.site.is_none_or(|site| site.edition_for(edition.as_str()) == edition.as_str())
+    }
+}
+
+/// What the judge's compiler would say to a bundle that compiles here.
+#[derive(Default)]
+pub struct JudgeFit {
+    pub errors: Vec<String>,
+    /// These are errors only if the judge has the oldest Rust that it may have.
+    pub warnings: Vec<String>,
+    /// This line says what could not be checked.
+    pub note: Option<String>,
+}
+
+impl Builder<'_> {
+    pub fn judge_fit(&self, solution: &Program) -> Result<JudgeFit> {
+        let Program { bundle, site, root_file, .. } = solution;
+        let compiler = self.compiler(root_file, site);
+        let mut fit = JudgeFit::default();
+        fit.errors.extend(platform_warning(bundle, site, compiler)?);
+        fit.check_version(bundle, site, compiler)?;
+        Ok(fit)
+    }
+}
+
+impl JudgeFit {
+    fn check_version(&mut self, bundle: &Bundle, site: &Site, compiler: Compiler) -> Result<()> {
+        let judge = site.name;
+        let (version, has, messages) = match site.rust {
+            RustVersion::Exactly(version) => (version, "has", &mut self.errors),
+            RustVersion::AtLeast(version) => (version, "may have only", &mut self.warnings),
+            RustVersion::Unknown => {
+                self.note =
+                    Some(format!("not checked: whether {judge} has a Rust as new as yours"));
+                return Ok(());
+            }
+        };
+        if compiler.rustc.minor_version()? <= version {
+            return Ok(());
+        }
+        let mut found = judge_rust::newer_syntax(bundle.text())?;
+        match judge_rust::newer_items(bundle, version, compiler) {
+            Ok(items) => found.extend(items),
+            Err(_) => {
+                self.note = Some(format!(
+                    "not checked: whether Rust 1.{version} has each function that you use; \
+                     that needs Clippy (`rustup component add clippy`)"
+                ));
+            }
+        }
+        found.retain(|code| code.minor_version > version);
+        found.sort_by_key(|code| (code.line, code.column));
+        for code in found {
+            let place = match bundle.locate(code.line, code.column) {
+                Some(location) => location.to_string(),
+                None => format!("line {} of the bundle", code.line),
+            };
+            messages.push(format!(
+                "{place}: {} needs Rust 1.{}, and {judge} {has} 1.{version}",
+                code.description, code.minor_version
+            ));
+        }
+        // A macro's code is reported once for each call.
+        messages.dedup();
+        Ok(())
     }
 }
 

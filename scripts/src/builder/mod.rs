@@ -7,6 +7,7 @@ mod blame;
 pub mod debug_build;
 mod job;
 mod judge_fit;
+mod judge_rust;
 mod messages;
 pub mod output_file;
 mod request;
@@ -284,7 +285,10 @@ impl<'a> Builder<'a> {
         }
         let site = problem.site();
         let compiler = self.compiler(&problem.source.file, site);
-        warnings.extend(judge_fit::platform_warning(bundle, site, compiler)?);
+        // For a submission this is an error, which `judge_fit` reports.
+        if !self.is_for_submission {
+            warnings.extend(judge_fit::platform_warning(bundle, site, compiler)?);
+        }
         if site.bans_obfuscation && bundle.format != goal.options.format {
             warnings.push(format!(
                 "the libraries had to be minified to fit the size limit, and the rules of {} ban \

@@ -1,5 +1,6 @@
 //! What a source says about a problem, and the limits on what is taken from a source.
 
+use crate::judge::compare::Tolerance;
 use crate::problem::Address;
 use crate::problem::cases::{Case, NamedCase};
 use crate::problem::settings::{LONGEST_TIME_MS, MOST_MEMORY_MB};
@@ -19,7 +20,7 @@ pub struct Statement {
     pub memory_limit_mb: Option<u64>,
     pub tier: Option<String>,
     pub tags: Vec<String>,
-    pub float_tolerance: Option<f64>,
+    pub float_tolerance: Option<Tolerance>,
     pub quirks: Vec<Quirk>,
     pub samples: Vec<NamedCase>,
     /// What the user should know about how the source was read.

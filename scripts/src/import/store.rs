@@ -101,7 +101,8 @@ impl Statement {
         if let Some(tolerance) = self.float_tolerance
             && old.judging.is_plain()
         {
-            settings.push(("float-tolerance", format!("{tolerance:e}").parse()?));
+            let error = tolerance.absolute.max(tolerance.relative);
+            settings.push((tolerance.key(), format!("{error:e}").parse()?));
         }
         Ok(settings)
     }

@@ -1,6 +1,7 @@
 //! Cuts the lines around the first mismatch out of an answer and an output, for the report.
 
 use super::compare::{self, Leniency, LinePair};
+use crate::site::Spacing;
 
 const LINES_ABOVE: usize = 2;
 const LINES_BELOW: usize = 3;
@@ -52,6 +53,15 @@ impl Difference {
         let is_rounding = compare::differs_only_by_rounding(answer, output, leniency);
         Some(Difference { line: first.line, column: first.column, rows, is_rounding })
     }
+
+    /// Returns `None` unless a line of the output ends with more spaces than Baekjoon forgives.
+    pub fn find_extra_spaces(answer: &[u8], output: &[u8]) -> Option<Self> {
+        let exact = Leniency::with_spacing(Spacing::Exact);
+        let pair = compare::line_with_extra_spaces(answer, output)?;
+        let first = pair.position(&pair.mismatch(exact)?);
+        let rows = vec![Row::of(&pair, exact)];
+        Some(Difference { line: first.line, column: first.column, rows, is_rounding: false })
+    }
 }
 
 impl Row {
@@ -93,7 +103,6 @@ fn next_character_start(line: &[u8], offset: usize) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::site::Spacing;
 
     fn find(answer: &str, output: &str) -> Difference {
         Difference::find(

@@ -3,6 +3,7 @@
 //! A [`Rule`] asks a [`runner::Runner`] to run the solution. The runner sends the request to the
 //! [`supervisor`], a second process, which starts and measures programs through [`system`].
 
+mod checker;
 pub mod compare;
 pub mod difference;
 pub mod protocol;
@@ -16,7 +17,18 @@ pub mod transcript;
 mod usage;
 mod verdict;
 
+pub use checker::Checker;
 pub use protocol::Limits;
-pub use rules::{ANSWER, INPUT, JudgeError, OUTPUT, ROOM_TO_FAIL, RefereeFailed, Rule};
+pub use rules::Rule;
 pub use usage::ResourceUsage;
-pub use verdict::{Doubt, Evidence, Judgement, Referee, Verdict};
+pub use verdict::{
+    CheckerFault, Doubt, Evidence, JudgeError, Judgement, Referee, RefereeFailed, Verdict,
+};
+
+/// These are the names of a case's files in a [`runner::Runner`]'s folder.
+pub const INPUT: &str = "input";
+pub const OUTPUT: &str = "output";
+pub const ANSWER: &str = "answer";
+
+/// A failure counts only if the disk still has room for this many bytes.
+pub const ROOM_TO_FAIL: usize = 128 << 10;

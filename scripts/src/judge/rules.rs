@@ -1,73 +1,47 @@
 //! Judges one case: by comparing the output, by a checker, or by an interactor.
 
+use super::checker::Checker;
 use super::compare::{self, Comparison, Leniency};
 use super::difference::Difference;
 use super::protocol::{Dialogue, Exit, Launch, Probe, Run};
 use super::runner::Runner;
-use super::transcript::{Speaker, Transcript};
-use super::verdict::{Doubt, Evidence, Judgement, Referee, Verdict};
+use super::transcript::Speaker;
+use super::verdict::{Doubt, Evidence, JudgeError, Judgement, Referee, RefereeFailed, Verdict};
+use super::{INPUT, OUTPUT, ROOM_TO_FAIL};
 use crate::site::Spacing;
 use std::fs;
 
-/// These are the names of a case's files in a [`Runner`]'s folder.
-pub const INPUT: &str = "input";
-pub const OUTPUT: &str = "output";
-pub const ANSWER: &str = "answer";
-const CHECKER_OUTPUT: &str = "checker-output";
 const SECOND_OUTPUT: &str = "second-output";
 
 /// A pass counts only if the disk still has room for this many bytes.
 const ROOM_TO_PASS: usize = 4 << 10;
-/// A failure counts only if the disk still has room for this many bytes.
-pub const ROOM_TO_FAIL: usize = 128 << 10;
 
 /// A rule decides whether a solution is right. The names of the case's files are added after the
 /// arguments that a referee's [`Launch`] already has.
 pub enum Rule {
     Compare(Leniency),
-    Checker(Launch),
-    /// This checker gets the output and the answer without white space at the end of a line or of
-    /// the text. A collection's checkers expect that, and some reject even a final line break.
-    CheckerOfTrimmedText(Launch),
+    Checker(Checker),
     /// The checker reads what the interactor wrote to [`OUTPUT`].
     Interactor {
         interactor: Launch,
-        checker: Option<Launch>,
+        checker: Option<Checker>,
     },
 }
 
-/// A case got no verdict.
-pub enum JudgeError {
-    Referee(Box<RefereeFailed>),
-    /// The tool or the machine failed, for example because the disk is full.
-    Tool(anyhow::Error),
-}
-
-impl From<anyhow::Error> for JudgeError {
-    fn from(error: anyhow::Error) -> Self {
-        JudgeError::Tool(error)
-    }
-}
-
-/// A referee crashed, passed a limit, or exited with a code that is no verdict.
-pub struct RefereeFailed {
-    pub referee: Referee,
-    pub run: Run,
-    pub transcript: Option<Transcript>,
-}
-
 impl Rule {
-    /// Runs the solution on the runner's [`INPUT`], and leaves what it printed in [`OUTPUT`].
+    /// Runs the solution on the runner's file `stdin`, and leaves what it printed in [`OUTPUT`].
+    /// Referees always read [`INPUT`].
     pub fn judge(
         &self,
         runner: &mut Runner,
         solution: &Launch,
+        stdin: &str,
         answer: Option<&[u8]>,
     ) -> Result<Judgement, JudgeError> {
         let mut judged = match self {
             Rule::Interactor { interactor, .. } => interact(runner, solution, interactor)?,
-            Rule::Compare(_) | Rule::Checker(_) | Rule::CheckerOfTrimmedText(_) => {
-                Judgement::of_run(runner.run(solution, INPUT, OUTPUT)?)
+            Rule::Compare(_) | Rule::Checker(_) => {
+                Judgement::of_run(runner.run(solution, stdin, OUTPUT)?)
             }
         };
         if !judged.verdict.is_failure() {
@@ -97,14 +71,8 @@ impl Rule {
             }
             Rule::Checker(checker) | Rule::Interactor { checker: Some(checker), .. } => {
                 match answer {
-                    Some(answer) => ask_checker(judged, runner, checker, answer)?,
+                    Some(answer) => checker.judge(judged, runner, answer)?,
                     None => judged.verdict = Verdict::Unchecked,
-                }
-            }
-            Rule::CheckerOfTrimmedText(checker) => {
-                if let Some(answer) = answer {
-                    runner.write(OUTPUT, &trimmed(&runner.read(OUTPUT)?))?;
-                    ask_checker(judged, runner, checker, &trimmed(answer))?;
                 }
             }
             Rule::Interactor { checker: None, .. } => {
@@ -130,11 +98,6 @@ impl Rule {
         let files = [INPUT, SECOND_OUTPUT].map(|name| runner.path(name));
         Ok(runner.converse(&launch, interactor.clone().with_args(files))?.solution)
     }
-}
-
-fn trimmed(text: &[u8]) -> Vec<u8> {
-    let lines = text.trim_ascii_end().split(|&byte| byte == b'\n');
-    lines.map(<[u8]>::trim_ascii_end).collect::<Vec<_>>().join(&b'\n')
 }
 
 /// An interactor that records something other than the answer may leave the decision to a checker.
@@ -165,31 +128,13 @@ fn compare_output(judged: &mut Judgement, answer: &[u8], output: &[u8], leniency
             judged.evidence = Evidence::Difference(difference);
         }
     } else if leniency.spacing == Spacing::SpaceOrLineBreak
-        && let Some(line) = compare::line_with_extra_spaces(answer, output)
+        // A problem with a tolerance has a checker on the judge, which reads tokens.
+        && leniency.tolerance.is_none()
+        && let Some(difference) = Difference::find_extra_spaces(answer, output)
     {
-        judged.doubt = Some(Doubt::TrailingSpaces { line });
+        judged.verdict = Verdict::PresentationError;
+        judged.evidence = Evidence::Difference(difference);
     }
-}
-
-fn ask_checker(
-    judged: &mut Judgement,
-    runner: &mut Runner,
-    checker: &Launch,
-    answer: &[u8],
-) -> Result<(), JudgeError> {
-    runner.write(ANSWER, answer)?;
-    let files = [INPUT, OUTPUT, ANSWER].map(|name| runner.path(name));
-    let run = runner.run(&checker.clone().with_args(files), INPUT, CHECKER_OUTPUT)?;
-    let Some(verdict) = verdict_of_referee(&run) else {
-        runner.ensure_room(ROOM_TO_FAIL)?;
-        let failed = RefereeFailed { referee: Referee::Checker, run, transcript: None };
-        return Err(JudgeError::Referee(Box::new(failed)));
-    };
-    let stdout = runner.read(CHECKER_OUTPUT)?;
-    let message = format!("{:.2000}{}", String::from_utf8_lossy(&stdout), run.stderr);
-    judged.verdict = verdict;
-    judged.evidence = Evidence::Message(Referee::Checker, message);
-    Ok(())
 }
 
 fn interact(
@@ -204,7 +149,7 @@ fn interact(
     let mut judged = Judgement::of_run(solution);
     let was_stopped_for_solution =
         interactor.exceeded.is_none() && interactor.exit == Exit::Stopped;
-    if let Some(verdict) = verdict_of_referee(&interactor) {
+    if let Some(verdict) = Verdict::of_referee(&interactor) {
         // If the interactor rejected first (say with `-1`), its verdict beats the solution's crash.
         let rejected_first =
             verdict.is_failure() && transcript.last_speaker() == Some(Speaker::Interactor);
@@ -221,18 +166,4 @@ fn interact(
     }
     judged.transcript = Some(transcript);
     Ok(judged)
-}
-
-/// Reads testlib's exit codes. Any other ending is no verdict.
-fn verdict_of_referee(run: &Run) -> Option<Verdict> {
-    if run.exceeded.is_some() {
-        return None;
-    }
-    match run.exit {
-        Exit::Code(0) => Some(Verdict::Accepted),
-        Exit::Code(1) => Some(Verdict::WrongAnswer),
-        // These mean a presentation error, extra output and an early end of the output.
-        Exit::Code(2 | 4 | 8) => Some(Verdict::PresentationError),
-        _ => None,
-    }
 }

@@ -19,6 +19,20 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// Reads testlib's exit codes. Any other ending is no verdict.
+    pub(super) fn of_referee(run: &Run) -> Option<Self> {
+        if run.exceeded.is_some() {
+            return None;
+        }
+        match run.exit {
+            Exit::Code(0) => Some(Verdict::Accepted),
+            Exit::Code(1) => Some(Verdict::WrongAnswer),
+            // These mean a presentation error, extra output and an early end of the output.
+            Exit::Code(2 | 4 | 8) => Some(Verdict::PresentationError),
+            _ => None,
+        }
+    }
+
     pub fn is_failure(self) -> bool {
         !matches!(self, Verdict::Accepted | Verdict::Unchecked)
     }
@@ -70,8 +84,8 @@ pub enum Evidence {
 pub enum Doubt {
     /// The interactor wrote something other than the answer to its output file, and no checker read it.
     UncheckedRecord,
-    /// This line of the output ends with more spaces than the judge forgives.
-    TrailingSpaces { line: usize },
+    /// The output differs from the answer, and the checker that could judge it is not there.
+    NoChecker,
 }
 
 pub struct Judgement {
@@ -97,4 +111,34 @@ impl Judgement {
             if run.overflowed_stack() { Evidence::StackOverflow } else { Evidence::None };
         Judgement { verdict, run, evidence, doubt: None, transcript: None }
     }
+}
+
+/// A case got no verdict.
+pub enum JudgeError {
+    Referee(Box<RefereeFailed>),
+    UntrustedChecker(Box<CheckerFault>),
+    /// The tool or the machine failed, for example because the disk is full.
+    Tool(anyhow::Error),
+}
+
+impl From<anyhow::Error> for JudgeError {
+    fn from(error: anyhow::Error) -> Self {
+        JudgeError::Tool(error)
+    }
+}
+
+/// A referee crashed, passed a limit, or exited with a code that is no verdict.
+pub struct RefereeFailed {
+    pub referee: Referee,
+    pub run: Run,
+    pub transcript: Option<Transcript>,
+}
+
+/// The reason why a checker's verdicts mean nothing.
+pub enum CheckerFault {
+    /// It did not accept the case's own answer as an output. This holds that run.
+    RejectsAnswer(Run),
+    /// It reads the answer's file as the solution's output.
+    JudgesAnswerFile,
+    AcceptsAnything,
 }

@@ -31,10 +31,9 @@ pub fn for_failure(judged: &Judgement, problem: &Problem) -> Text {
 /// Warns that a case which passed here may still be wrong.
 pub fn for_doubt(doubt: Doubt, problem: &Problem) -> Text {
     let message = match doubt {
-        Doubt::TrailingSpaces { line } => format!(
-            "line {line} of the output ends with several spaces, and {} may forgive only one",
-            problem.site().name
-        ),
+        Doubt::NoChecker => {
+            "the output differs from the answer, and there is no checker to judge it".to_owned()
+        }
         Doubt::UncheckedRecord => format!(
             "the interactor wrote a result to its OUTPUT file, and nothing checked it; \
              set `checker` in {}",

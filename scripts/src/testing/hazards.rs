@@ -1,11 +1,15 @@
-//! Warns of what passes here, and may still fail on the judge.
+//! Runs the cases again under the judge's conditions, where those differ from the ones here.
+//!
+//! What is known to fail on the judge is a fault, and stops `submit`. What only may fail is a warning.
 
+use super::firewall;
 use super::tester::{Tested, TestedCase};
 use crate::builder::Builder;
 use crate::bundle::Bundle;
 use crate::judge::protocol::{Launch, Probe, Run};
 use crate::judge::{INPUT, Verdict};
-use crate::report::{self, backtrace, streams};
+use crate::problem::Problem;
+use crate::report::{self, backtrace, streams, verdicts};
 use crate::site::Site;
 use crate::terminal::Step;
 use crate::toolchain::compile::Variant;
@@ -14,17 +18,59 @@ use anyhow::Result;
 /// Linux gives the main thread this much stack, so this is assumed where a judge's size is unknown.
 const USUAL_STACK: u64 = 8 << 20;
 
-pub fn warn(builder: &Builder, site: &Site, tested: &mut Tested) -> Result<()> {
+/// This file in the runner's folder holds a case's input with CR LF at the end of each line.
+const CR_LF_INPUT: &str = "cr-lf-input";
+
+/// Prints the warnings, and returns a sentence for each fault.
+pub fn check(builder: &Builder, problem: &Problem, tested: &mut Tested) -> Result<Vec<String>> {
     let _step = Step::start("checking overflows, the stack and reserved memory");
+    let site = problem.site();
+    let mut faults = Vec::new();
     warn_about_stderr(tested);
     warn_about_overflow(builder, tested)?;
-    warn_about_stack(builder, site, tested)?;
+    if let Some(message) = stack_overflow(builder, site, tested)? {
+        if site.stack_bytes.is_some() {
+            faults.push(message);
+        } else {
+            report::warn(&message);
+        }
+    }
     // macOS enforces no limit on reserved memory.
     if !cfg!(target_os = "macos") {
         warn_about_reserved_memory(tested)?;
     }
-    warn_about_firewall(&tested.built.solution.bundle, site);
-    Ok(())
+    if site.has_firewall {
+        warn_about_firewall(&tested.built.solution.bundle);
+    }
+    // An interactive solution reads the interactor's lines, and not the case's.
+    if site.has_cr_lf_input && problem.settings.judging.interactor().is_none() {
+        faults.extend(failure_with_cr_lf(site, tested)?);
+    }
+    Ok(faults)
+}
+
+/// Shows the first case that passes only while its lines end with LF.
+fn failure_with_cr_lf(site: &Site, tested: &mut Tested) -> Result<Option<String>> {
+    let Tested { built, runner, cases, .. } = tested;
+    // The first run has judged the time, and a second one near the limit would only add noise.
+    let launch = Launch { limits: built.limits.for_helpers(), ..built.launch() };
+    for TestedCase { files, .. } in cases.iter().filter(|case| !case.verdict.is_failure()) {
+        let case = files.read()?;
+        runner.write(INPUT, case.input.as_bytes())?;
+        runner.write(CR_LF_INPUT, case.input.replace('\n', "\r\n").as_bytes())?;
+        let judged =
+            built.judge_with_stdin(runner, &launch, CR_LF_INPUT, case.answer.as_deref())?;
+        if judged.verdict.is_failure() {
+            report::print(&verdicts::case_line(&format!("{} with CR LF", files.name), &judged));
+            report::print(&verdicts::explanation(&judged, &built.solution.bundle));
+            return Ok(Some(format!(
+                "case {} fails when its lines end with CR LF, as on {}; \
+                 read with `input!`, or call `trim_end()` on each line",
+                files.name, site.name
+            )));
+        }
+    }
+    Ok(None)
 }
 
 fn warn_about_stderr(tested: &Tested) {
@@ -62,25 +108,26 @@ fn warn_about_overflow(builder: &Builder, tested: &mut Tested) -> Result<()> {
     Ok(())
 }
 
-fn warn_about_stack(builder: &Builder, site: &Site, tested: &mut Tested) -> Result<()> {
+fn stack_overflow(builder: &Builder, site: &Site, tested: &mut Tested) -> Result<Option<String>> {
     let stack = site.stack_bytes.unwrap_or(USUAL_STACK);
     // The used part of a stack is resident, so a case with little memory cannot have a deep stack.
     let may_be_deep = |run: &Run| run.succeeded() && run.peak_memory > stack;
     if !tested.cases.iter().any(|case| may_be_deep(&case.run)) {
-        return Ok(());
+        return Ok(None);
     }
     let program = builder.variant(&tested.built.solution, Variant::Stack(stack))?;
     let mut launch = Launch::new(&program, tested.built.limits);
     launch.probe = Some(Probe::Stack(stack));
-    if let Some(CaseCrash { case_name, .. }) = first_crash(tested, &launch, may_be_deep, |_| true)?
-    {
-        report::warn(&format!(
-            "case {case_name} needs more than {} MB of the main thread's stack, which the judge may not give; \
-             move the work to a thread with a larger one: `std::thread::Builder::new().stack_size(..)`",
-            stack >> 20
-        ));
-    }
-    Ok(())
+    let Some(crash) = first_crash(tested, &launch, may_be_deep, |_| true)? else {
+        return Ok(None);
+    };
+    let gives = if site.stack_bytes.is_some() { "does not give" } else { "may not give" };
+    Ok(Some(format!(
+        "case {} needs more than {} MB of the main thread's stack, which the judge {gives}; \
+         move the work to a thread with a larger one: `std::thread::Builder::new().stack_size(..)`",
+        crash.case_name,
+        stack >> 20
+    )))
 }
 
 fn warn_about_reserved_memory(tested: &mut Tested) -> Result<()> {
@@ -122,21 +169,20 @@ fn first_crash(
     Ok(None)
 }
 
-fn warn_about_firewall(bundle: &Bundle, site: &Site) {
-    for (line, number) in bundle.text().lines().zip(1..) {
-        let lowercase = line.to_ascii_lowercase();
-        for pattern in site.blocked_text {
-            let Some(start) = lowercase.find(pattern) else { continue };
-            let column = line[..start].chars().count() as u32 + 1;
-            let origin = match bundle.locate(number, column) {
-                Some(location) => format!(" ({}:{})", location.file, location.line),
-                None => String::new(),
-            };
-            report::warn(&format!(
-                "line {number} of the bundle{origin} holds `{}`, \
-                 which the judge's firewall is reported to reject",
-                &line[start..start + pattern.len()]
-            ));
-        }
+fn warn_about_firewall(bundle: &Bundle) {
+    let text = bundle.text();
+    for place in firewall::blocked_text(text) {
+        let before = &text[..place.start];
+        let line = before.matches('\n').count() as u32 + 1;
+        let column = before.chars().rev().take_while(|&letter| letter != '\n').count() as u32 + 1;
+        let origin = match bundle.locate(line, column) {
+            Some(location) => format!(" ({}:{})", location.file, location.line),
+            None => String::new(),
+        };
+        report::warn(&format!(
+            "line {line} of the bundle{origin} holds `{}`, which the judge's firewall is reported \
+             to reject; if you get an error 403, use another name or other words there",
+            text[place].replace('\n', " ")
+        ));
     }
 }

@@ -3,6 +3,7 @@
 pub mod attached;
 pub mod debugger;
 mod details;
+mod firewall;
 mod hazards;
 pub mod hotspots;
 pub mod parallel;

@@ -6,23 +6,42 @@ use crate::helper::{Helper, HelperBuilder, Provider, RefereeFiles, collection};
 use crate::judge::compare::Leniency;
 use crate::judge::protocol::Launch;
 use crate::judge::runner::Runner;
-use crate::judge::{Evidence, JudgeError, Judgement, Limits, Referee, RefereeFailed, Rule};
+use crate::judge::{
+    Checker, CheckerFault, Doubt, Evidence, INPUT, JudgeError, Judgement, Limits, Referee,
+    RefereeFailed, Rule,
+};
 use crate::problem::Problem;
 use crate::problem::settings::Judging;
 use crate::report::{streams, verdicts};
 use crate::toolchain::compile::Profile;
-use anyhow::{Result, anyhow};
+use anyhow::Result;
+use std::fmt;
+
+const CHECKER_CONVENTION: &str = "a checker is started as `checker INPUT OUTPUT ANSWER`, and must \
+    exit with 0 for a right output and with 1 for a wrong one, as in testlib";
 
 pub struct BuiltSolution {
     pub solution: Program,
     pub limits: Limits,
     checker: Option<Helper>,
     interactor: Option<Helper>,
-    leniency: Leniency,
-    /// This is true for a special judge whose checker may be in a collection that is not there.
-    /// An output that differs from the answer then gets no verdict.
+    rule: Rule,
+    /// This is true for a special judge whose checker is in a collection, and is not there or cannot
+    /// be built. An output that differs from the answer then gets no verdict.
     pub lacks_checker: bool,
 }
+
+/// A checker or an interactor is at fault, so a case got no verdict.
+#[derive(Debug)]
+pub struct RefereeError(String);
+
+impl fmt::Display for RefereeError {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for RefereeError {}
 
 impl BuiltSolution {
     pub fn build(
@@ -35,17 +54,24 @@ impl BuiltSolution {
             let referees = scope.spawn(|| build_referees(HelperBuilder { builder, problem }));
             (builder.solution(problem, profile), joined(referees))
         });
-        let solution = solution?;
-        let BuiltReferees { checker, interactor } = referees?;
+        let mut solution = solution?;
+        let referees = referees?;
+        let rule = rule(problem, &referees);
+        let BuiltReferees { checker, interactor, unbuilt_checker } = referees;
+        let mut lacks_checker = settings.special_judge == Some(true)
+            && settings.judging.is_plain()
+            && collection::missing_folder(builder.workspace).is_some();
+        if let Some(error) = unbuilt_checker {
+            solution.warnings.push(format!("{error:#}"));
+            lacks_checker = true;
+        }
         Ok(BuiltSolution {
             solution,
             limits: settings.limits,
             checker,
             interactor,
-            leniency: leniency(problem),
-            lacks_checker: settings.special_judge == Some(true)
-                && settings.judging.is_plain()
-                && collection::missing_folder(builder.workspace).is_some(),
+            rule,
+            lacks_checker,
         })
     }
 
@@ -61,7 +87,8 @@ impl BuiltSolution {
     /// Says how the cases are judged, where the problem's own settings do not show that.
     pub fn note(&self) -> Option<String> {
         if self.lacks_checker {
-            let note = "the collection is not there, so an output that differs is not judged";
+            let note =
+                "the collection's checker is not there, so an output that differs is not judged";
             return Some(note.to_owned());
         }
         match &self.checker {
@@ -72,49 +99,79 @@ impl BuiltSolution {
         }
     }
 
-    /// Runs one of the solution's builds, or a reference, on the runner's input.
+    /// Runs one of the solution's builds, or a reference, on the runner's input. A checker is tested
+    /// on the first answer that it gets, and one that fails gives a [`RefereeError`].
     pub fn judge(
         &self,
         runner: &mut Runner,
         launch: &Launch,
         answer: Option<&str>,
     ) -> Result<Judgement> {
-        match self.rule().judge(runner, launch, answer.map(str::as_bytes)) {
+        self.judge_with_stdin(runner, launch, INPUT, answer)
+    }
+
+    /// Works like [`judge`](Self::judge), but the program reads the runner's file `stdin`.
+    pub fn judge_with_stdin(
+        &self,
+        runner: &mut Runner,
+        launch: &Launch,
+        stdin: &str,
+        answer: Option<&str>,
+    ) -> Result<Judgement> {
+        let message = match self.rule.judge(runner, launch, stdin, answer.map(str::as_bytes)) {
             Ok(judged)
                 if self.lacks_checker && matches!(judged.evidence, Evidence::Difference(_)) =>
             {
-                Ok(Judgement::of_run(judged.run))
+                return Ok(Judgement {
+                    doubt: Some(Doubt::NoChecker),
+                    ..Judgement::of_run(judged.run)
+                });
             }
-            Ok(judged) => Ok(judged),
-            Err(JudgeError::Referee(failed)) => Err(self.describe(&failed)),
-            Err(JudgeError::Tool(error)) => Err(error),
-        }
+            Ok(judged) => return Ok(judged),
+            Err(JudgeError::Tool(error)) => return Err(error),
+            Err(JudgeError::Referee(failed)) => self.describe_failure(&failed),
+            Err(JudgeError::UntrustedChecker(fault)) => self.describe_fault(*fault),
+        };
+        Err(RefereeError(message).into())
     }
 
-    fn rule(&self) -> Rule {
-        let checker = self.checker.as_ref().map(Helper::launch);
-        match (&self.interactor, checker) {
-            (Some(interactor), checker) => {
-                Rule::Interactor { interactor: interactor.launch(), checker }
-            }
-            (None, Some(checker)) if self.uses_collection_checker() => {
-                Rule::CheckerOfTrimmedText(checker)
-            }
-            (None, Some(checker)) => Rule::Checker(checker),
-            (None, None) => Rule::Compare(self.leniency),
-        }
-    }
-
-    fn describe(&self, failed: &RefereeFailed) -> anyhow::Error {
-        let referee = match failed.referee {
+    fn referee(&self, referee: Referee) -> &Helper {
+        let helper = match referee {
             Referee::Checker => &self.checker,
             Referee::Interactor => &self.interactor,
         };
-        let Some(referee) = referee else {
-            return anyhow!(verdicts::referee_failure(failed, ""));
-        };
+        helper.as_ref().expect("a referee that has run was built")
+    }
+
+    fn describe_failure(&self, failed: &RefereeFailed) -> String {
+        let referee = self.referee(failed.referee);
         let stderr_tail = streams::helper_stderr_tail(&failed.run.stderr, referee);
-        anyhow!("{}: {}", referee.file.shown_path, verdicts::referee_failure(failed, &stderr_tail))
+        format!("{}: {}", referee.file.shown_path, verdicts::referee_failure(failed, &stderr_tail))
+    }
+
+    fn describe_fault(&self, fault: CheckerFault) -> String {
+        let checker = &self.referee(Referee::Checker).file;
+        match fault {
+            CheckerFault::RejectsAnswer(run) => format!(
+                "{checker} does not accept the answer itself as an output, so one of the two is wrong\n\
+                 {}\n{CHECKER_CONVENTION}\n\
+                 if your answers are not meant to be outputs, set `trust-checker = true`",
+                self.describe_failure(&RefereeFailed {
+                    referee: Referee::Checker,
+                    run,
+                    transcript: None
+                })
+            ),
+            CheckerFault::JudgesAnswerFile => format!(
+                "{checker} judges the answer in place of the output; Baekjoon's own checkers take \
+                 these two files in the other order, so swap them\n{CHECKER_CONVENTION}"
+            ),
+            CheckerFault::AcceptsAnything => format!(
+                "{checker} accepts plainly wrong outputs, so its verdicts mean nothing\n\
+                 {CHECKER_CONVENTION}; a score that it prints does not count\n\
+                 if every output is right, set `trust-checker = true`"
+            ),
+        }
     }
 }
 
@@ -122,6 +179,8 @@ impl BuiltSolution {
 struct BuiltReferees {
     checker: Option<Helper>,
     interactor: Option<Helper>,
+    /// This says why the collection's checker cannot be built. The user cannot be asked to mend it.
+    unbuilt_checker: Option<anyhow::Error>,
 }
 
 fn build_referees(helpers: HelperBuilder) -> Result<BuiltReferees> {
@@ -131,15 +190,41 @@ fn build_referees(helpers: HelperBuilder) -> Result<BuiltReferees> {
         referees.interactor = Some(helpers.build(file)?);
     }
     if let Some(file) = &files.checker {
-        referees.checker = Some(helpers.build(file)?);
+        match helpers.build(file) {
+            Ok(checker) => referees.checker = Some(checker),
+            Err(error) if file.provider == Provider::Collection => {
+                referees.unbuilt_checker = Some(error);
+            }
+            Err(error) => return Err(error),
+        }
     }
     Ok(referees)
 }
 
+fn rule(problem: &Problem, referees: &BuiltReferees) -> Rule {
+    let checker = referees.checker.as_ref().map(|helper| checker(problem, helper));
+    match (&referees.interactor, checker) {
+        (Some(interactor), checker) => {
+            Rule::Interactor { interactor: interactor.launch(), checker }
+        }
+        (None, Some(checker)) => Rule::Checker(checker),
+        (None, None) => Rule::Compare(leniency(problem)),
+    }
+}
+
+fn checker(problem: &Problem, helper: &Helper) -> Checker {
+    let mut checker = Checker::new(helper.launch());
+    checker.needs_trimmed_text = helper.file.provider == Provider::Collection;
+    if problem.settings.trust_checker {
+        checker.trust();
+    }
+    checker
+}
+
 fn leniency(problem: &Problem) -> Leniency {
     let mut leniency = Leniency::with_spacing(problem.site().spacing);
-    if let Judging::Compare { float_tolerance, ignore_case } = problem.settings.judging {
-        leniency.tolerance = float_tolerance;
+    if let Judging::Compare { tolerance, ignore_case } = problem.settings.judging {
+        leniency.tolerance = tolerance;
         leniency.case = ignore_case;
     }
     leniency

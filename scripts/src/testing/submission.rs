@@ -1,13 +1,17 @@
 //! Tests a solution as the judge would build it, and writes the file to submit.
 
 use super::hazards;
-use super::solution::BuiltSolution;
-use super::tester::{Standing, Tester, Verbosity};
-use crate::builder::{BuildError, Builder};
+use super::solution::{BuiltSolution, RefereeError};
+use super::tester::{Standing, Tested, Tester, Verbosity};
+use crate::builder::{BuildError, Builder, Program};
 use crate::bundle::Bundle;
 use crate::files;
-use crate::problem::{Problem, Workspace, cases};
+use crate::helper::collection;
+use crate::judge::Doubt;
+use crate::problem::cases::{self, CaseFiles};
+use crate::problem::{Problem, Workspace};
 use crate::report::{self, verdicts};
+use crate::site;
 use crate::toolchain::compile::Profile;
 use anyhow::{Result, bail};
 use std::path::PathBuf;
@@ -55,9 +59,16 @@ pub fn check(
         bail!("{}; {FORCE_HINT}", problem.no_cases_message());
     }
 
-    let tester =
-        Tester { builder, profile: Profile::Judge, verbosity: Verbosity::Brief, machine: None };
-    let mut tested = match tester.test(problem, cases, &mut |text| report::print(&text)) {
+    // A collection serves only Baekjoon's problems.
+    if let Some(folder) = collection::missing_folder(builder.workspace)
+        && std::ptr::eq(problem.site(), &site::BAEKJOON)
+    {
+        let folder = builder.workspace.display_relative(&folder);
+        on_failure
+            .allow_gap(&format!("`collection` names {folder}, and there is no such folder"))?;
+    }
+
+    let mut tested = match test(builder, problem, cases, on_failure) {
         Ok(tested) => tested,
         Err(BuildError::Compile(messages)) => {
             report::print(&verdicts::compile_error(&messages));
@@ -66,17 +77,73 @@ pub fn check(
         }
         Err(BuildError::Tool(error)) => return Err(error),
     };
-    match tested.standing() {
-        Standing::Passed => {}
-        Standing::NotChecked => on_failure.allow_gap("no answer was checked")?,
-        Standing::Failed => {
-            if on_failure.stops_at("the tests fail") {
-                return Ok(None);
-            }
+    if tested.standing() == Standing::Failed {
+        if on_failure.stops_at("the tests fail") {
+            return Ok(None);
+        }
+    } else if let Some(gap) = gap_in_checks(&tested) {
+        on_failure.allow_gap(&gap)?;
+    }
+    if !compiles_on_judge(builder, &tested.built.solution)?
+        && on_failure.stops_at(&format!("it does not compile on {}", problem.site().name))
+    {
+        return Ok(None);
+    }
+    for fault in hazards::check(builder, problem, &mut tested)? {
+        if on_failure.stops_at(&fault) {
+            return Ok(None);
         }
     }
-    hazards::warn(builder, problem.site(), &mut tested)?;
     Ok(Some(tested.built))
+}
+
+/// With `--force`, a checker or an interactor that fails leaves the solution without tested cases.
+fn test(
+    builder: &Builder,
+    problem: &Problem,
+    cases: Vec<CaseFiles>,
+    on_failure: OnFailure,
+) -> Result<Tested, BuildError> {
+    let tester =
+        Tester { builder, profile: Profile::Judge, verbosity: Verbosity::Brief, machine: None };
+    match tester.test(problem, cases, &mut |text| report::print(&text)) {
+        Err(BuildError::Tool(error))
+            if on_failure == OnFailure::GoOn && error.is::<RefereeError>() =>
+        {
+            report::warn(&format!("{error:#}"));
+            tester.test(problem, Vec::new(), &mut |_| {})
+        }
+        result => result,
+    }
+}
+
+/// Says why cases that did not fail are still no pass.
+fn gap_in_checks(tested: &Tested) -> Option<String> {
+    for case in &tested.cases {
+        let subject = match case.doubt {
+            Some(Doubt::NoChecker) => "the output",
+            Some(Doubt::UncheckedRecord) => "the interactor's result",
+            None => continue,
+        };
+        return Some(format!("no checker judged {subject} of case {}", case.files.name));
+    }
+    if tested.standing() == Standing::NotChecked {
+        return Some("no answer was checked".to_owned());
+    }
+    None
+}
+
+/// Prints what the judge's compiler would say.
+fn compiles_on_judge(builder: &Builder, solution: &Program) -> Result<bool> {
+    let fit = builder.judge_fit(solution)?;
+    if let Some(note) = &fit.note {
+        report::print(&verdicts::judging_note(note));
+    }
+    report::warn_all(&fit.warnings);
+    if !fit.errors.is_empty() {
+        report::print(&verdicts::compile_error(&fit.errors.join("\n")));
+    }
+    Ok(fit.errors.is_empty())
 }
 
 /// Writes the text that was tested to a file, and returns its path.

@@ -15,6 +15,8 @@ pub struct Rustc {
     program: PathBuf,
     /// rustup picks the toolchain by folder, so every call runs in this one.
     dir: PathBuf,
+    /// This is set if `program` is Clippy, which reads its `clippy.toml` from this folder.
+    clippy_settings_dir: Option<PathBuf>,
     /// Holds what `rustc -vV` printed, or the reason why it failed.
     version: OnceLock<Result<String, String>>,
 }
@@ -90,6 +92,13 @@ pub fn code(diagnostic: &Diagnostic) -> &str {
     diagnostic.code.as_ref().map_or("", |code| &code.code)
 }
 
+/// Returns the code that `span` marks, as far as its first line goes.
+pub fn marked_text(span: &DiagnosticSpan) -> String {
+    let Some(line) = span.text.first() else { return String::new() };
+    let up_to_end = line.text.chars().take(line.highlight_end.saturating_sub(1));
+    up_to_end.skip(line.highlight_start.saturating_sub(1)).collect()
+}
+
 /// Lists `span`, and then each macro call that led to it, from the inside out.
 pub fn call_chain(span: &DiagnosticSpan) -> impl Iterator<Item = &DiagnosticSpan> {
     std::iter::successors(Some(span), |span| Some(&span.expansion.as_ref()?.span))
@@ -115,7 +124,17 @@ impl Rustc {
         if program.components().count() > 1 {
             program = std::path::absolute(&program).unwrap_or(program);
         }
-        Rustc { program, dir: dir.to_owned(), version: OnceLock::new() }
+        Rustc { program, dir: dir.to_owned(), clippy_settings_dir: None, version: OnceLock::new() }
+    }
+
+    /// Returns the Clippy of the same toolchain, which takes rustc's arguments. It may not be installed.
+    pub fn clippy(&self, settings_dir: &Path) -> Self {
+        Rustc {
+            program: self.program.with_file_name("clippy-driver"),
+            dir: self.dir.clone(),
+            clippy_settings_dir: Some(settings_dir.to_owned()),
+            version: OnceLock::new(),
+        }
     }
 
     /// Returns all that `rustc -vV` prints. It runs once, and other threads wait for that answer.
@@ -177,6 +196,9 @@ impl Rustc {
         let mut command = Command::new(&self.program);
         // `RUSTC_BOOTSTRAP` unlocks nightly features, which the judge does not have.
         command.current_dir(&self.dir).stdin(Stdio::null()).env_remove("RUSTC_BOOTSTRAP");
+        if let Some(dir) = &self.clippy_settings_dir {
+            command.env("CLIPPY_CONF_DIR", dir);
+        }
         command
     }
 

@@ -200,7 +200,7 @@ mod tests {
         let tolerance = |label: &str, id: &str| {
             parse(&format!("{HEAD}{label}<div id={id}>{sentence}</div>")).unwrap().float_tolerance
         };
-        assert_eq!(tolerance(label, "problem_output"), Some(1e-6));
+        assert_eq!(tolerance(label, "problem_output").unwrap().absolute, 1e-6);
         assert_eq!(tolerance(label, "problem_input"), None);
         assert_eq!(tolerance("", "problem_output"), None);
     }

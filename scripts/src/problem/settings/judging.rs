@@ -1,12 +1,13 @@
 //! The ways in which a problem's settings can have an output judged.
 
+use crate::judge::compare::Tolerance;
 use std::path::{Path, PathBuf};
 
 /// What decides whether an output is right. The paths start at the problem's folder.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Judging {
     /// The output is compared with the stored answer.
-    Compare { float_tolerance: Option<f64>, ignore_case: bool },
+    Compare { tolerance: Option<Tolerance>, ignore_case: bool },
     /// A program reads the output and decides.
     Checker(PathBuf),
     /// A program talks to the solution and decides. A checker may then read what it wrote.
@@ -15,7 +16,7 @@ pub enum Judging {
 
 impl Default for Judging {
     fn default() -> Self {
-        Judging::Compare { float_tolerance: None, ignore_case: false }
+        Judging::Compare { tolerance: None, ignore_case: false }
     }
 }
 
@@ -45,7 +46,7 @@ impl Judging {
         match self {
             Judging::Interactor { .. } => Some("interactor"),
             Judging::Checker(_) => Some("checker"),
-            Judging::Compare { float_tolerance: Some(_), .. } => Some("float-tolerance"),
+            Judging::Compare { tolerance: Some(tolerance), .. } => Some(tolerance.key()),
             Judging::Compare { ignore_case: true, .. } => Some("ignore-case"),
             Judging::Compare { .. } => None,
         }

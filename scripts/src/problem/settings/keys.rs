@@ -1,6 +1,7 @@
 //! Lists the keys that a file of settings may have, and checks their values.
 
 use super::judging::Judging;
+use crate::judge::compare::Tolerance;
 use crate::toolchain::manifest::Manifest;
 use anyhow::{Result, anyhow, bail};
 use serde::de::{DeserializeOwned, Error as _, IntoDeserializer};
@@ -23,7 +24,10 @@ pub struct ProblemKeys {
     pub special_judge: Option<bool>,
     pub time_limit_ms: Option<WholeNumber<LONGEST_TIME_MS>>,
     pub memory_limit_mb: Option<WholeNumber<MOST_MEMORY_MB>>,
-    float_tolerance: Option<Tolerance>,
+    pub trust_checker: Option<bool>,
+    float_tolerance: Option<AllowedError>,
+    absolute_tolerance: Option<AllowedError>,
+    relative_tolerance: Option<AllowedError>,
     ignore_case: Option<bool>,
     checker: Option<String>,
     interactor: Option<String>,
@@ -33,17 +37,16 @@ impl ProblemKeys {
     /// Returns `None` if the file says nothing about judging. The way of judging is one choice, so
     /// a file that has any key for it inherits none of the others.
     pub fn judging(&self) -> Result<Option<Judging>> {
-        let comparison = Judging::Compare {
-            float_tolerance: self.float_tolerance.map(|Tolerance(tolerance)| tolerance),
-            ignore_case: self.ignore_case == Some(true),
-        };
+        let tolerance = self.tolerance()?;
+        let comparison =
+            Judging::Compare { tolerance, ignore_case: self.ignore_case == Some(true) };
         let (key, judging) = match (&self.interactor, &self.checker) {
             (Some(interactor), checker) => {
                 let checker = checker.as_ref().map(PathBuf::from);
                 ("interactor", Judging::Interactor { interactor: interactor.into(), checker })
             }
             (None, Some(checker)) => ("checker", Judging::Checker(checker.into())),
-            (None, None) if self.float_tolerance.is_none() && self.ignore_case.is_none() => {
+            (None, None) if tolerance.is_none() && self.ignore_case.is_none() => {
                 return Ok(None);
             }
             (None, None) => return Ok(Some(comparison)),
@@ -52,6 +55,23 @@ impl ProblemKeys {
             bail!("`{key}` and `{other_key}` are both set, but the {key} decides alone");
         }
         Ok(Some(judging))
+    }
+
+    fn tolerance(&self) -> Result<Option<Tolerance>> {
+        match (self.float_tolerance, self.absolute_tolerance, self.relative_tolerance) {
+            (None, None, None) => Ok(None),
+            (Some(AllowedError(error)), None, None) => {
+                Ok(Some(Tolerance::absolute_or_relative(error)))
+            }
+            (None, absolute, relative) => Ok(Some(Tolerance {
+                absolute: absolute.unwrap_or_default().0,
+                relative: relative.unwrap_or_default().0,
+            })),
+            (Some(_), ..) => bail!(
+                "`float-tolerance` allows both kinds of error, so it cannot stand beside \
+                 `absolute-tolerance` or `relative-tolerance`"
+            ),
+        }
     }
 }
 
@@ -93,13 +113,13 @@ impl<'de, const MAX: u64> Deserialize<'de> for WholeNumber<MAX> {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Tolerance(f64);
+#[derive(Clone, Copy, Default)]
+struct AllowedError(f64);
 
-impl<'de> Deserialize<'de> for Tolerance {
+impl<'de> Deserialize<'de> for AllowedError {
     fn deserialize<D: Deserializer<'de>>(value: D) -> Result<Self, D::Error> {
         match f64::deserialize(value) {
-            Ok(number) if (0.0..1.0).contains(&number) => Ok(Tolerance(number)),
+            Ok(number) if (0.0..1.0).contains(&number) => Ok(AllowedError(number)),
             _ => Err(D::Error::custom("expected a number from 0 to below 1")),
         }
     }

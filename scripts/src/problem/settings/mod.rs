@@ -32,6 +32,8 @@ pub struct Settings {
     /// Whether the judge accepts several answers, so that a plain comparison may be wrong.
     pub special_judge: Option<bool>,
     pub judging: Judging,
+    /// Whether the checker's verdicts count although it has not passed its test.
+    pub trust_checker: bool,
     /// What was wrong with a `url`. It is no error, as everything but `submit` works without one.
     pub(super) warnings: Vec<String>,
 }
@@ -65,6 +67,9 @@ impl Settings {
         }
         if keys.special_judge.is_some() {
             self.special_judge = keys.special_judge;
+        }
+        if let Some(trust_checker) = keys.trust_checker {
+            self.trust_checker = trust_checker;
         }
         if let Some(url) = &keys.url {
             self.read_url(url, &manifest.path);
@@ -122,6 +127,7 @@ impl WorkspaceSettings {
 mod tests {
     use super::file::WHOLE_FILE;
     use super::*;
+    use crate::judge::compare::Tolerance;
 
     /// Reads each text over the ones before it, as a `NAME.ps.toml` is read over its package.
     fn read(texts: &[&str]) -> Result<Settings> {
@@ -141,6 +147,7 @@ mod tests {
             ("time-limit-ms = '2s'", "`time-limit-ms`", "a whole number from 1 to 3600000"),
             ("memory-limit-mb = 0", "`memory-limit-mb`", "a whole number from 1 to 65536"),
             ("float-tolerance = nan", "`float-tolerance`", "from 0 to below 1"),
+            ("float-tolerance = 0\nrelative-tolerance = 0", "`float-tolerance`", "both kinds"),
             ("tags = 'dp'", "`tags`", "expected a sequence"),
             ("title = 5", "`title`", "expected a string"),
             ("checker = true", "`checker`", "expected a string"),
@@ -162,8 +169,25 @@ mod tests {
         assert!(judging(&["checker = 'c.rs'", "ignore-case = false"]).is_plain());
         assert_eq!(
             judging(&["ignore-case = true", "float-tolerance = 0"]),
-            Judging::Compare { float_tolerance: Some(0.0), ignore_case: false }
+            Judging::Compare {
+                tolerance: Some(Tolerance::absolute_or_relative(0.0)),
+                ignore_case: false
+            }
         );
+    }
+
+    #[test]
+    fn each_key_for_a_tolerance_allows_its_own_kinds_of_error() {
+        for (text, absolute, relative) in [
+            ("float-tolerance = 0.5", 0.5, 0.5),
+            ("absolute-tolerance = 0.5", 0.5, 0.0),
+            ("relative-tolerance = 0.5", 0.0, 0.5),
+            ("absolute-tolerance = 0.5\nrelative-tolerance = 0.25", 0.5, 0.25),
+        ] {
+            let tolerance = Some(Tolerance { absolute, relative });
+            let expected = Judging::Compare { tolerance, ignore_case: false };
+            assert_eq!(read(&[text]).unwrap().judging, expected);
+        }
     }
 
     #[test]

@@ -5,9 +5,10 @@ mod targets;
 pub use targets::TestTargets;
 
 use super::parallel::{self, SharedMachine};
-use super::tester::{Standing, Tester, Verbosity};
+use super::tester::{Standing, Tested, Tester, Verbosity};
 use crate::builder::BuildError;
 use crate::files;
+use crate::judge::Doubt;
 use crate::problem::cases::{self, CaseFiles};
 use crate::problem::{Problem, Source};
 use crate::report::{self, Text, totals, verdicts};
@@ -96,17 +97,28 @@ impl Suite<'_> {
         print(verdicts::heading(&problem));
         report::warn_all(&problem.warnings);
         let standing = match self.tester.test(&problem, self.cases_of(&problem)?, print) {
-            Ok(tested) => tested.standing(),
+            Ok(tested) => self.standing(&tested)?,
             Err(BuildError::Compile(messages)) => {
                 print(verdicts::compile_error(&messages));
                 Standing::Failed
             }
             Err(BuildError::Tool(error)) => return Err(error),
         };
-        if standing == Standing::NotChecked && !self.allows_no_cases {
+        Ok(ProblemResult::Tested(standing))
+    }
+
+    fn standing(&self, tested: &Tested) -> Result<Standing> {
+        let standing = tested.standing();
+        if standing == Standing::Failed || self.allows_no_cases {
+            return Ok(standing);
+        }
+        if tested.cases.iter().any(|case| matches!(case.doubt, Some(Doubt::NoChecker))) {
+            bail!("an output differs from its answer and was not judged, so this is not a pass");
+        }
+        if standing == Standing::NotChecked {
             bail!("no answer was checked, so this is not a pass: add NAME.out beside NAME.in");
         }
-        Ok(ProblemResult::Tested(standing))
+        Ok(standing)
     }
 
     fn includes(&self, problem: &Problem) -> bool {

@@ -14,6 +14,7 @@ mod members;
 mod new;
 mod stored_settings;
 mod submit;
+mod submit_judge;
 mod submit_warnings;
 mod watch;
 mod wsl;

@@ -53,12 +53,12 @@ fn what_a_case_does_is_pointed_out() {
 
 #[test]
 fn a_large_static_and_text_that_the_firewall_rejects_are_pointed_out() {
-    let body = "// 한글\n// a --> b, Document.Cookie
+    let body = "// 한글\n// a --> b, Document.Cookie, digit < base + 1
         static mut TABLE: [u8; 200 << 20] = [0; 200 << 20];
         std::hint::black_box(&raw mut TABLE);";
     let sandbox = Sandbox::new();
     sandbox.problem("boj-1", LIMITS, &format!("{body} {RIGHT}"));
-    let ran = sandbox.pskit(&["submit", "1"]).exits(0).says("`Document.Cookie`");
+    let ran = sandbox.pskit(&["submit", "1"]).exits(0).says("`Document.Cookie`").says("`< base`");
     let ran = ran.says("line 3 of the bundle (boj-1/src/main.rs:3) holds `-->`");
     if can_limit_reserved_memory() {
         ran.says(RESERVES).omits("stack");

@@ -136,6 +136,7 @@ fn a_checker_judges_what_the_interactor_records() {
     game.sandbox.write("boj-1/samples/1.out", "3\n");
     game.test("3").exits(0).omits("warning");
     game.test("4").exits(0).says("warning: the interactor wrote a result").says("set `checker`");
+    game.pskit("4", &["submit", "1"]).exits(2).says("no checker judged the interactor's result");
 
     let compare = "let read = |n| std::fs::read_to_string(std::env::args().nth(n).unwrap()).unwrap();
         if read(2).trim() != read(3).trim() { eprintln!(\"not {}\", read(2)); std::process::exit(1); }";

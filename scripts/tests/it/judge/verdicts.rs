@@ -72,7 +72,7 @@ fn the_settings_and_the_judge_decide_what_may_differ() {
     test("YES 1", "Yes  1").exits(1).says("WA  1");
 
     test("2\n3 5", "2 3\n5 ").exits(0).omits("warning");
-    test("*\n****", "*   \n****").exits(0).says("line 1 of the output ends with several spaces");
+    test("*\n****", "*   \n****").exits(1).says("PE  1").says("+ 1 | *···");
     test("1 2", "2 1").exits(1).omits("special judge");
     actor.set("special-judge = true");
     test("1 2", "2 1").exits(1).says("has a special judge").says("`new 1 --checker`");
@@ -81,6 +81,9 @@ fn the_settings_and_the_judge_decide_what_may_differ() {
     actor.set("float-tolerance = 1e-6");
     test("3", "3.000001").exits(0).says("AC  1");
     test("3", "NaN").exits(1).says("WA  1");
+    test("3000.0", "3000.001").exits(0);
+    actor.set("absolute-tolerance = 1e-6");
+    test("3000.0", "3000.001").exits(1).says("WA  1");
 
     actor.set("ignore-case = true");
     test("YES 1", "Yes  1").exits(1).says("PE  1");

@@ -106,7 +106,7 @@ fn its_checker_judges_and_a_push_without_it_stays_green() {
     let watch = Background::start(sandbox.command(PSKIT, &["test", "1", "--watch"]));
     watch.wait_for("watching", 1);
     sandbox.write("target/문제 모음/boj/1/checker.cpp", "int main() { return 1; }");
-    watch.wait_for("0 of 3", 1);
+    watch.wait_for("does not accept the answer", 1);
     drop(watch);
 
     std::fs::remove_dir_all(sandbox.root.join("target/문제 모음")).unwrap();

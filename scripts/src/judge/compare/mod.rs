@@ -5,11 +5,35 @@ use crate::site::Spacing;
 /// Most statements with real numbers allow this error.
 pub const USUAL_TOLERANCE: f64 = 1e-6;
 
+/// A real number is right if its error is within either of these.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tolerance {
+    pub absolute: f64,
+    /// This is a fraction of the answer.
+    pub relative: f64,
+}
+
+impl Tolerance {
+    pub fn absolute_or_relative(error: f64) -> Self {
+        Tolerance { absolute: error, relative: error }
+    }
+
+    /// Returns the setting that stores this tolerance, or one of the two that do.
+    pub fn key(self) -> &'static str {
+        if self.absolute == self.relative {
+            "float-tolerance"
+        } else if self.absolute > self.relative {
+            "absolute-tolerance"
+        } else {
+            "relative-tolerance"
+        }
+    }
+}
+
 /// This says what may differ, besides trailing spaces and trailing blank lines.
 #[derive(Clone, Copy)]
 pub struct Leniency {
-    /// A real number may have this absolute or relative error.
-    pub tolerance: Option<f64>,
+    pub tolerance: Option<Tolerance>,
     /// The case of ASCII letters may differ.
     pub case: bool,
     pub spacing: Spacing,
@@ -51,14 +75,14 @@ fn outline(text: &[u8]) -> impl Iterator<Item = u8> {
 }
 
 /// Finds the first line of the output that ends with several spaces, and with more than the same
-/// line of the answer. Lines count from 1.
-pub fn line_with_extra_spaces(answer: &[u8], output: &[u8]) -> Option<usize> {
+/// line of the answer. Both lines keep their spaces.
+pub fn line_with_extra_spaces<'a>(answer: &'a [u8], output: &'a [u8]) -> Option<LinePair<'a>> {
     let trailing_spaces = |line: &[u8]| line.len() - trim_end(line).len();
     let mut answer_lines = answer.split(|&byte| byte == b'\n');
     for (line, number) in output.split(|&byte| byte == b'\n').zip(1..) {
-        let in_answer = answer_lines.next().map_or(0, trailing_spaces);
-        if trailing_spaces(line) > in_answer.max(1) {
-            return Some(number);
+        let expected = answer_lines.next();
+        if trailing_spaces(line) > expected.map_or(0, trailing_spaces).max(1) {
+            return Some(LinePair { number, expected, output: Some(line) });
         }
     }
     None
@@ -70,9 +94,10 @@ pub fn differs_only_by_rounding(answer: &[u8], output: &[u8], leniency: Leniency
     {
         return false;
     }
+    let usual = Tolerance::absolute_or_relative(USUAL_TOLERANCE);
     all_tokens(answer, output, |expected, printed| {
         token_matches(expected, printed, leniency)
-            || (expected.contains(&b'.') && is_close(expected, printed, USUAL_TOLERANCE))
+            || (expected.contains(&b'.') && is_close(expected, printed, usual))
     })
 }
 
@@ -102,9 +127,7 @@ pub struct OutputPosition {
 pub fn first_mismatch(answer: &[u8], output: &[u8], leniency: Leniency) -> Option<OutputPosition> {
     for pair in line_pairs(answer, output) {
         if let Some(offsets) = pair.mismatch(leniency) {
-            let before = &pair.output.unwrap_or_default()[..offsets.output];
-            let characters = before.iter().filter(|&&byte| !is_continuation(byte)).count();
-            return Some(OutputPosition { line: pair.number, column: characters + 1 });
+            return Some(pair.position(&offsets));
         }
     }
     None
@@ -149,6 +172,12 @@ pub struct Offsets {
 }
 
 impl LinePair<'_> {
+    pub fn position(&self, offsets: &Offsets) -> OutputPosition {
+        let before = &self.output.unwrap_or_default()[..offsets.output];
+        let characters = before.iter().filter(|&&byte| !is_continuation(byte)).count();
+        OutputPosition { line: self.number, column: characters + 1 }
+    }
+
     /// Finds where the two lines begin to differ.
     pub fn mismatch(&self, leniency: Leniency) -> Option<Offsets> {
         let (Some(expected), Some(output)) = (self.expected, self.output) else {
@@ -201,7 +230,7 @@ fn token_matches(expected: &[u8], printed: &[u8], leniency: Leniency) -> bool {
 }
 
 /// Says whether both tokens are finite numbers within the tolerance. Two integers get no tolerance.
-fn is_close(expected: &[u8], printed: &[u8], tolerance: f64) -> bool {
+fn is_close(expected: &[u8], printed: &[u8], tolerance: Tolerance) -> bool {
     if is_integer(expected) && is_integer(printed) {
         // Rust prints a negative zero with its sign.
         return matches!(expected, b"0" | b"-0") && matches!(printed, b"0" | b"-0");
@@ -209,10 +238,10 @@ fn is_close(expected: &[u8], printed: &[u8], tolerance: f64) -> bool {
     let (Some(expected), Some(printed)) = (finite_number(expected), finite_number(printed)) else {
         return false;
     };
-    let error = (expected - printed).abs() / expected.abs().max(1.0);
+    let allowed = tolerance.absolute.max(tolerance.relative * expected.abs());
     // Parsing rounds a decimal, and that rounding must not push an error past the tolerance.
-    let rounding = tolerance.min(4.0 * f64::EPSILON);
-    error <= tolerance + rounding
+    let rounding = allowed.min(4.0 * f64::EPSILON * expected.abs().max(printed.abs()));
+    (expected - printed).abs() <= allowed + rounding
 }
 
 fn is_integer(token: &[u8]) -> bool {
@@ -225,147 +254,4 @@ fn finite_number(token: &[u8]) -> Option<f64> {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn exact() -> Leniency {
-        Leniency::with_spacing(Spacing::Exact)
-    }
-
-    fn verdict(answer: &str, output: &str, leniency: Leniency) -> String {
-        let answer = answer.as_bytes();
-        let output = output.as_bytes();
-        let code = match compare(answer, output, leniency) {
-            Comparison::Same => return "AC".to_owned(),
-            Comparison::OtherLayout => "PE",
-            Comparison::OtherTokens => "WA",
-        };
-        let first = first_mismatch(answer, output, leniency).unwrap();
-        format!("{code} {}:{}", first.line, first.column)
-    }
-
-    #[test]
-    fn only_trailing_spaces_and_blank_lines_are_forgiven() {
-        for (answer, output, expected) in [
-            ("1 2\n3\n", "1 2  \n3 \n\n \n", "AC"),
-            ("", "\n", "AC"),
-            ("1 2\n", "1  2\n", "PE 1:3"),
-            ("1 2\n", "1\n2\n", "PE 1:2"),
-            ("1\n", "\n1\n", "PE 1:1"),
-            ("1\n", "1\t\n", "PE 1:2"),
-            ("1\n", "1\r\n", "PE 1:2"),
-            ("1\n2\n", "1\n", "WA 2:1"),
-            ("1\n", "1\n2\n", "WA 2:1"),
-            ("1\n", "\u{feff}1\n", "WA 1:1"),
-            ("가나다\n", "가나라\n", "WA 1:3"),
-            ("0.5\n", "0.50\n", "WA 1:4"),
-        ] {
-            assert_eq!(verdict(answer, output, exact()), expected, "{answer:?} {output:?}");
-        }
-    }
-
-    #[test]
-    fn a_space_may_stand_for_a_line_break_but_not_for_more_or_less_white_space() {
-        let leniency = Leniency::with_spacing(Spacing::SpaceOrLineBreak);
-        for (answer, output, expected) in [
-            ("2\n3 5\n", "2 3\n5\n", "AC"),
-            ("2\n3 5\n", "2 3 5 ", "AC"),
-            ("2 3 \n5\n", "2 \n3 5\n\n", "AC"),
-            ("2\n3 5\n", " 2\n3 5\n", "PE"),
-            ("2\n3 5\n", "\n2\n3 5\n", "PE"),
-            ("2\n3 5\n", "2\n\n3 5\n", "PE"),
-            ("2\n3 5\n", "2\n3  5\n", "PE"),
-            ("2\n3 5\n", "2\n3\t5\n", "PE"),
-            ("2\n3 5\n", "2\r\n3 5\r\n", "PE"),
-            ("2\n\n3\n", "2\n3\n", "PE"),
-            ("*\n *\n", "* \n*\n", "PE"),
-            ("2\n3 5\n", "2 35\n", "WA"),
-        ] {
-            assert_eq!(&verdict(answer, output, leniency)[..2], expected, "{answer:?} {output:?}");
-        }
-        let with_tolerance = Leniency { tolerance: Some(1e-6), ..leniency };
-        assert_eq!(verdict("0.5 1\n", "0.5000001\n1\n", with_tolerance), "AC");
-    }
-
-    #[test]
-    fn several_trailing_spaces_are_noticed_unless_the_answer_has_them_too() {
-        assert_eq!(line_with_extra_spaces(b"1\n2\n", b"1 \n2 \n"), None);
-        assert_eq!(line_with_extra_spaces(b"1\n2\n", b"1 \n2  "), Some(2));
-        assert_eq!(line_with_extra_spaces(b"*   \n****\n", b"*   \n****\n"), None);
-        assert_eq!(line_with_extra_spaces(b"*   \n****\n", b"*    \n****\n"), Some(1));
-    }
-
-    fn within(tolerance: f64) -> Leniency {
-        Leniency { tolerance: Some(tolerance), ..exact() }
-    }
-
-    #[test]
-    fn case_and_layout_are_forgiven_only_when_asked() {
-        let case = Leniency { case: true, ..exact() };
-        let layout = Leniency::with_spacing(Spacing::Any);
-        assert_eq!(verdict("YES 1\n", "Yes 1\n", case), "AC");
-        assert_eq!(verdict("YES 1\n", "Yes\n1\n", case), "PE 1:4");
-        assert_eq!(verdict("YES 1\n", "YES\n1\n", layout), "AC");
-        assert_eq!(verdict("YES 1\n", "Yes 1\n", layout), "WA 1:2");
-        assert_eq!(verdict("1 2\n", "12\n", layout), "WA 1:2");
-    }
-
-    #[test]
-    fn an_error_of_exactly_the_tolerance_passes_and_a_hair_more_does_not() {
-        const ONE: u128 = 10_u128.pow(24);
-        let decimal = |value: u128| format!("{}.{:024}", value / ONE, value % ONE);
-        let mut random = fastrand::Rng::with_seed(1);
-        for _ in 0..5000 {
-            let digits = random.u32(1..=12);
-            let leniency = within(format!("1e-{digits}").parse().unwrap());
-            let answer = ONE / 10 + random.u128(..1_000_000) * 10_u128.pow(random.u32(15..=27));
-            let most = answer.max(ONE) / 10_u128.pow(digits);
-            let passes = |output| verdict(&decimal(answer), &decimal(output), leniency) == "AC";
-            assert!(passes(answer + most) && passes(answer - most), "{answer} {digits}");
-            assert!(!passes(answer + most + most / 100), "{answer} {digits}");
-        }
-        assert_eq!(verdict("1.0", "1.0000000000000002", within(0.0)), "WA 1:4");
-    }
-
-    #[test]
-    fn tolerance_is_absolute_or_relative_and_only_for_finite_numbers() {
-        for (answer, output, expected) in [
-            ("x 0\n", "x 0.0000009\n", "AC"),
-            ("1e9\n", "1000000900\n", "AC"),
-            ("0\n", "0.000002\n", "WA 1:2"),
-            ("1000000000 0.5\n", "1000000001 0.5\n", "WA 1:10"),
-            ("9007199254740992\n", "9007199254740993\n", "WA 1:16"),
-            ("3 2.0000001 0\n", "3.0000001 2 -0\n", "AC"),
-            ("1\n", "NaN\n", "WA 1:1"),
-            ("NaN\n", "nan\n", "WA 1:1"),
-            ("inf\n", "1\n", "WA 1:1"),
-            ("1 2\n", "1.0\n2.0\n", "PE 1:4"),
-        ] {
-            assert_eq!(verdict(answer, output, within(1e-6)), expected, "{answer:?} {output:?}");
-        }
-    }
-
-    fn random_text(random: &mut fastrand::Rng, alphabet: &[u8], most: usize) -> Vec<u8> {
-        let len = random.usize(..most);
-        (0..len).map(|_| alphabet[random.usize(..alphabet.len())]).collect()
-    }
-
-    fn trimmed(text: &[u8]) -> String {
-        let text: String = text.iter().copied().map(char::from).collect();
-        let lines: Vec<&str> = text.split('\n').map(|line| line.trim_end_matches(' ')).collect();
-        lines.join("\n").trim_end_matches('\n').to_owned()
-    }
-
-    #[test]
-    fn any_bytes_are_accepted_exactly_when_their_trimmed_lines_are_equal() {
-        let mut random = fastrand::Rng::with_seed(1);
-        for _ in 0..20_000 {
-            let mut answer = random_text(&mut random, b" 1\xea\x80", 160);
-            let mut output = answer.clone();
-            answer.extend(random_text(&mut random, b" \n1\xea\x80", 4));
-            output.extend(random_text(&mut random, b" \n1\xea\x80", 4));
-            let is_same = compare(&answer, &output, exact()) == Comparison::Same;
-            assert_eq!(is_same, trimmed(&answer) == trimmed(&output));
-        }
-    }
-}
+mod tests;
