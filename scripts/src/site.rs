@@ -1,4 +1,7 @@
-//! One description of each online judge. `docs/judge.md` says where each fact is from.
+//! One description of each online judge.
+//!
+//! Every fact is second-hand. The addresses come from links in saved pages, and from the source of
+//! Competitive Companion and other tools. The comment on each judge names its other sources.
 
 pub struct Site {
     pub name: &'static str,
@@ -109,6 +112,9 @@ const USUAL_SOURCE_LIMIT: usize = 512 << 10;
 
 pub static KNOWN: [&Site; 5] = [&BAEKJOON, &CODEFORCES, &ATCODER, &JUNGOL, &DOJ];
 
+/// The editions and the compiler's command are from copies of the language page, and the source
+/// limit is from a feature request of 2016. The white space is from a solver's notes, and from accepted
+/// solutions that rely on it. The firewall is from BaekjoonHub's source.
 pub static BAEKJOON: Site = Site {
     name: "Baekjoon",
     hosts: &["acmicpc.net", "boj.kr"],
@@ -122,7 +128,7 @@ pub static BAEKJOON: Site = Site {
             name: "boj-contest-{c}-{p}",
         },
     ],
-    // It offers edition 2024, which came with this version.
+    // It offers edition 2024, which came with this version. The older editions may use an older one.
     rust: RustVersion::AtLeast(85),
     languages: &[
         ListedLanguage { edition: "2015", name: "Rust 2015" },
@@ -135,6 +141,9 @@ pub static BAEKJOON: Site = Site {
     ..UNKNOWN
 };
 
+/// The `cfg`, the stack and the system are from solvers' copies of the command, which has an option of
+/// Microsoft's linker. CR LF is from Polygon's issue tracker, and the white space is that of testlib's
+/// usual checker. The source limit is often quoted. The submit page of an EDU course is an inference.
 static CODEFORCES: Site = Site {
     name: "Codeforces",
     hosts: &["codeforces.com", "codeforces.net", "codeforces.ml", "codeforc.es"],
@@ -176,6 +185,8 @@ const fn codeforces(page: &'static str, submit_page: &'static str) -> Route {
     Route { page, submit_page, name: "cf-{c}{p}" }
 }
 
+/// The compiler, the crates and the `cfg` are from solvers' copies of the language update of 2025. The
+/// stack is from a report of 2021, and the white space is from cargo-compete's issue tracker.
 static ATCODER: Site = Site {
     name: "AtCoder",
     hosts: &["atcoder.jp"],

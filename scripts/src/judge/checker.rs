@@ -10,46 +10,60 @@ use super::verdict::{
 };
 use super::{ANSWER, INPUT, OUTPUT, ROOM_TO_FAIL};
 use anyhow::Result;
-use std::sync::OnceLock;
+use std::sync::{Mutex, PoisonError};
 
 const CHECKER_OUTPUT: &str = "checker-output";
 /// These files take the place of [`OUTPUT`] and [`ANSWER`] while the checker itself is tested.
 const TRIAL_OUTPUT: &str = "trial-output";
 const TRIAL_ANSWER: &str = "trial-answer";
+/// A word is not enough, because C++ reads it as the number 0, and that may be right.
+const WRONG_TOKENS: [&str; 3] = ["?wrong?", "987654321", "-987654321"];
 
 pub struct Checker {
     launch: Launch,
     /// The checker gets the output and the answer without white space at the end of a line or of
     /// the text. A collection's checkers expect that, and some reject even a final line break.
     pub needs_trimmed_text: bool,
-    /// This is set once the checker has passed its test, or if the user vouches for it.
-    trusted: OnceLock<()>,
+    /// The checker has passed its test on an answer of this length.
+    tested_on: Mutex<Option<AnswerLength>>,
+}
+
+/// A longer answer tests more of a checker than an empty one or `NO` does, so it is tested again.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum AnswerLength {
+    Empty,
+    OneToken,
+    SeveralTokens,
+}
+
+impl AnswerLength {
+    fn of(answer: &[u8]) -> Self {
+        match answer.trim_ascii() {
+            [] => AnswerLength::Empty,
+            tokens if tokens.iter().any(u8::is_ascii_whitespace) => AnswerLength::SeveralTokens,
+            _ => AnswerLength::OneToken,
+        }
+    }
 }
 
 impl Checker {
     pub fn new(launch: Launch) -> Self {
-        Checker { launch, needs_trimmed_text: false, trusted: OnceLock::new() }
+        Checker { launch, needs_trimmed_text: false, tested_on: Mutex::new(None) }
     }
 
     /// From now on, its verdicts count without a test.
-    pub fn trust(&self) {
-        self.trusted.get_or_init(|| ());
+    pub fn trust(&mut self) {
+        self.tested_on = Mutex::new(Some(AnswerLength::SeveralTokens));
     }
 
-    /// Judges the runner's [`OUTPUT`]. The first case that gets here also tests the checker.
+    /// Judges the runner's [`OUTPUT`].
     pub(super) fn judge(
         &self,
         judged: &mut Judgement,
         runner: &mut Runner,
         answer: &[u8],
     ) -> Result<(), JudgeError> {
-        if self.trusted.get().is_none() {
-            if let Some(fault) = self.find_fault(runner, answer)? {
-                runner.ensure_room(ROOM_TO_FAIL)?;
-                return Err(JudgeError::UntrustedChecker(Box::new(fault)));
-            }
-            self.trust();
-        }
+        self.ensure_tested(runner, answer)?;
         if self.needs_trimmed_text {
             self.write(runner, OUTPUT, &runner.read(OUTPUT)?)?;
         }
@@ -67,19 +81,43 @@ impl Checker {
         Ok(())
     }
 
+    fn ensure_tested(&self, runner: &mut Runner, answer: &[u8]) -> Result<(), JudgeError> {
+        let length = Some(AnswerLength::of(answer));
+        let mut tested_on = self.tested_on.lock().unwrap_or_else(PoisonError::into_inner);
+        if *tested_on >= length {
+            return Ok(());
+        }
+        if let Some(fault) = self.find_fault(runner, answer)? {
+            runner.ensure_room(ROOM_TO_FAIL)?;
+            return Err(JudgeError::UntrustedChecker(Box::new(fault)));
+        }
+        *tested_on = length;
+        Ok(())
+    }
+
     /// A crash on a wrong output counts as a rejection, because it can never become a false pass.
     fn find_fault(&self, runner: &mut Runner, answer: &[u8]) -> Result<Option<CheckerFault>> {
-        let run = self.run_on(runner, answer, answer)?;
-        if !run.succeeded() {
-            return Ok(Some(CheckerFault::RejectsAnswer(run)));
+        // An empty answer may only stand in for one that the checker never reads.
+        let has_answer = AnswerLength::of(answer) != AnswerLength::Empty;
+        if has_answer {
+            let run = self.run_on(runner, answer, answer)?;
+            if !run.succeeded() {
+                return Ok(Some(CheckerFault::RejectsAnswer(run)));
+            }
         }
-        for wrong in wrong_outputs(answer) {
-            if !self.run_on(runner, &wrong, answer)?.succeeded() {
+        // Only the last token is changed. A checker with its files swapped often reads the best
+        // score from the start of the output, and would reject an empty one for that wrong reason.
+        let wrong_outputs = WRONG_TOKENS.map(|token| with_last_token(answer, token));
+        for wrong in &wrong_outputs {
+            if !self.run_on(runner, wrong, answer)?.succeeded() {
                 return Ok(None);
             }
-            if !self.run_on(runner, answer, &wrong)?.succeeded() {
-                return Ok(Some(CheckerFault::JudgesAnswerFile));
-            }
+        }
+        if has_answer && !self.run_on(runner, answer, &wrong_outputs[0])?.succeeded() {
+            return Ok(Some(CheckerFault::JudgesAnswerFile));
+        }
+        if !self.run_on(runner, b"", answer)?.succeeded() {
+            return Ok(None);
         }
         Ok(Some(CheckerFault::AcceptsAnything))
     }
@@ -104,15 +142,10 @@ impl Checker {
     }
 }
 
-/// Lists outputs of which a working checker rejects at least one.
-///
-/// The first two keep all but the answer's last token. A checker with its files swapped often reads
-/// the best score from the start of what it takes for the answer, and would reject an empty file
-/// for that wrong reason. There is a word and a number, because C++ reads a word as the number 0.
-fn wrong_outputs(answer: &[u8]) -> [Vec<u8>; 3] {
+fn with_last_token(answer: &[u8], token: &str) -> Vec<u8> {
     let last_gap = answer.trim_ascii_end().iter().rposition(u8::is_ascii_whitespace);
     let start = &answer[..last_gap.map_or(0, |gap| gap + 1)];
-    [[start, b"?wrong?\n"].concat(), [start, b"-987654321\n"].concat(), Vec::new()]
+    [start, token.as_bytes(), b"\n"].concat()
 }
 
 fn trimmed(text: &[u8]) -> Vec<u8> {

@@ -130,6 +130,7 @@ fn stack_overflow(builder: &Builder, site: &Site, tested: &mut Tested) -> Result
     )))
 }
 
+/// Baekjoon seems to count reserved memory, because trivial Rust programs always score 13,156 KB there.
 fn warn_about_reserved_memory(tested: &mut Tested) -> Result<()> {
     let limit = tested.built.limits.memory;
     let mut launch = tested.built.launch();

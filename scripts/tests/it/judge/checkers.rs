@@ -44,6 +44,7 @@ fn a_checker_counts_only_if_it_tells_right_from_wrong() {
         ("kattis", "exit(if output == answer { 42 } else { 43 })"),
         // It takes the best score from its second file, and checks the rest of its third.
         ("swapped", "assert!(output[..1] == answer[..1] && answer.ends_with(\"0\\n\"));"),
+        ("no answer", "exit((output != \"3 1\\n\").into())"),
         ("first token", "exit((output.get(..1) != answer.get(..1)).into())"),
         ("word is 0", "exit((output[2..].trim().parse().unwrap_or(0) < 0).into())"),
     ];
@@ -55,6 +56,13 @@ fn a_checker_counts_only_if_it_tells_right_from_wrong() {
     refused("swapped").says("judges the answer in place of the output");
     actor.test("first token").exits(0);
     actor.test("word is 0").exits(0);
+
+    // On a short answer, the swapped checker rejects a wrong output by chance.
+    actor.sandbox.write("boj-1/samples/0.in", "");
+    actor.sandbox.write("boj-1/samples/0.out", "30\n");
+    actor.test("swapped").exits(2).says("case 1: the checker checker.rs judges the answer");
+    actor.sandbox.write("boj-1/samples/0.out", "");
+    actor.pskit("no answer", &["test", "1", "--case", "0"]).exits(0);
 
     actor.pskit("score", &["submit", "1"]).exits(2).omits("wrote");
     actor.pskit("score", &["submit", "1", "--force"]).exits(0).says("no answer was checked");
