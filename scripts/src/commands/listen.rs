@@ -20,9 +20,15 @@ pub struct Args {
     /// One of the ports that the extension sends to
     #[arg(long, value_name = "P", default_value_t = 10043)]
     port: u16,
-    /// Open each problem's solution in the editor that VISUAL or EDITOR names
+    /// Open the solution, or a contest's first one, in the editor that VISUAL or EDITOR names
     #[arg(long)]
     edit: bool,
+}
+
+/// A problem that has been stored.
+struct Received {
+    solution: PathBuf,
+    batch: Option<String>,
 }
 
 pub fn run(args: &Args) -> Result<Outcome> {
@@ -33,7 +39,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
         listeners[0].local_addr()?,
         workspace.root.display()
     ));
-    let (sender, solutions) = mpsc::channel();
+    let (sender, problems) = mpsc::channel();
     std::thread::scope(|scope| {
         for listener in &listeners {
             for _ in 0..WORKERS_PER_ADDRESS {
@@ -42,10 +48,13 @@ pub fn run(args: &Args) -> Result<Outcome> {
         }
         // An editor may take over the terminal, so the solutions open one after another.
         // The workers go on receiving the rest of a contest meanwhile.
-        for solution in solutions {
-            if args.edit {
+        let mut last_batch = None;
+        for Received { solution, batch } in problems {
+            let is_first_of_batch = batch.is_none() || batch != last_batch;
+            if args.edit && is_first_of_batch {
                 arrival::edit(&solution);
             }
+            last_batch = batch;
         }
     });
     Ok(Outcome::Success)
@@ -67,13 +76,13 @@ fn bind(port: u16) -> Result<Vec<TcpListener>> {
     Ok(listeners)
 }
 
-/// Answers requests for ever, and sends the file of each problem's solution to `solutions`.
-fn serve(listener: &TcpListener, solutions: &Sender<PathBuf>) {
+/// Answers requests for ever, and sends each stored problem to `problems`.
+fn serve(listener: &TcpListener, problems: &Sender<Received>) {
     for stream in listener.incoming().flatten() {
         let mut connection = Connection::new(stream);
         let status = match handle(&mut connection) {
-            Ok(solution) => {
-                let _ = solutions.send(solution);
+            Ok(received) => {
+                let _ = problems.send(received);
                 Status::Ok
             }
             Err(refusal) => {
@@ -86,25 +95,26 @@ fn serve(listener: &TcpListener, solutions: &Sender<PathBuf>) {
     }
 }
 
-fn handle(connection: &mut Connection) -> Result<PathBuf, Refusal> {
+fn handle(connection: &mut Connection) -> Result<Received, Refusal> {
     let body = connection.read_body()?;
     receive(&body).map_err(|error| Refusal::new(Status::Unprocessable, format!("{error:#}")))
 }
 
-/// Stores the problem in a message, and returns the file of its solution.
-fn receive(body: &[u8]) -> Result<PathBuf> {
+/// Stores the problem in a message.
+fn receive(body: &[u8]) -> Result<Received> {
     // The workspace's lock is not enough, because some network drives have no file locks.
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
     let _guard = ONE_AT_A_TIME.lock();
     let statement = companion::parse(&text::decode(body)?)?;
     let workspace = Workspace::find(None)?;
     let _lock = workspace.lock()?;
-    match Destination::of_statement(&workspace, &statement)? {
+    let solution = match Destination::of_statement(&workspace, &statement)? {
         Destination::Existing(problem) => {
             let solution = problem.source.file.clone();
             arrival::update(*problem, &statement)?;
-            Ok(solution)
+            solution
         }
-        Destination::Missing(new) => arrival::create(&workspace, &new, Some(&statement), &[]),
-    }
+        Destination::Missing(new) => arrival::create(&workspace, &new, Some(&statement), &[])?,
+    };
+    Ok(Received { solution, batch: statement.batch })
 }

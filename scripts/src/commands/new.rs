@@ -2,17 +2,19 @@
 
 use super::choice::announced;
 use super::{Outcome, arrival};
+use crate::import::Statement;
 use crate::import::destination::Destination;
 use crate::problem::scaffold::New;
 use crate::problem::starters::{self, Starter};
-use crate::problem::{Problem, Workspace, is_file_name};
+use crate::problem::{Address, Problem, Workspace, is_file_name};
 use crate::{files, import, report};
 use anyhow::{Result, bail, ensure};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A number on Baekjoon, a package name or a .rs file; with --from, the page's own by default
+    /// A number on Baekjoon, a problem's address, a package name or a .rs file; with --from, the
+    /// page's own by default
     #[arg(value_name = "NAME")]
     name: Option<String>,
     /// Take the title, limits and samples from a saved page, a Companion JSON file, a folder or a zip
@@ -61,7 +63,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
     let only_adds = statement.is_none() && (args.edit || !starters.is_empty());
     ensure!(
         args.name.is_some() || statement.is_some() || only_adds,
-        "give a problem's number, or a saved page with --from"
+        "give a problem's number or address, or a saved page with --from"
     );
     let lock = workspace.lock()?;
     let destination = match (&args.name, &statement) {
@@ -109,6 +111,12 @@ fn named_destination(workspace: &Workspace, args: &Args) -> Result<Destination> 
     if args.bin.is_some() || workspace.member(name).is_some() {
         return Err(error);
     }
-    let new = if is_file_name(name) { New::File(name.into()) } else { New::Package(name.parse()?) };
-    Ok(Destination::Missing(new))
+    if is_file_name(name) {
+        return Ok(Destination::Missing(New::File(name.into())));
+    }
+    if let Some(address) = Address::of_selector(name) {
+        let statement = Statement { address: Some(address), ..Statement::default() };
+        return Destination::of_statement(workspace, &statement);
+    }
+    Ok(Destination::Missing(New::Package { name: name.parse()?, address: None }))
 }

@@ -38,11 +38,16 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Outcome> {
-    if args.watch { watch(args) } else { test_once(args, &mut BTreeSet::new()) }
+    if args.watch { watch(args) } else { test_once(args, &BTreeSet::new(), &mut BTreeSet::new()) }
 }
 
-/// Adds the sources that the builds read to `files_read`, also if a build fails.
-fn test_once(args: &Args, files_read: &mut BTreeSet<PathBuf>) -> Result<Outcome> {
+/// If there are `changed_files`, only the problems that they affect are tested. The sources that the
+/// builds read are added to `files_read`, also if a build fails.
+fn test_once(
+    args: &Args,
+    changed_files: &BTreeSet<PathBuf>,
+    files_read: &mut BTreeSet<PathBuf>,
+) -> Result<Outcome> {
     let (workspace, named) = args.choices.open()?;
     if named.is_empty() {
         let root = workspace.root.display();
@@ -51,7 +56,7 @@ fn test_once(args: &Args, files_read: &mut BTreeSet<PathBuf>) -> Result<Outcome>
         report::say(&message);
         return Ok(Outcome::Success);
     }
-    let targets = TestTargets::new(&workspace, named)?;
+    let targets = watch::affected(&workspace, TestTargets::new(&workspace, named)?, changed_files);
     let builder = Builder::new(&workspace)?;
     let suite = Suite {
         tester: Tester {
@@ -79,19 +84,20 @@ fn watch(args: &Args) -> Result<Outcome> {
     let mut watcher = Watcher::new(watch_list(args)?);
     // Making the list fails while a manifest is half edited, and the run reports that.
     let current_list = || watch_list(args).unwrap_or_default();
-    let mut changed_file = None;
+    let mut changed_files = BTreeSet::new();
     let mut run_number = 1;
     loop {
-        report::print(&verdicts::run_banner(run_number, changed_file.as_deref()));
+        let first_change = changed_files.first().map(PathBuf::as_path);
+        report::print(&verdicts::run_banner(run_number, first_change));
         watcher.start_run();
         let mut files_read = BTreeSet::new();
-        if let Err(error) = test_once(args, &mut files_read) {
+        if let Err(error) = test_once(args, &changed_files, &mut files_read) {
             report::error(&error);
         }
         files_read.extend(current_list().inputs);
         watcher.finish_run(files_read);
         report::say("watching for changes; Ctrl-C stops");
-        changed_file = Some(watcher.wait_for_change(|| current_list().inputs));
+        changed_files = watcher.wait_for_change(|| current_list().inputs);
         run_number += 1;
     }
 }

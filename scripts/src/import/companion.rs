@@ -20,11 +20,17 @@ struct CompanionMessage {
     input: Option<Channel>,
     output: Option<Channel>,
     tests: Vec<CompanionTest>,
+    batch: Option<Batch>,
     /// Only CPH writes this: the path of the solution.
     src_path: Option<String>,
     /// CPH sets this when the user made the problem by hand.
     #[serde(default)]
     local: bool,
+}
+
+#[derive(Deserialize)]
+struct Batch {
+    id: Option<String>,
 }
 
 /// Where the input comes from, or where the output goes. A standard stream has neither field.
@@ -55,6 +61,7 @@ pub fn parse(json: &str) -> Result<Statement> {
         title: Some(message.name.clone()),
         quirks: message.quirks(),
         samples: message.samples()?,
+        batch: message.batch.as_ref().and_then(|batch| batch.id.clone()),
         ..Statement::default()
     };
     // The extension sends 0 for a limit that it could not read.

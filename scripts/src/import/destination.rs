@@ -28,19 +28,19 @@ impl Destination {
         }
         // Two problems can have the same short name. The second one gets four hex digits more.
         let digest = Digest::of((&address.page, &statement.title)).to_string();
-        let mut free_names = Vec::new();
-        for name in [address.name.clone(), format!("{}-{digest:.4}", address.name)] {
-            let Some(dir) = workspace.member(&name) else {
-                free_names.push(name);
-                continue;
-            };
+        let names = [address.name.clone(), format!("{}-{digest:.4}", address.name)];
+        let mut candidates = workspace.members_at(address);
+        // A package such as `boj-1000` need not have a `url`.
+        candidates.extend(workspace.member(&address.name));
+        for dir in candidates {
             if let Some(problem) = described_problem(&dir, statement)? {
                 return Ok(Destination::Existing(Box::new(problem)));
             }
         }
-        let name = free_names.first();
+        let name = names.iter().find(|name| workspace.member(name).is_none());
         let name = name.with_context(|| format!("{} is another problem's name", address.name))?;
-        Ok(Destination::Missing(New::Package(name.parse()?)))
+        let address = Some(address.clone());
+        Ok(Destination::Missing(New::Package { name: name.parse()?, address }))
     }
 }
 
@@ -87,15 +87,17 @@ pub fn create(
 }
 
 fn heading(new: &New, statement: Option<&Statement>) -> Heading {
-    let mut heading = Heading { address: new.number().map(Address::from), title: None };
+    let mut heading = Heading { address: new.address(), title: None };
     let Some(statement) = statement else { return heading };
     heading.title = statement.title.clone();
-    if let Some(address) = &statement.address {
-        // If both have a Baekjoon number, the name's number stays, so that `store` can refuse the
-        // page of another problem.
-        if heading.address.is_none() || address.number().is_none() {
-            heading.address = Some(address.clone());
-        }
+    let Some(given) = &statement.address else { return heading };
+    // If both addresses are of one kind, the name's stays, so that `store` can refuse the page of
+    // another problem.
+    let is_same_kind = |own: &Address| {
+        own.is_on_same_judge(given) && own.number().is_some() == given.number().is_some()
+    };
+    if !heading.address.as_ref().is_some_and(is_same_kind) {
+        heading.address = Some(given.clone());
     }
     heading
 }

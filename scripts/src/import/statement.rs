@@ -23,6 +23,8 @@ pub struct Statement {
     pub float_tolerance: Option<Tolerance>,
     pub quirks: Vec<Quirk>,
     pub samples: Vec<NamedCase>,
+    /// The problems of a contest that Competitive Companion sends together share this.
+    pub batch: Option<String>,
     /// What the user should know about how the source was read.
     pub notes: Vec<String>,
     /// What was left out although the user probably wanted it.

@@ -32,7 +32,10 @@ impl Statement {
     }
 
     fn has_other_title_than(&self, problem: &Problem) -> bool {
-        problem.settings.title.is_some() && problem.settings.title != self.title
+        match (&self.title, &problem.settings.title) {
+            (Some(given), Some(own)) => given != own,
+            _ => false,
+        }
     }
 
     /// Adds the settings and the cases to `problem`.

@@ -76,6 +76,24 @@ impl Address {
             .filter(|address| address.site.is_known())
     }
 
+    /// Reads an address that names a problem on the command line. A problem on Codeforces may also be
+    /// written as `118A` or `cf-118a`.
+    pub fn of_selector(text: &str) -> Option<Self> {
+        // Higher numbers belong to gyms and groups, whose addresses do not follow from the number.
+        const FIRST_GYM: u32 = 100_000;
+        if let Some(address) = Address::parse_typed(text, "") {
+            return Some(address);
+        }
+        let code = text.to_uppercase();
+        let code = code.strip_prefix("CF-").unwrap_or(&code);
+        let (contest, index) = code.split_at(code.find(|letter: char| !letter.is_ascii_digit())?);
+        let is_index = matches!(index.as_bytes(), [b'A'..=b'Z'] | [b'A'..=b'Z', b'1'..=b'9']);
+        if !is_index || Number::parse(contest)?.get() >= FIRST_GYM {
+            return None;
+        }
+        Address::parse(&format!("https://codeforces.com/contest/{contest}/problem/{index}"))
+    }
+
     /// Works like [`Self::parse`], but the title completes an address that names only a contest.
     ///
     /// Codeforces shows all of a contest's problems at `/problems`, and its first one at
@@ -94,11 +112,17 @@ impl Address {
     }
 
     fn by_route(site: &'static Site, route: &Route, holes: &[Hole], page: &str) -> Self {
-        let submit_page = format!("https://{}/{}", site.hosts[0], fill(route.submit_page, holes));
+        let submit_path = fill(route.submit_page, holes);
+        let mut submit_page = format!("https://{}/{submit_path}", site.hosts[0]);
+        let identity = submit_page.to_lowercase();
+        // Where one submits on the problem's own page, its language and its contest must stay.
+        if match_route(route, &submit_path).is_some() {
+            submit_page = page.to_owned();
+        }
         Address {
             site,
             page: page.to_owned(),
-            identity: submit_page.to_lowercase(),
+            identity,
             submit_page,
             name: short_name::of_text(&fill(route.name, holes)),
             judge: site.name.to_owned(),
@@ -287,6 +311,30 @@ mod tests {
         let address = Address::parse_typed(" codeforces.com/contest/4/problem/A", "").unwrap();
         assert_eq!(address.page, "https://codeforces.com/contest/4/problem/A");
         assert!(Address::parse_typed("notes.txt", "").is_none());
+    }
+
+    #[test]
+    fn a_problem_on_codeforces_has_a_short_form() {
+        for text in ["118B2", "118b2", "cf-118b2", "codeforces.com/problemset/problem/118/B2"] {
+            assert_eq!(Address::of_selector(text).unwrap().name, "cf-118b2");
+        }
+        for text in ["118", "A", "118AB", "118B22", "118번", "100001A", "cf-round"] {
+            assert!(Address::of_selector(text).is_none(), "{text}");
+        }
+    }
+
+    #[test]
+    fn jungol_and_doj_take_submissions_on_the_problems_page() {
+        for (url, name) in [
+            ("https://www.jungol.co.kr/problem/1000?cursor=x", "jungol-1000"),
+            ("https://jungol.co.kr/contest/42/problem/3", "jungol-contest-42-3"),
+            ("https://doj.kr/en/problems/71?contest=round9", "doj-71"),
+        ] {
+            assert_eq!((&*parse(url).name, &*parse(url).submit_page), (name, url));
+            assert_eq!(parse(url).number(), None);
+        }
+        let in_contest = parse("https://doj.kr/en/problems/71?contest=round9");
+        assert!(in_contest == parse("https://doj.kr/ko/problems/71"));
     }
 
     #[test]

@@ -15,8 +15,10 @@ use std::path::Path;
 const BAEKJOON_WORDS: &[&str] = &["boj", "bj", "baekjoon", "acmicpc", "백준"];
 #[rustfmt::skip]
 const OTHER_JUDGE_WORDS: &[&str] = &[
-    "atcoder", "cf", "codeforces", "codeup", "goormlevel", "jungol", "leetcode", "programmers",
-    "swea", "프로그래머스",
+    "algospot", "aoj", "atcoder", "cf", "codechef", "codeforces", "codetree", "codeup", "cses",
+    "dmoj", "doj", "goormlevel", "hackerrank", "hdu", "jungol", "kattis", "koistudy", "leetcode",
+    "luogu", "poj", "programmers", "qoj", "softeer", "spoj", "swea", "timus", "uva", "yukicoder",
+    "리트코드", "소프티어", "앳코더", "정올", "코드업", "코드트리", "코드포스", "프로그래머스",
 ];
 /// These may stand before a number, as in `p1000`.
 const PREFIXES: &[&str] = &["b", "n", "no", "p", "prob", "problem", "q"];
@@ -60,7 +62,7 @@ pub fn candidates(file: &Path, stem: &str) -> Vec<Number> {
 pub fn leading_number(name: &str) -> Option<Number> {
     let (before, rest) = name.split_at(name.find(|letter: char| letter.is_ascii_digit())?);
     let is_prefix = |word: &String| {
-        [BAEKJOON_WORDS, PREFIXES, GENERIC_NAMES].iter().any(|list| list.contains(&word.as_str()))
+        [BAEKJOON_WORDS, PREFIXES, GENERIC_NAMES].iter().any(|list| is_listed(word, list))
     };
     let after = rest.trim_start_matches(|letter: char| letter.is_ascii_digit());
     if !words(before).iter().all(is_prefix) || starts_with_task_letter(after) {
@@ -124,8 +126,7 @@ fn folder_names(file: &Path) -> impl Iterator<Item = String> {
 
 /// The name that is nearest to the file decides.
 fn judge_mentioned_in(file: &Path, stem: &str) -> Mention {
-    let has_word =
-        |name: &str, list: &[&str]| words(name).iter().any(|word| list.contains(&word.as_str()));
+    let has_word = |name: &str, list: &[&str]| words(name).iter().any(|word| is_listed(word, list));
     let mut names = Vec::from_iter(folder_names(file));
     // In a problem's own folder, the file may be named after a title that mentions any judge.
     if leading_number(&folder_name(file)).is_none() {
@@ -146,6 +147,30 @@ fn judge_mentioned_in(file: &Path, stem: &str) -> Mention {
 fn words(name: &str) -> Vec<String> {
     let runs = name.split(|letter: char| !letter.is_alphanumeric());
     runs.filter(|run| !run.is_empty()).map(str::to_lowercase).collect()
+}
+
+fn is_listed(word: &str, list: &[&str]) -> bool {
+    list.iter().any(|listed| word == *listed || word == split_syllables(listed))
+}
+
+/// Spells Korean as macOS does in a file's name, with each syllable split into two or three letters.
+/// The numbers are those of Unicode's rule for this.
+fn split_syllables(word: &str) -> String {
+    let mut codes = Vec::new();
+    for letter in word.chars() {
+        if !('가'..='힣').contains(&letter) {
+            codes.push(u32::from(letter));
+            continue;
+        }
+        let index = u32::from(letter) - u32::from('가');
+        let last_consonant = index % 28;
+        codes.push(0x1100 + index / (21 * 28));
+        codes.push(0x1161 + index / 28 % 21);
+        if last_consonant > 0 {
+            codes.push(0x11a7 + last_consonant);
+        }
+    }
+    codes.into_iter().filter_map(char::from_u32).collect()
 }
 
 #[cfg(test)]
@@ -199,5 +224,8 @@ mod tests {
         check(&[], &["1-10.rs", "game_2048.rs", "1753A.rs", "1753b2.rs", "abc1753.rs"]);
         check(&[], &["codeforces/1753/a.rs", "boj/leetcode_1753.rs"]);
         check(&[], &["boj/프로그래머스/1/12903. 글자/글자.rs"]);
+        check(&[], &["정올/Bronze/1000. 덧셈/덧셈.rs", "DOJ/Silver/1234. 레몬/레몬.rs"]);
+        // This is `정올` as macOS spells it.
+        check(&[], &["\u{110c}\u{1165}\u{11bc}\u{110b}\u{1169}\u{11af}/1000.rs"]);
     }
 }

@@ -3,7 +3,7 @@
 pub use super::template::Heading;
 
 use super::libraries::Libraries;
-use super::{Number, Source, Workspace, new_manifest, number_in_path, starters};
+use super::{Address, Number, Source, Workspace, new_manifest, number_in_path, starters};
 use crate::files;
 use crate::toolchain::manifest::Manifest;
 use anyhow::{Context, Result, bail, ensure};
@@ -13,19 +13,20 @@ use std::path::{Path, PathBuf};
 
 /// What is to be created.
 pub enum New {
-    Package(PackageName),
+    Package { name: PackageName, address: Option<Address> },
     File(PathBuf),
 }
 
 impl New {
-    /// Returns the problem's number, if its name has one.
-    pub fn number(&self) -> Option<Number> {
+    /// Returns the problem's address, if that was given or follows from its name.
+    pub fn address(&self) -> Option<Address> {
         match self {
-            New::Package(PackageName(name)) => Number::of_package(name),
+            New::Package { address: Some(address), .. } => Some(address.clone()),
+            New::Package { name, .. } => Number::of_package(&name.0).map(Address::from),
             New::File(path) => {
                 let source = Source::of_file(&std::path::absolute(path).ok()?).ok()?;
                 match number_in_path::candidates(&source.file, &source.stem())[..] {
-                    [only] => Some(only),
+                    [only] => Some(only.into()),
                     _ => None,
                 }
             }
@@ -52,7 +53,8 @@ impl std::str::FromStr for PackageName {
         let is_plain = |letter| matches!(letter, 'a'..='z' | '0'..='9' | '-' | '_');
         ensure!(
             starts_with_letter && text.chars().all(is_plain),
-            "`{text}` is not a problem number such as 1000, a name such as cf-118a, or a .rs file"
+            "`{text}` is not a problem number such as 1000, an address, a name in small letters, \
+             or a .rs file"
         );
         ensure!(!RESERVED.contains(&text), "`{text}` is reserved, so choose another name");
         Ok(PackageName(text.to_owned()))
@@ -74,7 +76,7 @@ pub fn create(
     }
     let mut scaffold = Scaffold { workspace, heading, own_template, fill: &mut fill };
     match new {
-        New::Package(PackageName(name)) => scaffold.create_package(name),
+        New::Package { name, .. } => scaffold.create_package(&name.0),
         New::File(path) => scaffold.create_file(path),
     }
 }

@@ -1,14 +1,14 @@
-//! Finds the programs that the user meant by a number, a name, a folder or a file.
+//! Finds the programs that the user meant by a number, a name, an address, a folder or a file.
 
 use super::inventory::with_own_cases;
 use super::source::Chosen;
 use super::workspace::{dir_of, is_file_name};
-use super::{Number, Source, Workspace, number_in_path};
+use super::{Address, Number, Source, Workspace, number_in_path};
 use crate::files;
 use crate::toolchain::manifest::Manifest;
 use anyhow::{Result, anyhow, bail, ensure};
 use cargo_metadata::{Package, Target};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 impl Workspace {
     /// Finds the one program that `selector` names. Without a selector, the current folder decides.
@@ -99,6 +99,12 @@ impl Workspace {
         if Manifest::is_in(path) {
             return Source::in_package(&files::absolute(path)?, bin);
         }
+        let address = Address::of_selector(selector);
+        if let Some(address) = &address
+            && let Some(dir) = self.member_for(address)
+        {
+            return Source::in_package(&dir, bin);
+        }
         let name = match selector.parse::<Number>() {
             Ok(number) => number.package_name(),
             Err(_) => selector.to_owned(),
@@ -108,7 +114,9 @@ impl Workspace {
         }
         let members = self.members()?;
         let mut matching = Vec::from_iter(members);
-        matching.retain(|member| *member.name == name || dir_of(member).ends_with(selector));
+        matching.retain(|member| {
+            member.name.eq_ignore_ascii_case(&name) || dir_of(member).ends_with(selector)
+        });
         if let [only] = matching[..] {
             return Source::in_package(&dir_of(only), bin);
         }
@@ -117,8 +125,22 @@ impl Workspace {
         {
             return Ok(only.clone().into());
         }
-        let hint = hint_for_missing(selector, members);
+        let hint = match address {
+            Some(_) => format!("; `new {selector}` creates it"),
+            None => hint_for_missing(selector, members),
+        };
         Err(anyhow!("there is no problem `{selector}` in {}{hint}", self.root.display()))
+    }
+
+    /// Finds the member that is named after `address`, or else one that has it as its `url`.
+    fn member_for(&self, address: &Address) -> Option<PathBuf> {
+        // The name of an address of an unknown form may also be another problem's.
+        if address.is_exact
+            && let Some(dir) = self.member_in_usual_place(&address.name)
+        {
+            return Some(dir);
+        }
+        self.members_at(address).into_iter().next()
     }
 
     /// Returns the current package's binaries that have this name, or this number in their name.

@@ -1,5 +1,6 @@
 //! Finds the workspace and its members. Cargo is asked only when a look at the folders is not enough.
 
+use super::Address;
 use super::settings::WorkspaceSettings;
 use crate::files;
 use crate::toolchain::cargo::{self, Cargo};
@@ -106,6 +107,18 @@ impl Workspace {
             }
         }
         None
+    }
+
+    /// Returns the folders of the members whose `url` is this address, whatever they are called.
+    pub fn members_at(&self, address: &Address) -> Vec<PathBuf> {
+        let mut dirs = Vec::new();
+        for member in self.members().unwrap_or_default() {
+            let url = member.metadata["ps"]["url"].as_str().unwrap_or_default();
+            if Address::parse_typed(url, "").as_ref() == Some(address) {
+                dirs.push(dir_of(member));
+            }
+        }
+        dirs
     }
 
     /// Returns the patterns for the members' folders. An ending `/src/..` only asks that the folder

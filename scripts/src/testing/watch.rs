@@ -1,6 +1,7 @@
 //! Notices changes to files, for `test --watch`. It polls, because that works in the same way on
 //! every system, network drive and editor.
 
+use super::suite::TestTargets;
 use crate::files;
 use crate::helper::RefereeFiles;
 use crate::problem::settings::SettingsFile;
@@ -76,21 +77,24 @@ impl Watcher {
         self.tested.extend(snapshot(lock_files));
     }
 
-    /// Returns a file that has changed, once all files have stayed still, because a save may take
+    /// Returns the files that have changed, once all files have stayed still, because a save may take
     /// several steps. `list_inputs` is slow, so it is called only when a problem may have been added.
-    pub fn wait_for_change(&mut self, list_inputs: impl Fn() -> BTreeSet<PathBuf>) -> PathBuf {
-        let mut changed_file = None;
+    pub fn wait_for_change(
+        &mut self,
+        list_inputs: impl Fn() -> BTreeSet<PathBuf>,
+    ) -> BTreeSet<PathBuf> {
+        let mut changed_files = BTreeSet::new();
         loop {
             let started = Instant::now();
             let current = snapshot(&self.paths);
             let folders = snapshot(&self.problem_folders);
             // With very many files the pause grows, so that polling takes a tenth of a core at most.
             let pause = SHORTEST_PAUSE.max(started.elapsed() * 10);
-            if let Some(file) = first_change(&self.tested, &current) {
-                changed_file = Some(file.to_owned());
+            if current != self.tested {
+                changed_files.extend(changes(&self.tested, &current));
                 self.tested = current;
-            } else if let Some(file) = changed_file {
-                return file;
+            } else if !changed_files.is_empty() {
+                return changed_files;
             } else if folders != self.searched {
                 // A new problem's files are not in `tested`, so the next round sees them as changed.
                 self.paths.extend(list_inputs());
@@ -101,9 +105,10 @@ impl Watcher {
     }
 }
 
-/// Finds a file that was added, edited or removed.
-fn first_change<'a>(old: &'a Snapshot, new: &'a Snapshot) -> Option<&'a PathBuf> {
-    new.keys().chain(old.keys()).find(|&path| old.get(path) != new.get(path))
+/// Lists the files that were added, edited or removed.
+fn changes(old: &Snapshot, new: &Snapshot) -> Vec<PathBuf> {
+    let all_files = new.keys().chain(old.keys());
+    all_files.filter(|&path| old.get(path) != new.get(path)).cloned().collect()
 }
 
 fn snapshot<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Snapshot {
@@ -138,6 +143,41 @@ fn is_ignored(entry: &DirEntry) -> bool {
         || name.starts_with('.')
         || name.ends_with('~')
         || (is_link && entry.path().is_dir())
+}
+
+/// Leaves out the problems that a change to these files cannot affect.
+pub fn affected(
+    workspace: &Workspace,
+    mut targets: TestTargets,
+    changed_files: &BTreeSet<PathBuf>,
+) -> TestTargets {
+    if changed_files.is_empty() || targets.sources.len() == 1 || !targets.library_files.is_empty() {
+        return targets;
+    }
+    let mut owners = Vec::new();
+    let mut without_owner = changed_files.clone();
+    for source in &targets.sources {
+        let mut inputs = known_inputs(workspace, vec![source.clone()]);
+        if source.is_default() && source.home() != workspace.root {
+            inputs.insert(source.home().to_owned());
+        }
+        let is_input = |file: &PathBuf| file.ancestors().any(|path| inputs.contains(path));
+        if changed_files.iter().any(is_input) {
+            owners.push(source.clone());
+            without_owner.retain(|file| !is_input(file));
+        }
+    }
+    if without_owner.is_empty() {
+        targets.sources = owners;
+    } else if changed_files.iter().all(|file| is_module(file)) {
+        // Only a problem's bundle shows whether it uses a library's module.
+        targets.library_files = changed_files.iter().cloned().collect();
+    }
+    targets
+}
+
+fn is_module(file: &Path) -> bool {
+    file.is_file() && file.extension() == Some("rs".as_ref()) && !file.ends_with("build.rs")
 }
 
 /// Lists what the results of these problems depend on, as far as that is known without a build.

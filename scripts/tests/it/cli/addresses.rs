@@ -56,3 +56,34 @@ fn a_new_problem_starts_on_an_edition_that_its_judge_has() {
     sandbox.pskit(&["new", "1000"]).exits(0);
     assert!(sandbox.read("boj-1000/Cargo.toml").contains("edition = \"2021\""));
 }
+
+#[test]
+fn a_problem_is_created_and_found_by_its_address() {
+    let sandbox = Sandbox::new();
+    sandbox.pskit(&["test", "118A"]).exits(2).says("`new 118A` creates it");
+    sandbox.pskit(&["new", "118A"]).exits(0).says("created cf-118a/src/main.rs");
+    let url = "https://codeforces.com/contest/118/problem/A";
+    assert_eq!(sandbox.setting("cf-118a", "url").as_str(), Some(url));
+    for selector in ["118A", "118a", "CF-118A", url] {
+        sandbox.pskit(&["test", selector]).exits(2).says("no cases in");
+    }
+    write_message(&sandbox, "https://codeforces.com/contest/118/problem/B", "B");
+    sandbox.pskit(&["new", "118C", "--from", "message.json"]).exits(2).says("cf-118b, not cf-118c");
+
+    let unknown = "https://judge.example/problems/stones";
+    sandbox.pskit(&["new", unknown]).exits(0).says("judge-stones").says("no samples yet");
+    write_message(&sandbox, unknown, "Stones");
+    sandbox.pskit(&["new", "--from", "message.json"]).exits(0).omits("created");
+    sandbox.pskit(&["new", unknown]).exits(2).says("judge-stones exists already");
+}
+
+#[test]
+fn one_problem_has_one_crate_whatever_that_is_called() {
+    let sandbox = Sandbox::new();
+    sandbox.pskit(&["new", "https://doj.kr/ko/problems/71?contest=round9"]).exits(0);
+    sandbox.problem("doj-ko-72", "url = 'https://doj.kr/ko/problems/72'", "");
+    for (number, name) in [(71, "doj-71"), (72, "doj-ko-72")] {
+        write_message(&sandbox, &format!("https://doj.kr/en/problems/{number}"), "Lemon");
+        sandbox.pskit(&["new", "--from", "message.json"]).exits(0).says(name).omits("created");
+    }
+}

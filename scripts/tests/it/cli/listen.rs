@@ -12,8 +12,14 @@ struct Server {
 
 impl Server {
     fn start() -> Self {
+        Server::start_with(&[])
+    }
+
+    fn start_with(flags: &[&str]) -> Self {
         let sandbox = Sandbox::new();
-        let process = Background::start(sandbox.command(PSKIT, &["listen", "--port", "0"]));
+        let mut command = sandbox.command(PSKIT, &["listen", "--port", "0"]);
+        command.args(flags).env("VISUAL", "no-such-editor");
+        let process = Background::start(command);
         process.wait_for("Ctrl-C", 1);
         let address = process.output().split_whitespace().nth(2).unwrap().to_owned();
         assert!(address.starts_with("127.0.0.1:"));
@@ -117,4 +123,19 @@ fn bad_and_stalled_requests_are_refused_and_survived() {
     assert_eq!(server.sandbox.list("."), ["Cargo.lock", "Cargo.toml", "target"]);
     assert_eq!(server.send(&good), 200);
     assert_eq!(status(stalled), 408);
+}
+
+#[test]
+fn the_editor_opens_on_the_first_problem_of_each_contest() {
+    let server = Server::start_with(&["--edit"]);
+    for (contest, index) in [("7", "A"), ("7", "B"), ("8", "A")] {
+        let url = format!("https://codeforces.com/contest/{contest}/problem/{index}");
+        let batch = serde_json::json!({ "id": contest, "size": 2 });
+        let message = serde_json::json!({ "name": index, "url": url, "tests": [], "batch": batch });
+        assert_eq!(server.send(&post(&message.to_string())), 200);
+    }
+    // The warning about the missing editor shows which files were to be opened.
+    server.process.wait_for("cannot open cf-8a/src/main.rs", 1);
+    let output = server.process.output();
+    assert!(output.contains("cannot open cf-7a") && !output.contains("cannot open cf-7b"));
 }

@@ -45,8 +45,22 @@ fn a_shared_module_is_followed_after_a_compile_error_and_for_several_problems() 
     let watch = Background::start(sandbox.command(PSKIT, &["test", "--watch"]));
     watch.wait_for(IDLE, 1);
     after(&watch, || sandbox.write("shared/x.rs", "pub const N: u8 = ;"), "CE");
-    after(&watch, || sandbox.write("shared/x.rs", "pub const N: u8 = 3;"), "2 of 2 problems");
+    after(&watch, || sandbox.write("shared/x.rs", "pub const N: u8 = 3;"), "AC  1");
     after(&watch, || sandbox.write("shared/x.rs", "pub const N: u8 = 44;"), "WA  1");
+    assert_eq!(watch.output().matches("boj-2").count(), 1, "{}", watch.output());
+}
+
+#[test]
+fn a_librarys_module_runs_only_the_problems_that_use_it() {
+    let sandbox = Sandbox::new();
+    sandbox.package("common", "2021", "");
+    sandbox.write("common/src/lib.rs", "pub mod sum;");
+    sandbox.write("common/src/sum.rs", "pub const SUM: u8 = 3;");
+    let dependency = "[dependencies]\ncommon = { path = \"../common\" }";
+    sandbox.problem("boj-1", dependency, "println!(\"{}\", common::sum::SUM);");
+    sandbox.problem("boj-2", dependency, "println!(\"3\");");
+    let watch = Background::start(sandbox.command(PSKIT, &["test", "--watch"]));
+    after(&watch, || sandbox.replace("common/src/sum.rs", "3", "44"), "0 of 1 problem passed");
 }
 
 #[test]
@@ -82,7 +96,11 @@ fn a_problem_that_is_added_later_is_taken_in_and_each_run_is_marked() {
     let banner = "\n\n======== run 2: boj-1/samples/1.out changed ========";
     after(&watch, || sandbox.write("boj-1/samples/1.out", "3"), banner);
 
-    after(&watch, || sandbox.problem("boj-2", "", "println!(\"3\");"), "2 of 2 problems");
-    after(&watch, || sandbox.write("boj-2/samples/1.out", "44"), "not boj-2");
-    after(&watch, || sandbox.write("old/samples/1000/1.in", ""), "of 3 problems");
+    after(&watch, || sandbox.problem("boj-2", "", "println!(\"3\");"), "boj-2");
+    after(&watch, || sandbox.write("boj-2/samples/1.out", "44"), "WA  1");
+    after(&watch, || sandbox.write("old/samples/1000/1.in", ""), "RAN 1");
+    let later_runs = watch.output().split_once("run 3").unwrap().1.to_owned();
+    assert!(!later_runs.contains("boj-1"), "{later_runs}");
+    let edit_root = || sandbox.replace("Cargo.toml", "]\nmembers", "]\n\nmembers");
+    after(&watch, edit_root, "of 3 problems");
 }
