@@ -48,6 +48,15 @@ pub fn single_line(text: &str) -> String {
     )
 }
 
+/// Lists the first `most` names for a message, as in `a, b and 7 more`.
+pub fn list_first(names: &[impl AsRef<str>], most: usize) -> String {
+    let shown: Vec<&str> = names.iter().take(most).map(AsRef::as_ref).collect();
+    match names.len() - shown.len() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::case_text;

@@ -109,7 +109,7 @@ fn watch_list(args: &Args) -> Result<WatchList> {
     let mut inputs = watch::known_inputs(&workspace, targets.sources);
     inputs.extend(args.cases.clone());
     for input in &args.only {
-        inputs.extend(cases::files_of(input));
+        inputs.extend(cases::possible_files(input));
     }
     let problem_folders = if targets.library_files.is_empty() {
         args.choices.folders_searched(&workspace)

@@ -1,6 +1,6 @@
 //! Writes the commands that a message suggests, so that they work when they are pasted.
 
-use super::{CaseOwner, Number, Problem, cases, holds_cases};
+use super::{CaseOwner, Number, Problem, cases};
 use crate::files;
 use std::path::PathBuf;
 
@@ -42,7 +42,7 @@ impl Problem {
                 candidates.push(self.dir.join(name));
             }
         }
-        candidates.into_iter().find(|dir| holds_cases(dir))
+        candidates.into_iter().find(|dir| cases::any_in(dir))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::source::{self, Chosen};
 use super::workspace::dir_of;
-use super::{Source, Workspace, cases, holds_cases};
+use super::{Source, Workspace, cases};
 use crate::files;
 use crate::toolchain::manifest::Manifest;
 use anyhow::Result;
@@ -55,7 +55,7 @@ fn problems_in(member: &Package) -> Vec<Chosen> {
     let samples = dir.join("samples");
     let sources = Source::all_in(&dir).unwrap_or_default();
     let tasks = with_own_cases(&sources);
-    let is_contest = !tasks.is_empty() && !holds_cases(&samples);
+    let is_contest = !tasks.is_empty() && !cases::any_in(&samples);
     let is_problem =
         member.name.starts_with("boj-") || member.metadata.get("ps").is_some() || samples.is_dir();
     if is_contest || !is_problem {

@@ -211,18 +211,12 @@ fn case_owner(source: &Source, package_address: Option<&Address>) -> CaseOwner {
     }
     if source.is_default()
         || package_address.is_some()
-        || holds_cases(&source.home().join("samples"))
+        || cases::any_in(&source.home().join("samples"))
     {
         return CaseOwner::Package;
     }
     // The package is not a problem itself, so it is a contest with a task in each binary.
     CaseOwner::Program
-}
-
-/// Returns whether there is an input directly in `dir`.
-fn holds_cases(dir: &Path) -> bool {
-    let paths = files::list(dir).unwrap_or_default();
-    paths.iter().any(|path| path.extension().unwrap_or_default().eq_ignore_ascii_case("in"))
 }
 
 /// cargo-compete records each binary's problem in the manifest.

@@ -1,9 +1,9 @@
 //! Which program a problem is: a file, and the package whose dependencies it may use, if any.
 
 use super::binaries;
-use crate::files;
 pub use crate::toolchain::cargo::Features;
 use crate::toolchain::manifest::Manifest;
+use crate::{files, text};
 use anyhow::{Result, bail};
 use std::path::{Path, PathBuf};
 
@@ -192,12 +192,8 @@ pub(super) fn choose_default(package: &str, sources: &[Source]) -> Result<Chosen
 
 fn list_binaries(sources: &[Source]) -> String {
     const MAX_NAMES: usize = 12;
-    let mut names: Vec<&str> = sources.iter().filter_map(Source::binary_name).collect();
-    if names.len() > MAX_NAMES {
-        names.truncate(MAX_NAMES);
-        names.push("...");
-    }
-    names.join(", ")
+    let names: Vec<&str> = sources.iter().filter_map(Source::binary_name).collect();
+    text::list_first(&names, MAX_NAMES)
 }
 
 fn file_stem(path: &Path) -> String {

@@ -2,7 +2,7 @@
 
 use super::libraries::Libraries;
 use super::settings::one_line_string;
-use super::{Problem, Source, Workspace, holds_cases};
+use super::{Problem, Source, Workspace, cases};
 use crate::files;
 use crate::toolchain::manifest::Manifest;
 use anyhow::{Result, bail, ensure};
@@ -76,7 +76,7 @@ impl StarterWriter<'_> {
         let text = if libraries.has_prelude { INTERACTOR_ON_PRELUDE } else { INTERACTOR };
         self.add_referee("interactor", self.problem.settings.judging.interactor(), text)?;
         let samples = self.problem.samples_dir();
-        if !holds_cases(&samples) {
+        if !cases::any_in(&samples) {
             self.add_file(&samples.join("game.in"), FIRST_GAME)?;
         }
         Ok(())

@@ -9,6 +9,7 @@
 //! | `task.in.1a` | `task.out.1a` | `task.1a` |
 //! | `input/input1.txt` | `output/output1.txt` | `1` |
 //! | `in/01.txt` | `out/01.txt` | `01` |
+//! | `ts1_input.txt` | `ts1_output.txt` | `ts1` |
 //! | `I.1` | `O.1` | `1` |
 //! | `tests/01` | `tests/01.a` | `tests/01` |
 
@@ -18,8 +19,9 @@ use std::collections::BTreeMap;
 
 /// A name is cut to this many characters, so that Windows can hold the whole path.
 const LONGEST_NAME: usize = 60;
-/// Problem packages keep illegal inputs in these folders, to test their own validators.
-const FOLDERS_WITHOUT_CASES: [&str; 6] = [
+/// Problem packages keep files in these folders only to test their own validators.
+const FOLDERS_WITHOUT_CASES: [&str; 7] = [
+    "valid_output",
     "invalid_input",
     "invalid_inputs",
     "invalid_output",
@@ -46,6 +48,7 @@ pub struct Marked {
 pub struct Pair {
     /// This is empty for `input.txt`, which has nothing but its mark.
     pub name: String,
+    pub key: Vec<String>,
     pub input: usize,
     pub answer: Option<usize>,
 }
@@ -71,8 +74,38 @@ struct KeyGroup {
 
 /// Pairs paths whose parts are separated by `/`. Two inputs or two answers for one case are an error.
 pub fn pair_up(paths: &[String]) -> Result<Pairing> {
+    let pairing = pair_by_marks(paths)?;
+    // In `in/max_ans.txt` the `ans` is only a word. So a word inside a name counts as a mark only if
+    // that gives more inputs an answer.
+    let renamed: Vec<String> =
+        paths.iter().map(|path| with_inner_mark_as_extension(path)).collect();
+    match pair_by_marks(&renamed) {
+        Ok(other) if answer_count(&other) > answer_count(&pairing) => Ok(other),
+        _ => Ok(pairing),
+    }
+}
+
+fn answer_count(pairing: &Pairing) -> usize {
+    pairing.pairs.iter().filter(|pair| pair.answer.is_some()).count()
+}
+
+/// Turns `ts1_input.txt` into `ts1.input`, and `t1-out2.txt` into `t1-2.out`. Only the last word of a
+/// name can be such a mark.
+fn with_inner_mark_as_extension(path: &str) -> String {
+    let is_letter = |letter: char| letter.is_ascii_alphabetic();
+    let stem = path.strip_suffix(".txt").unwrap_or(path);
+    let (start, number) = stem.split_at(stem.trim_end_matches(|letter| !is_letter(letter)).len());
+    let (start, word) = start.split_at(start.trim_end_matches(is_letter).len());
+    let is_inner = !start.is_empty() && !start.ends_with(['/', '.']) && !number.contains('/');
+    if !is_inner || role_of_word(word).is_none() {
+        return path.to_owned();
+    }
+    let parts = [start.trim_end_matches(['-', '_']), number.trim_start_matches(['-', '_'])];
+    format!("{}.{word}", parts.join("-").trim_end_matches('-'))
+}
+
+fn pair_by_marks(paths: &[String]) -> Result<Pairing> {
     let mut pairing = Pairing::default();
-    let mut keys = Vec::new();
     for mut group in group_by_key(paths) {
         if group.key.iter().any(|part| FOLDERS_WITHOUT_CASES.contains(&part.as_str())) {
             pairing.others.extend([group.inputs, group.answers, group.unmarked].concat());
@@ -87,18 +120,22 @@ pub fn pair_up(paths: &[String]) -> Result<Pairing> {
             pairing.lone_answers.append(&mut group.answers);
             continue;
         };
+        // Beside an ICPC package's `.ans`, the `.out` is only what the statement shows.
+        if group.answers.iter().any(|&index| paths[index].ends_with(".ans")) {
+            let is_shown_only = |index: &mut usize| paths[*index].ends_with(".out");
+            pairing.others.extend(group.answers.extract_if(.., is_shown_only));
+        }
         for same_role in [&group.inputs, &group.answers] {
             if let [first, second, ..] = same_role[..] {
                 bail!("{} and {} belong to the same case; remove one", paths[first], paths[second]);
             }
         }
         let answer = group.answers.first().copied();
-        pairing.pairs.push(Pair { name: String::new(), input, answer });
-        keys.push(group.key);
+        pairing.pairs.push(Pair { name: String::new(), key: group.key, input, answer });
     }
-    let shared_folders = shared_folder_count(&keys);
-    for (pair, key) in pairing.pairs.iter_mut().zip(&keys) {
-        pair.name = name_of(&key[shared_folders..]);
+    let shared_folders = shared_folder_count(&pairing.pairs);
+    for pair in &mut pairing.pairs {
+        pair.name = name_of(&pair.key[shared_folders..]);
     }
     pairing.pairs.sort_by_cached_key(|pair| natural_key(&pair.name));
     Ok(pairing)
@@ -120,10 +157,11 @@ fn group_by_key(paths: &[String]) -> Vec<KeyGroup> {
 }
 
 /// Counts the folders at the start that all keys share. Names leave those out.
-fn shared_folder_count(keys: &[Vec<String>]) -> usize {
-    let Some(first) = keys.first() else { return 0 };
+pub fn shared_folder_count(pairs: &[Pair]) -> usize {
+    let Some(first) = pairs.first() else { return 0 };
     let mut count = 0;
-    while keys.iter().all(|key| count + 1 < key.len() && key[count] == first[count]) {
+    while pairs.iter().all(|pair| count + 1 < pair.key.len() && pair.key[count] == first.key[count])
+    {
         count += 1;
     }
     count
@@ -238,6 +276,11 @@ mod tests {
             ("input/input_1.txt", "output/output_1.txt", "1"),
             ("1.in.txt", "1.out.txt", "1"),
             ("I.1", "O.1", "1"),
+            ("set_1/ts1_input.txt", "set_1/ts1_output.txt", "ts1"),
+            ("2013-yo-t1-in1.txt", "2013-yo-t1-out1.txt", "2013-yo-t1-1"),
+            ("input/sample-input-2.txt", "output/sample-output-2.txt", "sample-2"),
+            ("01in", "01out", "01"),
+            ("in/max_ans.txt", "out/max_ans.txt", "max_ans"),
             ("input.txt", "output.txt", ""),
             ("input.in", "input.out", "input"),
             ("a:b?.in", "a:b?.out", "a-b"),
@@ -283,7 +326,16 @@ mod tests {
 
     #[test]
     fn two_answers_for_one_input_are_refused() {
-        let error = pair_up(&paths(&["1.in", "1.out", "1.ans"])).err().unwrap();
-        assert!(error.to_string().contains("1.out and 1.ans"));
+        let error = pair_up(&paths(&["1.in", "1.out", "1.sol"])).err().unwrap();
+        assert!(error.to_string().contains("1.out and 1.sol"));
+    }
+
+    #[test]
+    fn an_icpc_package_gives_its_ans_files() {
+        let files = ["sample/1.in", "sample/1.out", "sample/1.ans", "valid_output/1.in"];
+        let pairing = pair_up(&paths(&files)).unwrap();
+        let pairs: Vec<_> = pairing.pairs.iter().map(|pair| (pair.input, pair.answer)).collect();
+        assert_eq!(pairs, [(0, Some(2))]);
+        assert_eq!(pairing.others, [1, 3]);
     }
 }

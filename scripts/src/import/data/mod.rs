@@ -2,6 +2,7 @@
 
 mod archive;
 mod layout;
+mod tasks;
 
 use super::statement::Statement;
 use crate::problem::cases::{Case, NamedCase};
@@ -13,7 +14,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-/// How many skipped files a message names.
+/// How many files or tasks a message names.
 const MOST_FILES_NAMED: usize = 5;
 
 pub fn read_folder(dir: &Path) -> Result<Statement> {
@@ -34,6 +35,13 @@ fn read_archive(mut archive: Archive) -> Result<Statement> {
             file_list(&archive, &all)
         );
     }
+    let tasks = tasks::names(&pairing.pairs, &archive.paths);
+    ensure!(
+        tasks.len() <= 1,
+        "it seems to hold several tasks: {}; unpack it if it is a zip, and import a folder with \
+         only one of them",
+        text::list_first(&Vec::from_iter(tasks), MOST_FILES_NAMED)
+    );
     ensure_small_enough(total_size(&archive, &pairing.pairs))?;
     let mut statement = Statement::default();
     for pair in &pairing.pairs {
@@ -75,12 +83,8 @@ fn ensure_small_enough(bytes: u64) -> Result<()> {
 }
 
 fn file_list(archive: &Archive, indices: &[usize]) -> String {
-    let named = indices.iter().take(MOST_FILES_NAMED);
-    let names: Vec<&str> = named.map(|&index| archive.paths[index].as_str()).collect();
-    match indices.len() - names.len() {
-        0 => names.join(", "),
-        more => format!("{} and {more} more", names.join(", ")),
-    }
+    let paths: Vec<&String> = indices.iter().map(|&index| &archive.paths[index]).collect();
+    text::list_first(&paths, MOST_FILES_NAMED)
 }
 
 /// Published data belongs to its authors. Git ignores it because of this name.

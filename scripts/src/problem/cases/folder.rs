@@ -7,7 +7,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 const INPUT_EXTENSIONS: [&str; 1] = ["in"];
-const ANSWER_EXTENSIONS: [&str; 2] = ["out", "ans"];
+pub const ANSWER_EXTENSIONS: [&str; 2] = ["out", "ans"];
+/// A file with one of these extensions is the answer only if there is no usual one.
+pub const RARE_ANSWER_EXTENSIONS: [&str; 5] = ["sol", "a", "output", "answer", "expected"];
 
 /// The text of one case.
 pub struct Case {
@@ -43,13 +45,19 @@ impl CaseFiles {
 struct FileGroup {
     inputs: Vec<PathBuf>,
     answers: Vec<PathBuf>,
+    rare_answers: Vec<PathBuf>,
+    others: Vec<PathBuf>,
+}
+
+impl FileGroup {
+    fn best_answers(&self) -> &[PathBuf] {
+        if self.answers.is_empty() { &self.rare_answers } else { &self.answers }
+    }
 }
 
 #[derive(Default)]
 pub struct Folder {
     groups: BTreeMap<String, FileGroup>,
-    /// Files such as `1.in.txt`, which an editor makes when Windows hides extensions.
-    misnamed: Vec<PathBuf>,
     pub subfolders: Vec<PathBuf>,
 }
 
@@ -73,16 +81,17 @@ impl Folder {
         if name.starts_with('.') {
             return;
         }
-        let without_extension = PathBuf::from(&name);
         let group = self.groups.entry(name).or_default();
         if is_input(&path) {
             group.inputs.push(path);
-        } else if is_answer(&path) {
+        } else if has_extension(&path, &ANSWER_EXTENSIONS) {
             group.answers.push(path);
         } else if path.is_dir() {
             self.subfolders.push(path);
-        } else if is_input(&without_extension) || is_answer(&without_extension) {
-            self.misnamed.push(path);
+        } else if has_extension(&path, &RARE_ANSWER_EXTENSIONS) {
+            group.rare_answers.push(path);
+        } else {
+            group.others.push(path);
         }
     }
 
@@ -95,8 +104,8 @@ impl Folder {
     pub fn case(&self, name: &str) -> Result<Option<CaseFiles>> {
         let Some(group) = self.groups.get(name) else { return Ok(None) };
         let Some(input) = group.inputs.first() else { return Ok(None) };
-        for same_kind in [&group.inputs, &group.answers] {
-            if let [first, second, ..] = &same_kind[..] {
+        for same_kind in [&group.inputs, group.best_answers()] {
+            if let [first, second, ..] = same_kind {
                 bail!(
                     "{} and {} both belong to the case `{name}`; remove one",
                     files::display_from_cwd(first),
@@ -104,7 +113,7 @@ impl Folder {
                 );
             }
         }
-        let answer = group.answers.first().cloned();
+        let answer = group.best_answers().first().cloned();
         Ok(Some(CaseFiles { name: name.to_owned(), input: input.clone(), answer }))
     }
 
@@ -123,9 +132,37 @@ impl Folder {
     }
 
     /// Returns the files that look like a part of a case, but will not be run.
-    pub fn stray_files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.misnamed.iter().chain(self.lone_answers())
+    pub fn stray_files(&self) -> Vec<&PathBuf> {
+        let mut stray = Vec::new();
+        for group in self.groups.values() {
+            let has_input = !group.inputs.is_empty();
+            if !has_input {
+                stray.extend(&group.answers);
+            }
+            if !has_input || !group.answers.is_empty() {
+                stray.extend(&group.rare_answers);
+            }
+            let lacks_answer = has_input && group.best_answers().is_empty();
+            for file in &group.others {
+                if !is_code_or_notes(file) && (lacks_answer || is_named_like_case(file)) {
+                    stray.push(file);
+                }
+            }
+        }
+        stray
     }
+}
+
+fn is_code_or_notes(file: &Path) -> bool {
+    has_extension(file, &["rs", "c", "cc", "cpp", "py", "java", "md", "toml"])
+}
+
+/// Returns true for a name such as `output2.txt`, or the `1.in.txt` that an editor makes when Windows
+/// hides extensions.
+fn is_named_like_case(file: &Path) -> bool {
+    const WORDS: [&str; 7] = ["in", "input", "out", "output", "ans", "answer", "expected"];
+    let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    name.split(|letter: char| !letter.is_alphabetic()).any(|word| WORDS.contains(&word))
 }
 
 /// Returns the name of the case that a file belongs to.
@@ -135,10 +172,6 @@ pub fn case_name(file: &Path) -> String {
 
 pub fn is_input(file: &Path) -> bool {
     has_extension(file, &INPUT_EXTENSIONS)
-}
-
-fn is_answer(file: &Path) -> bool {
-    has_extension(file, &ANSWER_EXTENSIONS)
 }
 
 fn has_extension(file: &Path, extensions: &[&str]) -> bool {

@@ -9,7 +9,7 @@ pub use folder::{Case, CaseFiles};
 pub use order::natural_key;
 pub use store::{Added, NamedCase, Saved, Store};
 
-use crate::files;
+use crate::{files, text};
 use anyhow::{Result, bail, ensure};
 use folder::Folder;
 use std::collections::HashSet;
@@ -121,15 +121,20 @@ fn at_path(input: &Path) -> Result<CaseFiles> {
 fn names_in(dir: &Path) -> Result<String> {
     let cases = all_in(dir)?;
     ensure!(!cases.is_empty(), no_cases_message(dir));
-    let mut names: Vec<&str> = cases.iter().map(|case| case.name.as_str()).collect();
-    if names.len() > MOST_NAMES_SHOWN {
-        names.truncate(MOST_NAMES_SHOWN);
-        names.push("…");
-    }
-    Ok(names.join(", "))
+    let names: Vec<&String> = cases.iter().map(|case| &case.name).collect();
+    Ok(text::list_first(&names, MOST_NAMES_SHOWN))
 }
 
-/// Returns an input's path, and the two paths where its answer may be.
-pub fn files_of(input: &Path) -> [PathBuf; 3] {
-    [input.to_owned(), input.with_extension("out"), input.with_extension("ans")]
+/// Returns an input's path, and the paths where its answer may be.
+pub fn possible_files(input: &Path) -> Vec<PathBuf> {
+    let mut paths = vec![input.to_owned()];
+    for extension in folder::ANSWER_EXTENSIONS.iter().chain(&folder::RARE_ANSWER_EXTENSIONS) {
+        paths.push(input.with_extension(extension));
+    }
+    paths
+}
+
+/// Returns whether there is an input directly in `dir`.
+pub fn any_in(dir: &Path) -> bool {
+    files::list(dir).unwrap_or_default().iter().any(|path| folder::is_input(path))
 }

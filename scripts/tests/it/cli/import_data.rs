@@ -63,6 +63,14 @@ fn every_layout_imports_from_a_folder_and_from_a_zip() {
 }
 
 #[test]
+fn a_whole_contest_is_refused() {
+    let sandbox = empty_problem();
+    let contest = zip_of(&[("2024/apples/data/1.in", "1"), ("2024/bridges/data/1.in", "2")]);
+    import_zip(&sandbox, &contest).exits(2).says("several tasks: apples, bridges");
+    assert_eq!(stored(&sandbox), [""; 0]);
+}
+
+#[test]
 fn files_that_are_left_out_are_named() {
     let files = [("1.in", "1"), ("1.res", "2"), ("2.out", "3")];
     let imported = import_folder(&empty_problem(), &files).exits(0).says("1 with no answer");
@@ -161,7 +169,7 @@ fn a_broken_or_oversized_zip_is_refused_and_adds_nothing() {
         (with_stated_size(good.clone(), 10), "damaged"),
         (with_stated_size(good.clone(), 2 << 30), "larger than the limit of 1024 MB"),
         (zip_of(&[("1.in", "1"), ("2.in", "\0")]), "cannot read 2.in"),
-        (zip_of(&[("1.in", "1"), ("1.out", ""), ("1.ans", "")]), "belong to the same case"),
+        (zip_of(&[("1.in", "1"), ("1.out", ""), ("1.sol", "")]), "belong to the same case"),
     ] {
         import_zip(&sandbox, &zip).exits(2).says("cannot import 자료.ZIP").says(cause);
         assert_eq!(stored(&sandbox), [""; 0]);
@@ -177,6 +185,20 @@ fn a_zip_with_too_many_files_is_refused() {
     }
     let zip = zip.finish().unwrap().into_inner();
     import_zip(&empty_problem(), &zip).exits(2).says("more than the limit of 50000 files");
+}
+
+#[test]
+fn an_answer_under_another_name_is_used_or_named() {
+    let sandbox = Sandbox::new();
+    sandbox.problem("boj-1", "", "println!(\"3\");");
+    for name in ["2.in", "2.sol", "3.in", "3.A", "4.in", "4.res", "1.output", "output5.txt"] {
+        sandbox.write(&format!("boj-1/samples/{name}"), "11");
+    }
+    sandbox.write("boj-1/samples/notes.txt", "");
+    sandbox.write("boj-1/samples/make_input.py", "");
+    let ran = sandbox.pskit(&["test", "1"]).exits(1).says("AC  1").says("WA  2").says("WA  3");
+    let ran = ran.says("4.res is not").says("1.output is not").says("output5.txt is not");
+    ran.omits("notes.txt").omits("make_input.py").omits("2.sol");
 }
 
 #[test]
