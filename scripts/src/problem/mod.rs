@@ -11,7 +11,6 @@
 //! | `old/1000.rs`, a loose file | `old/samples/1000/` | `old/stress/1000/` | `old/1000.ps.toml` |
 
 mod address;
-mod binaries;
 pub mod cases;
 pub mod gitignore;
 mod hints;
@@ -20,6 +19,7 @@ mod libraries;
 mod new_manifest;
 mod number;
 mod number_in_path;
+mod package;
 pub mod scaffold;
 mod select;
 pub mod settings;

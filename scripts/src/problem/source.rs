@@ -1,6 +1,6 @@
 //! Which program a problem is: a file, and the package whose dependencies it may use, if any.
 
-use super::binaries;
+use super::package::{self, Binary, Package};
 pub use crate::toolchain::cargo::Features;
 use crate::toolchain::manifest::Manifest;
 use crate::{files, text};
@@ -15,24 +15,6 @@ pub struct Source {
     /// The package's binary whose root is this file. A file such as an example has none.
     pub binary: Option<Binary>,
     pub features: Features,
-}
-
-#[derive(Clone)]
-pub struct Package {
-    pub name: String,
-    pub dir: PathBuf,
-    pub has_dev_dependencies: bool,
-}
-
-#[derive(Clone)]
-pub struct Binary {
-    pub name: String,
-    pub file: PathBuf,
-    /// Whether the package's name means this binary. It is then the only one, the `default-run`, or
-    /// the one that is named after the package.
-    pub is_default: bool,
-    pub edition: Option<String>,
-    pub required_features: Vec<String>,
 }
 
 /// A source, and what to tell a user who may have meant another.
@@ -61,7 +43,7 @@ impl Source {
         };
         let manifest = Manifest::read(dir)?;
         if let Some(package) = Package::of(&manifest, dir) {
-            let binaries = binaries::of_package(&manifest, &package);
+            let binaries = package::binaries(&manifest, &package);
             source.binary = binaries.into_iter().find(|binary| binary.file == file);
             source.package = Some(package);
         }
@@ -75,7 +57,7 @@ impl Source {
             bail!("{} is not a package", files::display_from_cwd(dir));
         };
         let mut sources = Vec::new();
-        for binary in binaries::of_package(&manifest, &package) {
+        for binary in package::binaries(&manifest, &package) {
             sources.push(Source {
                 file: binary.file.clone(),
                 package: Some(package.clone()),
@@ -149,19 +131,6 @@ impl Source {
             Some(package) => &package.dir,
             None => self.folder(),
         }
-    }
-}
-
-impl Package {
-    /// Returns `None` for the manifest of a workspace that is not a package itself.
-    fn of(manifest: &Manifest, dir: &Path) -> Option<Self> {
-        Some(Package {
-            name: manifest.package_name()?.to_owned(),
-            dir: dir.to_owned(),
-            // A `[target]` table may hold dev-dependencies too.
-            has_dev_dependencies: manifest.get("dev-dependencies").is_some()
-                || manifest.get("target").is_some(),
-        })
     }
 }
 

@@ -1,13 +1,43 @@
-//! Finds a package's binaries by Cargo's rules, without waiting for Cargo.
+//! Reads a package, and finds its binaries by Cargo's rules, without waiting for Cargo.
 
-use super::source::{Binary, Package};
 use crate::files;
 use crate::toolchain::manifest::Manifest;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use toml_edit::{Item, TableLike, Value};
 
+#[derive(Clone)]
+pub struct Package {
+    pub name: String,
+    pub dir: PathBuf,
+    pub has_dev_dependencies: bool,
+}
+
+#[derive(Clone)]
+pub struct Binary {
+    pub name: String,
+    pub file: PathBuf,
+    /// Whether the package's name means this binary. It is then the only one, the `default-run`, or
+    /// the one that is named after the package.
+    pub is_default: bool,
+    pub edition: Option<String>,
+    pub required_features: Vec<String>,
+}
+
+impl Package {
+    /// Returns `None` for the manifest of a workspace that is not a package itself.
+    pub fn of(manifest: &Manifest, dir: &Path) -> Option<Self> {
+        Some(Package {
+            name: manifest.package_name()?.to_owned(),
+            dir: dir.to_owned(),
+            // A `[target]` table may hold dev-dependencies too.
+            has_dev_dependencies: manifest.get("dev-dependencies").is_some()
+                || manifest.get("target").is_some(),
+        })
+    }
+}
+
 /// Returns the binaries that the manifest declares, and then those that Cargo discovers.
-pub fn of_package(manifest: &Manifest, package: &Package) -> Vec<Binary> {
+pub fn binaries(manifest: &Manifest, package: &Package) -> Vec<Binary> {
     let discovered = discover(package);
     let mut binaries = Vec::new();
     for table in manifest.tables("bin") {
