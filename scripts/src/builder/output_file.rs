@@ -1,56 +1,48 @@
-//! Writes a bundle to a file that the user names, and never over the user's own work.
+//! Writes a bundle or a list to a file that the user names, and never over the user's own work.
 
 use crate::bundle::Bundle;
 use crate::files::{self, Digest};
-use crate::problem::{Problem, Source};
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use std::path::{Path, PathBuf};
 
-/// Every bundle with libraries holds this text.
-const LIBRARIES_MARKER: &str = "\nmod __libs";
+pub fn write_bundle(bundle: &Bundle, output: &Path, cache_dir: &Path) -> Result<()> {
+    if bundle.source_files().any(|source| files::same(source, output)) {
+        let shown = files::display_from_cwd(output);
+        bail!("{shown} is one of the bundle's own sources; choose another file");
+    }
+    write(bundle.text(), output, cache_dir)
+}
 
-/// Creates `output`, or replaces it if it is an earlier bundle.
-pub fn write(bundle: &Bundle, output: &Path, cache_dir: &Path) -> Result<()> {
+/// Creates `output`, or replaces it if it still holds what this function last wrote there.
+pub fn write(text: &str, output: &Path, cache_dir: &Path) -> Result<()> {
     // A device or a pipe, such as /dev/null, must be written to and not replaced.
     if output.exists() && !output.is_file() {
-        return files::write_scratch(output, bundle.text());
+        return files::write_scratch(output, text);
     }
     let record = record_file(output, cache_dir)?;
-    if output.is_file() {
-        let shown = files::display_from_cwd(output);
-        if bundle.source_files().any(|source| files::same(source, output)) {
-            bail!("{shown} is one of the bundle's own sources; choose another file");
-        }
-        if !may_replace(output, bundle, &record)? {
-            bail!(
-                "{shown} exists, and is not an earlier bundle; choose another file, or delete it first"
-            );
-        }
-    }
-    files::replace(output, bundle.text())?;
-    files::replace(&record, Digest::of(bundle.text().as_bytes()).to_string())
+    ensure!(
+        !output.is_file() || may_replace(output, text, &record)?,
+        "{} exists, and may hold text of yours; choose another file, or delete it first",
+        files::display_from_cwd(output)
+    );
+    files::replace(output, text)?;
+    files::replace(&record, Digest::of(text.as_bytes()).to_string())
 }
 
-/// A bundle without libraries looks like any solution. So this file in the cache holds the digest of
-/// what was last written to `output`.
+/// This file in the cache holds the digest of what was last written to `output`.
 fn record_file(output: &Path, cache_dir: &Path) -> Result<PathBuf> {
-    let name = Digest::of(std::path::absolute(output)?).to_string();
-    Ok(cache_dir.join("written").join(name))
+    // The same file may be named from another folder next time, as in `../Main.rs`.
+    let whole = std::path::absolute(output)?;
+    let dir = whole.parent().unwrap_or(&whole);
+    files::create_dir(dir)?;
+    let path = files::absolute(dir)?.join(whole.file_name().unwrap_or_default());
+    Ok(cache_dir.join("written").join(Digest::of(path).to_string()))
 }
 
-fn may_replace(output: &Path, bundle: &Bundle, record: &Path) -> Result<bool> {
+fn may_replace(output: &Path, text: &str, record: &Path) -> Result<bool> {
     let old = files::read(output)?;
-    if old.is_empty() || old == bundle.text().as_bytes() {
+    if old.is_empty() || old == text.as_bytes() {
         return Ok(true);
     }
-    if files::read_utf8(record).is_ok_and(|written| written == Digest::of(&old).to_string()) {
-        return Ok(true);
-    }
-    // A solution may have started as a copy of a bundle, and then it has the marker too.
-    Ok(String::from_utf8_lossy(&old).contains(LIBRARIES_MARKER) && !is_solution(output))
-}
-
-fn is_solution(file: &Path) -> bool {
-    let source = files::absolute(file).and_then(|file| Source::of_file(&file));
-    source.and_then(Problem::load).is_ok_and(|problem| problem.owns_cases())
+    Ok(files::read_utf8(record).is_ok_and(|written| written == Digest::of(&old).to_string()))
 }

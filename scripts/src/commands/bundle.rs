@@ -13,7 +13,7 @@ use std::path::PathBuf;
 pub struct Args {
     #[command(flatten)]
     choice: ProblemArgs,
-    /// Write to this file instead of standard output; only an earlier bundle is replaced
+    /// Write to this file instead of standard output; only an unedited bundle is replaced
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Squeeze the libraries; your own source stays as it is
@@ -48,7 +48,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
         report::prompt(&format!("note: {}", bundle.summary()));
     }
     match &args.output {
-        Some(output) => output_file::write(&bundle, output, &workspace.cache_dir)?,
+        Some(output) => output_file::write_bundle(&bundle, output, &workspace.cache_dir)?,
         None => print(bundle.text())?,
     }
     Ok(Outcome::Success)

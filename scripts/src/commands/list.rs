@@ -1,6 +1,7 @@
 //! Lists the workspace's problems. It reads their settings and builds nothing.
 
 use super::Outcome;
+use crate::builder::output_file;
 use crate::problem::{Address, Problem, Source, Workspace, cases};
 use crate::report::front_page;
 use crate::report::problem_list::{self, ListedProblem};
@@ -16,7 +17,7 @@ pub struct Args {
     /// Write a page for GitHub, with links and counts by tier
     #[arg(long)]
     markdown: bool,
-    /// Write to this file, which must be new or an earlier list
+    /// Write to this file, which must be new or an earlier list; your text around a front page stays
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -44,7 +45,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
     };
     let shown = files::display_from_cwd(file);
     ensure!(outcome == Outcome::Success, "{shown} was not written, as it would lack a problem");
-    write_list(args, &problems, &std::path::absolute(file)?)?;
+    write_list(args, &problems, &std::path::absolute(file)?, &workspace.cache_dir)?;
     report::say(&format!("wrote {shown}"));
     Ok(outcome)
 }
@@ -81,24 +82,21 @@ fn render(args: &Args, problems: &[ListedProblem], dir: &Path) -> Result<String>
 }
 
 /// Writes the list to `file`, which must be absolute.
-fn write_list(args: &Args, problems: &[ListedProblem], file: &Path) -> Result<()> {
-    ensure!(
-        file.symlink_metadata().is_err() || is_earlier_list(file)?,
-        "{} is not an earlier list, so it is left as it is; choose another file, or remove it",
-        files::display_from_cwd(file)
-    );
+fn write_list(
+    args: &Args,
+    problems: &[ListedProblem],
+    file: &Path,
+    cache_dir: &Path,
+) -> Result<()> {
     let dir = file.parent().unwrap_or(file);
     files::create_dir(dir)?;
-    files::replace(file, render(args, problems, dir)?)
-}
-
-fn is_earlier_list(file: &Path) -> Result<bool> {
-    if !file.is_file() {
-        return Ok(false);
+    let list = render(args, problems, dir)?;
+    if args.markdown
+        && file.is_file()
+        && let Ok(old_page) = text::read(file)
+        && let Some(new_page) = front_page::with_new_list(&old_page, &list)
+    {
+        return files::replace(file, new_page);
     }
-    let Ok(content) = text::decode(files::read(file)?) else {
-        return Ok(false);
-    };
-    let first_line = content.trim_start().lines().next().unwrap_or_default();
-    Ok(first_line.trim_end() == front_page::MARKER || problem_list::is_heading(first_line))
+    output_file::write(&list, file, cache_dir)
 }

@@ -156,12 +156,6 @@ impl Problem {
         self.source.own_samples_dir().unwrap_or_else(|| self.folder("samples"))
     }
 
-    /// Returns whether a folder of cases exists for this program. A second attempt only borrows one.
-    pub fn owns_cases(&self) -> bool {
-        let is_second_attempt = self.owner == CaseOwner::Package && !self.source.is_default();
-        !is_second_attempt && self.samples_dir().is_dir()
-    }
-
     /// Returns the folder of the reference and the generator.
     pub fn stress_dir(&self) -> PathBuf {
         self.folder("stress")

@@ -2,15 +2,18 @@
 
 use super::problem_list::ListedProblem;
 use crate::text;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
+use xxhash_rust::xxh3::xxh3_64;
 
-/// A page starts with this line, which is how a later run knows that it may replace the file.
-pub const MARKER: &str = "<!-- Written by `pskit list`. Its next run replaces this whole file. -->";
+/// Every list starts with this text, also those of earlier releases.
+const START: &str = "<!-- Written by `pskit list`.";
+const END: &str = "<!-- End of the list";
 
 /// The links to solutions start at `dir`, which must be absolute.
 pub fn markdown(problems: &[ListedProblem], dir: &Path) -> String {
-    let mut lines = vec![MARKER.to_owned(), String::new(), "# Problems".to_owned(), String::new()];
+    let first_line = format!("{START} Put your own text above this line, or below the list. -->");
+    let mut lines = vec![first_line, String::new(), "# Problems".to_owned(), String::new()];
     lines.extend(tier_table(problems));
     lines.push(String::new());
     lines.push("| Problem | Title | Tier | Tags | Cases | Solution |".to_owned());
@@ -18,7 +21,35 @@ pub fn markdown(problems: &[ListedProblem], dir: &Path) -> String {
     for problem in problems {
         lines.push(problem_row(problem, dir));
     }
-    lines.join("\n") + "\n"
+    let list = lines.join("\n") + "\n\n";
+    format!("{list}{}", last_line(&list))
+}
+
+/// The checksum shows whether someone has edited the list, also in a fresh clone.
+fn last_line(list: &str) -> String {
+    format!("{END}, checksum {:08x} -->\n", xxh3_64(list.as_bytes()) as u32)
+}
+
+/// Replaces the list in `page`, and keeps the text around it. Returns `None` if the page has no list,
+/// or if that may hold text of the user's.
+pub fn with_new_list(page: &str, new_list: &str) -> Option<String> {
+    let (before, rest) = page.split_at(page.find(START)?);
+    let Some(end) = rest.find(END) else {
+        // A page from an earlier release has no checksum, so each of its lines must come again.
+        let new_lines: HashSet<&str> = new_list.lines().map(without_count).collect();
+        if !rest.lines().skip(1).all(|line| new_lines.contains(without_count(line))) {
+            return None;
+        }
+        return Some(format!("{before}{new_list}"));
+    };
+    let (old_list, rest) = rest.split_at(end);
+    let after = rest.strip_prefix(&last_line(old_list))?;
+    Some(format!("{before}{new_list}{after}"))
+}
+
+/// Cuts the number off a row of the table of tiers.
+fn without_count(line: &str) -> &str {
+    line.trim_end_matches(|letter: char| letter.is_ascii_digit() || "*| ".contains(letter))
 }
 
 fn tier_table(problems: &[ListedProblem]) -> Vec<String> {

@@ -48,8 +48,3 @@ pub fn table(problems: &[ListedProblem]) -> String {
     }
     table
 }
-
-/// Returns whether `line` is the first line of a [`table`].
-pub fn is_heading(line: &str) -> bool {
-    line.split_whitespace().eq(HEADINGS)
-}

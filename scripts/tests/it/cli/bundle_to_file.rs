@@ -3,7 +3,7 @@
 use crate::support::Sandbox;
 
 #[test]
-fn a_bundle_replaces_an_earlier_bundle_and_nothing_else() {
+fn a_bundle_replaces_an_unedited_bundle_and_nothing_else() {
     let sandbox = Sandbox::new();
     sandbox.package("lib", "2021", "");
     sandbox.write("lib/src/lib.rs", "pub const N: u8 = 3;");
@@ -15,13 +15,10 @@ fn a_bundle_replaces_an_earlier_bundle_and_nothing_else() {
     for problem in ["2", "1", "2", "1"] {
         bundle(problem, "Main.rs").exits(0);
     }
-    std::fs::remove_dir_all(sandbox.root.join("target")).unwrap();
-    sandbox.problem("boj-3", "", "");
-    sandbox.write("boj-3/src/main.rs", sandbox.read("Main.rs") + "// and more work\n");
-    bundle("2", "Main.rs").exits(0);
+    sandbox.write("Main.rs", sandbox.read("Main.rs") + "// and more work\n");
     let users = [
         "boj-2/src/main.rs",
-        "boj-3/src/main.rs",
+        "Main.rs",
         "boj-1/stress/naive.rs",
         "lib/Cargo.toml",
         "boj-1/samples/1.in",
@@ -29,7 +26,7 @@ fn a_bundle_replaces_an_earlier_bundle_and_nothing_else() {
     ];
     for file in users {
         let before = sandbox.read(file);
-        bundle("1", file).exits(2).says(&format!("{file} exists, and is not an earlier bundle"));
+        bundle("1", file).exits(2).says(&format!("{file} exists, and may hold text of yours"));
         assert_eq!(sandbox.read(file), before);
     }
 }

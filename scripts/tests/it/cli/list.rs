@@ -50,20 +50,43 @@ fn links_start_where_the_page_lies() {
 }
 
 #[test]
-fn only_an_earlier_list_is_replaced() {
+fn a_front_page_of_an_earlier_release_is_replaced_unless_text_was_added() {
+    let sandbox = Sandbox::new();
+    sandbox.problem("boj-1", "", "");
+    sandbox.problem("boj-2", "", "");
+    let page = "<!-- Written by `pskit list`. Its next run replaces this whole file. -->\n\n\
+        # Problems\n\n| Tier | Problems |\n|---|--:|\n| No tier | 1 |\n| **Total** | **1** |\n\n\
+        | Problem | Title | Tier | Tags | Cases | Solution |\n|---|---|---|---|--:|---|\n\
+        | [1](https://acmicpc.net/problem/1) |  |  |  | 1 | [main.rs](boj-1/src/main.rs) |\n";
+    let write_page = || sandbox.pskit(&["list", "--markdown", "-o", "list.md"]);
+    sandbox.write("list.md", format!("{page}\nOne problem a day.\n"));
+    write_page().exits(2).says("list.md exists, and may hold text of yours");
+    sandbox.write("list.md", page);
+    write_page().exits(0);
+    assert!(sandbox.read("list.md").contains("boj-2"));
+}
+
+#[test]
+fn only_an_unedited_list_is_replaced_and_the_text_around_it_stays() {
     let sandbox = workspace();
+    let write_table = || sandbox.pskit(&["list", "-o", "pages/list.md"]);
     let write_page = || sandbox.pskit(&["list", "--markdown", "-o", "pages/list.md"]);
-    for own in ["", "# Problems\n"] {
-        sandbox.write("pages/list.md", own);
-        write_page().exits(2).says("pages/list.md is not an earlier list");
+    write_table().exits(0);
+    write_page().exits(0);
+    let page = format!("# Me\n\n{}\nOne problem a day.\n", sandbox.read("pages/list.md"));
+    for own in ["# Problems\n".to_owned(), page.replace("최단경로", "최단경로, my first")] {
+        sandbox.write("pages/list.md", &own);
+        write_page().exits(2).says("pages/list.md exists, and may hold text of yours");
         assert_eq!(sandbox.read("pages/list.md"), own);
     }
-    sandbox.write("pages/list.md", sandbox.pskit(&["list"]).stdout);
+    std::fs::remove_dir_all(sandbox.root.join("target")).unwrap();
+    sandbox.write("pages/list.md", format!("\u{feff}{}", page.replace('\n', "\r\n")));
+    write_table().exits(2);
+    sandbox.replace("boj-1753/Cargo.toml", "최단경로", "최단경로 2");
     write_page().exits(0);
     let page = sandbox.read("pages/list.md");
-    sandbox.write("pages/list.md", format!("\u{feff}{}", page.replace('\n', "\r\n")));
-    write_page().exits(0);
-    assert_eq!(sandbox.read("pages/list.md"), page);
+    assert!(page.starts_with("# Me\n\n<!--") && page.ends_with("-->\n\nOne problem a day.\n"));
+    assert!(page.contains("최단경로 2"));
 
     sandbox.replace("boj-10000/Cargo.toml", "title", "titel");
     sandbox.pskit(&["list"]).exits(2).says("unknown key `titel`").says("최단경로");
