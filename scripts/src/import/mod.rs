@@ -43,8 +43,14 @@ pub fn read(source: &Path) -> Result<Statement> {
             "pskit never contacts a judge; save the page in your browser, and give the file instead"
         );
     }
-    let statement = if source.is_dir() { data::read_folder(source) } else { read_file(source) };
-    statement.with_context(|| format!("cannot import {}", files::display_from_cwd(source)))
+    let read = if source.is_dir() { data::read_folder(source) } else { read_file(source) };
+    let mut statement =
+        read.with_context(|| format!("cannot import {}", files::display_from_cwd(source)))?;
+    statement.downloads.push(source.to_owned());
+    // A browser saves the pictures of `NAME.html` into `NAME_files`.
+    let stem = source.file_stem().unwrap_or_default().display();
+    statement.downloads.push(source.with_file_name(format!("{stem}_files")));
+    Ok(statement)
 }
 
 fn read_file(path: &Path) -> Result<Statement> {

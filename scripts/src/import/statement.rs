@@ -7,6 +7,7 @@ use crate::problem::settings::{LONGEST_TIME_MS, MOST_MEMORY_MB};
 use crate::text;
 use anyhow::{Result, ensure};
 use std::io::Read;
+use std::path::PathBuf;
 
 /// The most that is read of a page, a Companion message or a pasted case.
 pub const MOST_BYTES: usize = 16 << 20;
@@ -23,6 +24,8 @@ pub struct Statement {
     pub float_tolerance: Option<Tolerance>,
     pub quirks: Vec<Quirk>,
     pub samples: Vec<NamedCase>,
+    /// The files and folders that this was read from. They belong to the problem's authors.
+    pub downloads: Vec<PathBuf>,
     /// The problems of a contest that Competitive Companion sends together share this.
     pub batch: Option<String>,
     /// What the user should know about how the source was read.

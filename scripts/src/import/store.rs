@@ -1,11 +1,15 @@
 //! Puts a statement into a problem, and says what is special about that problem.
 
 use super::statement::{Quirk, Statement};
-use crate::problem::Problem;
+use crate::files;
 use crate::problem::cases::{Added, Store};
 use crate::problem::settings::one_line_string;
+use crate::problem::{Problem, gitignore};
+use crate::toolchain::manifest::Manifest;
 use anyhow::{Result, ensure};
+use std::path::Path;
 use toml_edit::{Array, Value};
+use walkdir::WalkDir;
 
 /// What to tell the user after an import.
 #[derive(Default)]
@@ -49,6 +53,12 @@ impl Statement {
         self.store_tags(&problem, &mut summary)?;
         if !self.quirks.contains(&Quirk::Interactive) {
             self.store_samples(&problem, &mut summary)?;
+        }
+        for path in &self.downloads {
+            if is_only_data(path, &problem) && gitignore::ignore_if_untracked(path)? {
+                let shown = files::display_from_cwd(path);
+                summary.note(&format!("{shown} is now in .gitignore, so that it is not published"));
+            }
         }
         self.add_notes(&problem, &mut summary);
         Ok(summary)
@@ -126,6 +136,11 @@ impl Statement {
     }
 
     fn store_samples(&self, problem: &Problem, summary: &mut Summary) -> Result<()> {
+        for prefix in ["official-", "imported-"] {
+            if self.samples.iter().any(|sample| sample.name.starts_with(prefix)) {
+                gitignore::ignore_cases(&problem.samples_dir(), &format!("{prefix}*"))?;
+            }
+        }
         let mut added = 0;
         let mut present = 0;
         let mut answered = 0;
@@ -175,6 +190,21 @@ impl Statement {
             summary.note(&note);
         }
     }
+}
+
+/// Returns false for what also holds the user's own work, and for a pipe.
+fn is_only_data(path: &Path, problem: &Problem) -> bool {
+    let Ok(path) = files::absolute(path) else { return false };
+    let is_own_cases = path.ends_with("samples") || path.starts_with(problem.samples_dir());
+    if path.is_file() {
+        return !is_own_cases;
+    }
+    if !path.is_dir() || is_own_cases || problem.source.file.starts_with(&path) {
+        return false;
+    }
+    // A contest's package has its authors' solutions too, but deeper down.
+    let mut entries = WalkDir::new(&path).max_depth(2).into_iter().flatten();
+    !Manifest::is_in(&path) && !entries.any(|entry| entry.path().extension() == Some("rs".as_ref()))
 }
 
 /// An address that only follows from the problem's name is not written anywhere.

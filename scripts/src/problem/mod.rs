@@ -39,7 +39,7 @@ use crate::site::{self, Site};
 use crate::toolchain::manifest::Manifest;
 use anyhow::Result;
 use settings::{Settings, SettingsFile};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 pub struct Problem {
     pub name: String,

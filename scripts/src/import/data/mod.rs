@@ -117,7 +117,12 @@ pub fn read_case(input: &Path, answer: &Path) -> Result<Statement> {
         files::display_from_cwd(input)
     );
     let case = Case::new(read_file(input)?, read_file(answer)?);
-    Ok(Statement { samples: vec![imported(&name_of(input), case)], ..Statement::default() })
+    let downloads = vec![input.to_owned(), answer.to_owned()];
+    Ok(Statement {
+        samples: vec![imported(&name_of(input), case)],
+        downloads,
+        ..Statement::default()
+    })
 }
 
 /// Reads one input from `content`, and its answer if that lies beside the file.
@@ -136,6 +141,7 @@ pub fn read_input(file: &Path, content: impl Read) -> Result<Statement> {
         // An `output.txt` is often what the solution printed. As the answer it would give a false AC.
         [answer] if !name.is_empty() => {
             case.answer = Some(read_file(answer)?);
+            statement.downloads.push(answer.clone());
             statement.notes.push(format!("the answer is {}", files::display_from_cwd(answer)));
         }
         [answer, ..] => statement.warnings.push(format!(

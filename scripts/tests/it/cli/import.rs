@@ -19,7 +19,7 @@ fn a_saved_page_gives_title_limits_and_exact_samples() {
         assert_eq!(sandbox.setting("boj-90001", "time-limit-ms").as_integer(), Some(250));
         assert_eq!(sandbox.setting("boj-90001", "memory-limit-mb").as_integer(), Some(128));
         let samples: Vec<_> = sandbox
-            .list("boj-90001/samples")
+            .cases("boj-90001/samples")
             .iter()
             .map(|file| sandbox.read(&format!("boj-90001/samples/{file}")))
             .collect();
@@ -51,10 +51,10 @@ fn importing_keeps_what_the_user_wrote_and_twice_adds_nothing() {
             && manifest.ends_with("\r\n[dependencies] # none\r\n")
     );
     assert_eq!(sandbox.read("boj-90001/samples/official-1.in"), "edited");
-    let samples = sandbox.list("boj-90001/samples");
+    let samples = sandbox.cases("boj-90001/samples");
     sandbox.pskit(&["import", "90001", "page.html"]).exits(0).says("0 added");
     assert_eq!(
-        (sandbox.read("boj-90001/Cargo.toml"), sandbox.list("boj-90001/samples")),
+        (sandbox.read("boj-90001/Cargo.toml"), sandbox.cases("boj-90001/samples")),
         (manifest, samples)
     );
 }
@@ -85,7 +85,7 @@ fn a_bad_source_is_named_and_changes_nothing() {
         .exits(2)
         .says("never contacts");
     assert_eq!(sandbox.read("boj-90001/Cargo.toml"), manifest);
-    assert_eq!(sandbox.list("boj-90001/samples"), ["1.in", "1.out"]);
+    assert_eq!(sandbox.cases("boj-90001/samples"), ["1.in", "1.out"]);
 }
 
 #[test]
@@ -100,10 +100,10 @@ fn a_case_is_pasted_with_or_without_its_answer() {
         [sandbox.read("boj-1/samples/pasted.in"), sandbox.read("boj-1/samples/pasted.out")],
         ["---\n", " ok\n"]
     );
-    assert_eq!(sandbox.list("boj-1/samples").len(), 4);
+    assert_eq!(sandbox.cases("boj-1/samples").len(), 4);
     paste("input alone\n").exits(0).says("no answer");
     assert_eq!(sandbox.read("boj-1/samples/pasted-2.in"), "input alone\n");
-    assert_eq!(sandbox.list("boj-1/samples").len(), 5);
+    assert_eq!(sandbox.cases("boj-1/samples").len(), 5);
 }
 
 #[test]
@@ -132,7 +132,7 @@ fn a_page_says_what_stands_in_the_way() {
         sandbox.pskit(&["import", "90001", "page.html"]).exits(0)
     };
     import(PAGE.replace("-spj", "-interactive")).says("`new 90001 --interactor`");
-    assert_eq!(sandbox.list("boj-90001/samples"), ["1.in", "1.out"]);
+    assert_eq!(sandbox.cases("boj-90001/samples"), ["1.in", "1.out"]);
     for (label, words) in
         [("-func", "a function"), ("-two-steps", "two steps"), ("-partial", "partial score")]
     {
@@ -227,6 +227,6 @@ fn another_problem_of_an_unknown_judge_changes_nothing() {
     let settings = sandbox.read("a.ps.toml");
     import("Hello", "problems/hello").exits(2).says("problems/hello, not the one at");
     assert_eq!(sandbox.read("a.ps.toml"), settings);
-    assert_eq!(sandbox.list("samples/a"), ["official-1.in", "official-1.out"]);
+    assert_eq!(sandbox.cases("samples/a"), ["official-1.in", "official-1.out"]);
     import("Stones", "contests/7/problems/stones").exits(0).says("1 there already");
 }

@@ -1,6 +1,6 @@
 //! `import` of published test data: folders, zips, and the files of one case.
 
-use crate::support::{PSKIT, Ran, Sandbox, lacks_tool, repository, run};
+use crate::support::{PSKIT, Ran, Sandbox, lacks_tool, run};
 use std::io::{Cursor, Write};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
@@ -36,7 +36,7 @@ fn import_zip(sandbox: &Sandbox, zip: &[u8]) -> Ran {
 /// Each stored file, as `NAME=CONTENT` without the last line break.
 fn stored(sandbox: &Sandbox) -> Vec<String> {
     let mut files = Vec::new();
-    for name in sandbox.list("boj-1/samples") {
+    for name in sandbox.cases("boj-1/samples") {
         let content = sandbox.read(&format!("boj-1/samples/{name}"));
         files.push(format!("{name}={}", content.strip_suffix('\n').unwrap_or(&content)));
     }
@@ -215,21 +215,47 @@ fn a_subfolder_of_cases_is_not_skipped_in_silence() {
         .omits("other");
 }
 
+/// Lists what `git add --all` would add.
+fn untracked(sandbox: &Sandbox) -> Ran {
+    let arguments = ["-c", "core.quotepath=off", "ls-files", "--others", "--exclude-standard"];
+    run(&mut sandbox.command("git", &arguments), "").exits(0)
+}
+
 #[test]
-fn git_ignores_imported_data_and_keeps_the_users_own_cases() {
+fn in_any_repository_git_ignores_what_was_imported_and_keeps_the_users_own_files() {
     if lacks_tool("git", "--version") {
         return;
     }
-    let rules = std::fs::read_to_string(repository().join(".gitignore")).unwrap();
-    // A solver with a private repository removes the first rule, and may remove the second.
-    if !rules.contains("\n**/samples/**/official-*") {
-        return eprintln!("skipped, as this repository keeps official samples");
+    let sandbox = empty_problem();
+    run(&mut sandbox.command("git", &["init", "--quiet"]), "").exits(0);
+    sandbox.write(".gitignore", "target");
+    sandbox.write("boj-1/samples/mine.in", "0");
+    import_zip(&sandbox, &zip_of(&[("1.in", "1")])).exits(0).says("자료.ZIP is now in .gitignore");
+    import_folder(&sandbox, &[("2.in", "2")]).exits(0);
+    for file in ["tests/1.in", "tests/mine.rs", "added/1.in", "added/2.in"] {
+        sandbox.write(file, "0");
+    }
+    run(&mut sandbox.command("git", &["add", "added/1.in"]), "").exits(0);
+    for own_folder in ["boj-1", "boj-1/samples", "tests", "added"] {
+        sandbox.pskit(&["import", "1", own_folder]).exits(0).omits(".gitignore");
+    }
+    sandbox.write("[1] A+B.htm", include_str!("../../fixtures/page.html"));
+    sandbox.write("[1] A+B_files/logo.png", "");
+    sandbox.pskit(&["new", "--from", "[1] A+B.htm"]).exits(0);
+    assert!(sandbox.root.join("boj-90001/samples/official-1.in").exists());
+
+    let files = untracked(&sandbox).says("mine.in").says("boj-90001/src/main.rs");
+    files.omits("imported").omits("official").omits("자료").omits("A+B").omits("target");
+}
+
+#[test]
+fn a_private_repository_can_keep_imported_cases() {
+    if lacks_tool("git", "--version") {
+        return;
     }
     let sandbox = empty_problem();
-    sandbox.write(".gitignore", rules);
-    sandbox.write("boj-1/samples/mine.in", "0");
-    import_zip(&sandbox, &zip_of(&[("1.in", "1"), ("1.out", "2")])).exits(0);
     run(&mut sandbox.command("git", &["init", "--quiet"]), "").exits(0);
-    let status = run(&mut sandbox.command("git", &["status", "--short", "-uall"]), "");
-    status.exits(0).says("mine.in").omits("imported");
+    sandbox.write(".gitignore", "*.ZIP\r\n!**/samples/**/imported-*\r\n");
+    import_zip(&sandbox, &zip_of(&[("1.in", "1")])).exits(0).omits(".gitignore");
+    untracked(&sandbox).says("imported-1.in");
 }

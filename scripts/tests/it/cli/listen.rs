@@ -67,7 +67,7 @@ fn a_problem_is_created_and_then_added_to() {
     assert_eq!(server.send(&message("https://www.acmicpc.net/problem/42", "1\n")), 200);
     assert_eq!(server.send(&message("https://acmicpc.net/problem/42", "2\n")), 200);
     assert_eq!(server.sandbox.list("."), ["Cargo.lock", "Cargo.toml", "boj-42", "target"]);
-    assert_eq!(server.sandbox.list("boj-42/samples").len(), 4);
+    assert_eq!(server.sandbox.cases("boj-42/samples").len(), 4);
     assert!(server.sandbox.read("boj-42/Cargo.toml").contains("time-limit-ms = 1500"));
     server.process.wait_for("samples: 1 added", 2);
 }
@@ -96,7 +96,7 @@ fn every_judges_problem_gets_a_folder_of_its_own_once() {
             assert!(folders.iter().any(|it| it.starts_with(name)), "no {name} in {folders:?}");
         }
         let cases =
-            folders.iter().map(|it| server.sandbox.list(&format!("{it}/samples")).len() / 2);
+            folders.iter().map(|it| server.sandbox.cases(&format!("{it}/samples")).len() / 2);
         assert_eq!(cases.filter(|&count| count > 0).collect::<Vec<_>>(), [1; 9]);
     }
 }

@@ -234,6 +234,13 @@ impl Sandbox {
         names
     }
 
+    /// The names in a folder of cases, sorted and without its `.gitignore`.
+    pub fn cases(&self, dir: &str) -> Vec<String> {
+        let mut names = self.list(dir);
+        names.retain(|name| name != ".gitignore");
+        names
+    }
+
     /// `more` continues the manifest's `[package]` table.
     pub fn package(&self, name: &str, edition: &str, more: &str) {
         let head =
