@@ -16,7 +16,7 @@ Examples:
   pskit submit 1000            Test, copy the bundle, open the submit page
 
 In a checkout of pskit's own workspace, type `cargo ps` for `pskit`.
-PROBLEM is a number, a package name, a folder or a .rs file. Left out, it is the one you stand in.
+PROBLEM is a number, an address, a package name, a folder or a .rs file. By default, it is the one you are in.
 
 Exit codes: 0 all is well, 1 the solution failed, 2 the tool could not do its job.";
 
@@ -55,7 +55,7 @@ enum Command {
     Stress(stress::Args),
     /// Create a problem, or add a helper program to one
     #[command(
-        after_help = "Examples:\n  pskit new 1000\n  pskit new --from page.html --edit\n  pskit new 1000 --stress"
+        after_help = "Examples:\n  pskit new 1000\n  pskit new 118A\n  pskit new --from page.html --edit\n  pskit new 1000 --stress"
     )]
     New(new::Args),
     /// Add cases to a problem, from its page, published data or pasted text

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct ProblemArgs {
-    /// A number, a package name, a folder or a .rs file
+    /// A number, an address, a package name, a folder or a .rs file
     problem: Option<String>,
     #[command(flatten)]
     cargo: CargoArgs,
@@ -16,7 +16,7 @@ pub struct ProblemArgs {
 
 #[derive(clap::Args)]
 pub struct ProblemListArgs {
-    /// Numbers, package names, folders or .rs files; a library's file means the problems that use it.
+    /// Numbers, addresses, package names, folders or .rs files; a library's file means the problems that use it.
     /// At the workspace's root, all problems by default
     #[arg(value_name = "PROBLEM")]
     problems: Vec<String>,

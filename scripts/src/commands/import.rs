@@ -15,7 +15,7 @@ const PASTE: &str = "-";
 #[derive(clap::Args)]
 #[command(override_usage = "pskit import [OPTIONS] [PROBLEM] <SOURCE> [ANSWER]")]
 pub struct Args {
-    /// A number, a package name, a folder or a .rs file
+    /// A number, an address, a package name, a folder or a .rs file
     #[arg(value_name = "PROBLEM")]
     first: PathBuf,
     /// A saved page, a Companion JSON file, a folder or zip of cases, one input, or `-` to paste

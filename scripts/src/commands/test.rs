@@ -32,7 +32,7 @@ pub struct Args {
     /// Only compile a problem that has no cases, instead of failing
     #[arg(long)]
     allow_no_cases: bool,
-    /// Run again whenever the problem, its cases or its libraries change
+    /// Run a problem again whenever it, its cases or its libraries change
     #[arg(long)]
     watch: bool,
 }
