@@ -144,8 +144,9 @@ impl Statement {
         let mut added = 0;
         let mut present = 0;
         let mut answered = 0;
-        for result in Store::open(problem.samples_dir())?.add_all(&self.samples)? {
-            match result {
+        let mut store = Store::open(problem.samples_dir())?;
+        for sample in &self.samples {
+            match store.import(sample)? {
                 Added::New => added += 1,
                 Added::Present => present += 1,
                 Added::Answer => answered += 1,

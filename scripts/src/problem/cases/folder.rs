@@ -1,6 +1,5 @@
 //! Sorts the files of one folder into inputs and answers.
 
-use super::staging;
 use crate::{files, text};
 use anyhow::{Result, bail};
 use std::collections::BTreeMap;
@@ -68,7 +67,6 @@ impl Folder {
         if !dir.exists() {
             return Ok(folder);
         }
-        staging::finish(dir)?;
         for path in files::list(dir)? {
             folder.add(path);
         }

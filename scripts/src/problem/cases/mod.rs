@@ -2,7 +2,6 @@
 
 mod folder;
 mod order;
-mod staging;
 mod store;
 
 pub use folder::{Case, CaseFiles};

@@ -1,7 +1,6 @@
 //! Adds cases to a folder. No case is stored twice, and no file of the user's is overwritten.
 
 use super::folder::{self, Case, Folder};
-use super::staging::Staging;
 use crate::files::{self, Digest};
 use crate::problem::gitignore;
 use crate::text;
@@ -23,7 +22,7 @@ pub enum Saved {
     Present(PathBuf),
 }
 
-/// What [`Store::add_all`] did with one case.
+/// What [`Store::import`] did with a case.
 pub enum Added {
     New,
     Present,
@@ -82,8 +81,7 @@ impl Store {
         if let Some(input_file) = self.file_of(case) {
             return Ok(Saved::Present(input_file));
         }
-        let input_file = self.take_free_name(name);
-        self.write(input_file, case)
+        Ok(Saved::New(self.write(name, case)?))
     }
 
     /// Saves a case as `large-1`, `large-2` and so on. Git ignores it, because of its size.
@@ -98,18 +96,19 @@ impl Store {
         }
         let name = format!("large-{number}");
         gitignore::ignore_cases(&self.dir, &format!("{name}.*"))?;
-        let input_file = self.take_free_name(&name);
-        self.write(input_file, case)
+        Ok(Saved::New(self.write(&name, case)?))
     }
 
-    fn write(&mut self, input_file: PathBuf, case: &Case) -> Result<Saved> {
+    /// Returns the path of the input.
+    fn write(&mut self, name: &str, case: &Case) -> Result<PathBuf> {
+        let input_file = self.take_free_name(name);
         // The answer is written first, so that the case never runs without it.
         if let Some(answer) = &case.answer {
             files::create(&input_file.with_extension("out"), answer)?;
         }
         files::create(&input_file, &case.input)?;
         self.remember(case, &input_file);
-        Ok(Saved::New(input_file))
+        Ok(input_file)
     }
 
     /// Replaces a case that this store saved. At no moment does an input have the wrong answer.
@@ -130,21 +129,9 @@ impl Store {
         Ok(Saved::New(input_file))
     }
 
-    /// Adds all of the cases, or none of them if it fails or is stopped.
-    pub fn add_all(mut self, cases: &[NamedCase]) -> Result<Vec<Added>> {
-        if cases.is_empty() {
-            return Ok(Vec::new());
-        }
-        let staging = Staging::begin(&self.dir)?;
-        let mut results = Vec::new();
-        for case in cases {
-            results.push(self.stage(&staging, case)?);
-        }
-        staging.commit()?;
-        Ok(results)
-    }
-
-    fn stage(&mut self, staging: &Staging, NamedCase { name, case }: &NamedCase) -> Result<Added> {
+    /// Works like [`Self::save`], but also completes a case of which one file is missing. That is how
+    /// a second import finishes one that was stopped.
+    pub fn import(&mut self, NamedCase { name, case }: &NamedCase) -> Result<Added> {
         if self.file_of(case).is_some() {
             return Ok(Added::Present);
         }
@@ -152,13 +139,18 @@ impl Store {
         if let Some(answer) = &case.answer
             && let [stored @ KnownCase { answer: None, .. }] = &mut same_input[..]
         {
-            staging.write(&stored.input_file.with_extension("out"), answer)?;
+            files::create(&stored.input_file.with_extension("out"), answer)?;
             stored.answer = Some(Digest::of(answer));
             return Ok(Added::Answer);
         }
         let conflict = same_input.iter().find(|stored| stored.answer.is_some()).cloned();
-        let input_file = self.stage_files(staging, name, case)?;
-        self.remember(case, &input_file);
+        let mut input_file = self.dir.join(format!("{name}.in"));
+        if case.answer.is_some() && self.lone_answers.remove(name) == answer_digest(case) {
+            files::create(&input_file, &case.input)?;
+            self.remember(case, &input_file);
+        } else {
+            input_file = self.write(name, case)?;
+        }
         match conflict {
             Some(other) => Ok(Added::Conflicting {
                 name: folder::case_name(&input_file),
@@ -166,22 +158,6 @@ impl Store {
             }),
             None => Ok(Added::New),
         }
-    }
-
-    /// Returns the path that the input will have.
-    fn stage_files(&mut self, staging: &Staging, name: &str, case: &Case) -> Result<PathBuf> {
-        let mut input_file = self.dir.join(format!("{name}.in"));
-        // If this very answer is there under this name, only the input is missing.
-        let has_answer_already =
-            case.answer.is_some() && self.lone_answers.remove(name) == answer_digest(case);
-        if !has_answer_already {
-            input_file = self.take_free_name(name);
-            if let Some(answer) = &case.answer {
-                staging.write(&input_file.with_extension("out"), answer)?;
-            }
-        }
-        staging.write(&input_file, &case.input)?;
-        Ok(input_file)
     }
 
     /// Returns the path for the input.
