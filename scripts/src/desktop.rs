@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use std::ffi::OsString;
 use std::fs::File;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 /// Reads an environment variable. An empty one counts as not set.
@@ -121,8 +121,8 @@ fn open_with(command: &mut Command) -> bool {
     run(command.stdin(Stdio::null()), Duration::from_secs(1)) != DesktopResult::Failed
 }
 
-/// Starts the editor that `VISUAL` or `EDITOR` names, on this terminal.
-pub fn edit(file: &Path) -> Result<Child> {
+/// Starts the editor that `VISUAL` or `EDITOR` names, on this terminal, and waits for it.
+pub fn edit(file: &Path) -> Result<()> {
     let name = ["VISUAL", "EDITOR"].into_iter().find(|name| is_set(name));
     let name = name.context("set VISUAL or EDITOR to your editor, such as `code`")?;
     let editor = std::env::var(name)?;
@@ -135,7 +135,8 @@ pub fn edit(file: &Path) -> Result<Child> {
     if cfg!(windows) && child.is_err() {
         child = start(&format!("{program}.cmd"));
     }
-    child.with_context(|| format!("cannot start `{editor}`, which {name} names"))
+    child.with_context(|| format!("cannot start `{editor}`, which {name} names"))?.wait()?;
+    Ok(())
 }
 
 /// Splits a command line into its program and its arguments. A path with spaces may stand alone, or

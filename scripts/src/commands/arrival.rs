@@ -32,14 +32,9 @@ pub fn create(
 
 /// Opens the solution in the editor. The problem is saved already, so a failure is only a warning.
 pub fn edit(solution: &Path) {
-    if let Err(error) = wait_for_editor(solution) {
+    if let Err(error) = desktop::edit(solution) {
         report::warn(&format!("cannot open {}: {error:#}", files::display_from_cwd(solution)));
     }
-}
-
-fn wait_for_editor(file: &Path) -> Result<()> {
-    desktop::edit(file)?.wait()?;
-    Ok(())
 }
 
 fn show(summary: &Summary) {
