@@ -56,7 +56,7 @@ fn a_new_problem_can_use_ac_library_whether_or_not_the_workspace_lists_it() {
 #[test]
 fn new_refuses_and_leaves_nothing_behind() {
     let sandbox = Sandbox::new();
-    for name in ["Abc", "../1", "0", "01", "1e3", "99999999999999999999"] {
+    for name in ["Abc", "../1", "0", "01", "1e10", "99999999999999999999"] {
         sandbox.pskit(&["new", name]).exits(2).says("not a problem number");
     }
     sandbox.pskit(&["new", "target"]).exits(2).says("reserved");
