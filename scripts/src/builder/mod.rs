@@ -241,8 +241,7 @@ impl<'a> Builder<'a> {
     ) -> Result<Bundler, BuildError> {
         loop {
             let mut sources = Sources::new(&self.workspace.root);
-            let loaded =
-                Bundler::load(&graph, &self.environment, &self.workspace.cache_dir, &mut sources);
+            let loaded = Bundler::load(&graph, &self.environment, &mut sources);
             self.note_files_read(&graph, &sources);
             match loaded {
                 Ok(bundler) => return Ok(bundler),

@@ -11,7 +11,6 @@ use super::{
 use crate::toolchain::compile::Compiler;
 use anyhow::{Context, Result, anyhow};
 use std::collections::HashSet;
-use std::path::Path;
 
 /// The passes recurse, and so does syn. Stack that is never touched costs no memory.
 const STACK_BYTES: usize = 256 << 20;
@@ -56,12 +55,11 @@ impl Bundler {
     pub fn load(
         graph: &Graph,
         environment: &Environment,
-        cache_dir: &Path,
         sources: &mut Sources,
     ) -> Result<Self, LoadError> {
         on_big_stack(|| {
-            let crates = load::load(graph, environment, cache_dir, sources)?;
-            let reached_by_names = prune::by_names(&crates, graph, cache_dir);
+            let crates = load::load(graph, environment, sources)?;
+            let reached_by_names = prune::by_names(&crates, graph);
             if reached_by_names.ids().any(|id| graph[id].is_postponed) {
                 return Err(LoadError::PostponedCrateNeeded);
             }

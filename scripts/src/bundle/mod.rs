@@ -11,7 +11,6 @@ pub mod edition;
 mod error;
 mod finished;
 pub mod graph;
-mod inputs;
 mod layout;
 mod licence;
 mod link;
@@ -22,7 +21,6 @@ mod platform_probe;
 mod prune;
 mod self_descriptions;
 mod sources;
-mod stored_code;
 mod syntax;
 
 pub use bundler::{Bundler, PruningLevel, RustcPruning, Selection};

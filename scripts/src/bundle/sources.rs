@@ -1,18 +1,14 @@
 //! Reads the source files of one bundle, and remembers which they were.
-//!
-//! Loading reads files and variables only through [`Sources`], because its cache relies on that record.
 
 use super::LoadError;
-use super::graph::{Crate, Environment};
-use super::inputs::Input;
+use super::graph::Crate;
 use super::syntax::lex::{DEEPEST_NESTING, LexError, lex};
 use super::syntax::{FileId, Origin, Token};
-use crate::files::{self, Digest};
+use crate::files;
 use anyhow::anyhow;
-use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct SourceFile {
     pub path: PathBuf,
     /// The path for messages and for the bundle. See [`Sources::shown`].
@@ -25,36 +21,12 @@ pub struct Sources {
     /// The files of Rust code. A [`FileId`] is an index into this list.
     files: Vec<SourceFile>,
     /// This also holds data such as that of `include_str!`, and files that were only looked for.
-    inputs: Vec<Input>,
-}
-
-/// Says how much had been read at some moment.
-#[derive(Clone, Copy)]
-pub struct SourcesMark {
-    pub files: usize,
-    inputs: usize,
-}
-
-/// All that was read after a [`SourcesMark`].
-#[derive(Serialize, Deserialize)]
-pub struct SourcesRecord {
-    files: Vec<SourceFile>,
-    inputs: Vec<Input>,
-}
-
-impl SourcesRecord {
-    pub fn is_unchanged(&self, environment: &Environment) -> bool {
-        self.inputs.iter().all(|input| input.is_unchanged(environment))
-    }
+    paths: Vec<PathBuf>,
 }
 
 impl Sources {
     pub fn new(workspace: &Path) -> Self {
-        Sources { workspace: workspace.to_owned(), files: Vec::new(), inputs: Vec::new() }
-    }
-
-    pub fn workspace(&self) -> &Path {
-        &self.workspace
+        Sources { workspace: workspace.to_owned(), files: Vec::new(), paths: Vec::new() }
     }
 
     pub fn file(&self, id: FileId) -> &SourceFile {
@@ -63,47 +35,21 @@ impl Sources {
 
     /// Returns every path on which the bundle depends.
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        self.inputs.iter().filter_map(Input::path)
-    }
-
-    pub fn mark(&self) -> SourcesMark {
-        SourcesMark { files: self.files.len(), inputs: self.inputs.len() }
-    }
-
-    pub fn record_since(&self, mark: SourcesMark) -> SourcesRecord {
-        SourcesRecord {
-            files: self.files[mark.files..].to_vec(),
-            inputs: self.inputs[mark.inputs..].to_vec(),
-        }
-    }
-
-    /// Adds the files of `record` as if they had just been read.
-    pub fn replay(&mut self, record: SourcesRecord) {
-        self.files.extend(record.files);
-        self.inputs.extend(record.inputs);
+        self.paths.iter()
     }
 
     pub fn is_file(&mut self, path: &Path) -> bool {
-        let is_file = path.is_file();
-        self.inputs.push(Input::Presence { path: path.to_owned(), is_file });
-        is_file
+        self.paths.push(path.to_owned());
+        path.is_file()
     }
 
     pub fn read_bytes(&mut self, path: &Path) -> anyhow::Result<Vec<u8>> {
-        let content = files::read(path);
-        let digest = content.as_ref().ok().map(Digest::of);
-        self.inputs.push(Input::Content { path: path.to_owned(), digest });
-        content
+        self.paths.push(path.to_owned());
+        files::read(path)
     }
 
     pub fn read_text(&mut self, path: &Path) -> anyhow::Result<String> {
         files::to_utf8(self.read_bytes(path)?, path)
-    }
-
-    pub fn variable(&mut self, name: &str, environment: &Environment) -> Option<String> {
-        let value = environment.variable(name);
-        self.inputs.push(Input::Variable { name: name.to_owned(), digest: Digest::of(&value) });
-        value
     }
 
     /// Returns `file:line` for a message.

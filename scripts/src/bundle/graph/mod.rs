@@ -31,7 +31,7 @@ use std::path::{Path, PathBuf};
 /// With more published crates than this, a build by Cargo keeps the user waiting.
 const MOST_CRATES_OF_QUICK_BUILD: usize = 16;
 
-#[derive(Clone, Hash, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Crate {
     /// The target's name, as Cargo spells it.
     pub target: String,
@@ -62,7 +62,7 @@ pub struct Crate {
 }
 
 /// Says whether a crate's source can go into a bundle.
-#[derive(Clone, PartialEq, Hash, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub enum Form {
     Source,
     ProcMacro,

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 /// A bundle is often public, so it must not hold the value of these variables.
 const USER_NAME_VARIABLES: [&str; 3] = ["USER", "USERNAME", "LOGNAME"];
 
-#[derive(Clone, Copy, PartialEq, Hash)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Builtin {
     Include,
     IncludeStr,
@@ -184,7 +184,7 @@ impl<'a> Evaluator<'a> {
         if let Some(set_by_cargo) = self.owner.env.get(name) {
             return Ok(set_by_cargo.clone());
         }
-        match self.sources.variable(name, self.environment) {
+        match self.environment.variable(name) {
             Some(value) => Ok(value),
             None => Err(NoValue::Refused(format!("the environment variable {name} is not set"))),
         }

@@ -22,7 +22,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
 /// This holds the declaring macros that are called, and the macros that call those.
-#[derive(Default, Hash)]
+#[derive(Default)]
 pub struct DeclaringMacros {
     /// A name has all its definitions here, even those that declare nothing. Otherwise a call of
     /// one of them would be expanded with the wrong definition.
@@ -30,7 +30,6 @@ pub struct DeclaringMacros {
 }
 
 /// This is a macro's definition, kept from one round of loading to the next.
-#[derive(Hash)]
 pub struct StoredMacro {
     pub owner: CrateId,
     /// These are the arms with their brackets.
@@ -40,7 +39,7 @@ pub struct StoredMacro {
 }
 
 /// This names the file by its path, because a file's number changes from one round to the next.
-#[derive(PartialEq, Hash)]
+#[derive(PartialEq)]
 struct FilePosition {
     file: PathBuf,
     line: u32,

@@ -10,7 +10,6 @@ use crate::bundle::crates::Crates;
 use crate::bundle::graph::Graph;
 use crate::bundle::macro_graph::MacroGraph;
 use crate::bundle::sources::Sources;
-use crate::files::Digest;
 use std::collections::HashSet;
 
 #[derive(Default)]
@@ -42,11 +41,6 @@ impl KnownMacros {
             has_learned |= self.crates_in_arguments.insert(name);
         }
         has_learned
-    }
-
-    /// Returns a digest of all that can change how a library is loaded.
-    pub fn digest(&self) -> Digest {
-        Digest::of((&self.redefined_builtins, &self.declaring))
     }
 
     /// Tells whether the builtin's bare name, such as `line`, may mean some crate's own macro.

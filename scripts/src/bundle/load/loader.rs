@@ -3,7 +3,6 @@
 //! All recursion into brackets and files is here. The steps' own modules read no source file.
 
 use super::builtins::{Builtin, BuiltinCall, Evaluator, NoValue};
-use super::cache::LibraryCache;
 use super::context::CodeContext;
 use super::known_macros::KnownMacros;
 use super::modules::{self, ModuleDeclaration};
@@ -21,7 +20,6 @@ use std::path::Path;
 pub struct Loader<'a> {
     graph: &'a Graph,
     environment: &'a Environment,
-    cache_dir: &'a Path,
     known_macros: &'a KnownMacros,
     sources: &'a mut Sources,
 }
@@ -30,11 +28,10 @@ impl<'a> Loader<'a> {
     pub fn new(
         graph: &'a Graph,
         environment: &'a Environment,
-        cache_dir: &'a Path,
         known_macros: &'a KnownMacros,
         sources: &'a mut Sources,
     ) -> Self {
-        Loader { graph, environment, cache_dir, known_macros, sources }
+        Loader { graph, environment, known_macros, sources }
     }
 
     /// Returns the crate's code as one block. A crate that cannot be inlined becomes a refusal,
@@ -46,7 +43,7 @@ impl<'a> Loader<'a> {
         }
         self.graph.require(id)?;
         let cause = match &owner.form {
-            Form::Source => match self.load_source(id) {
+            Form::Source => match self.load_root_file(id) {
                 Ok(body) => return Ok(body),
                 Err(error) if owner.is_local => return Err(error),
                 // The user cannot mend a published crate, and may not need it.
@@ -70,21 +67,6 @@ impl<'a> Loader<'a> {
         call_site: CallSite,
     ) -> Result<(), LoadError> {
         self.load_list(arms, &CodeContext::of_macro_arms(call_site))
-    }
-
-    fn load_source(&mut self, id: CrateId) -> Result<Token, LoadError> {
-        // The program is what has been edited, so its entry would never be of use.
-        if id == CrateId::PROGRAM {
-            return self.load_root_file(id);
-        }
-        let cache =
-            LibraryCache::of(id, self.graph, self.known_macros, self.sources, self.cache_dir);
-        if let Some(body) = cache.load(self.sources, self.environment) {
-            return Ok(body);
-        }
-        let body = self.load_root_file(id)?;
-        cache.store(&body, self.sources);
-        Ok(body)
     }
 
     fn load_root_file(&mut self, id: CrateId) -> Result<Token, LoadError> {

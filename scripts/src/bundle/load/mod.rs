@@ -9,12 +9,11 @@
 //! | [`macro_bodies`] | `cfg!(feature = "a")` in a macro | What its caller has |
 //! | [`proconio`] | `#[fastout] fn main() { .. }` | A `main` with a buffer |
 //!
-//! The [`Loader`] takes each list of tokens through the first four steps, and the [`cache`] keeps the
-//! result for each library. The last two steps run once all crates are loaded.
+//! The [`Loader`] takes each list of tokens through the first four steps. The last two steps run
+//! once all crates are loaded.
 
 mod attributes;
 mod builtins;
-mod cache;
 mod context;
 mod crate_names;
 mod declaring_calls;
@@ -35,18 +34,16 @@ use super::sources::Sources;
 use known_macros::KnownMacros;
 use loader::Loader;
 use std::collections::{BTreeMap, HashSet};
-use std::path::Path;
 
 pub fn load(
     graph: &Graph,
     environment: &Environment,
-    cache_dir: &Path,
     sources: &mut Sources,
 ) -> Result<Crates, LoadError> {
     let sources_at_start = sources.clone();
     let mut known_macros = KnownMacros::default();
     loop {
-        let mut loader = Loader::new(graph, environment, cache_dir, &known_macros, sources);
+        let mut loader = Loader::new(graph, environment, &known_macros, sources);
         let mut crates = load_named_crates(&mut loader, &known_macros, graph)?;
         let macros = MacroGraph::of(&crates);
 
@@ -60,7 +57,7 @@ pub fn load(
 
         attributes::remove_docs_and_tests_from_macros(&mut crates, graph);
         cfg::resolve_passed_features(&mut crates, graph);
-        let mut loader = Loader::new(graph, environment, cache_dir, &known_macros, sources);
+        let mut loader = Loader::new(graph, environment, &known_macros, sources);
         macro_bodies::resolve(&mut crates, &macros, graph, &mut loader)?;
         declaring_macros::patch_definitions(&mut crates, &macros);
         proconio::expand_attributes(&mut crates, &macros, graph);

@@ -3,10 +3,10 @@
 use super::outline::ItemId;
 
 /// Identifies something that can be kept or dropped: an item, a method, an import or a macro's arm.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct PieceId(pub usize);
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Fact<'a> {
     /// This piece goes into the bundle.
     Kept(PieceId),
@@ -34,25 +34,4 @@ pub enum Fact<'a> {
     FunctionDefined(&'a str),
     /// A kept macro defines a function whose name is one of its arguments, as in `fn $name`.
     FunctionDefinedByMacro,
-}
-
-impl<'a> Fact<'a> {
-    /// Returns the name that the fact is about, if it is about one.
-    pub fn name(self) -> Option<&'a str> {
-        match self {
-            Fact::Named(name)
-            | Fact::NamedAsMember(name)
-            | Fact::NamedAsMacro(name)
-            | Fact::NamedAsModule(name)
-            | Fact::Imported(name)
-            | Fact::Entered(name)
-            | Fact::ModuleKept(name)
-            | Fact::FunctionDefined(name) => Some(name),
-            Fact::Kept(_)
-            | Fact::Open(_)
-            | Fact::HasKeptItem(_)
-            | Fact::Used(_)
-            | Fact::FunctionDefinedByMacro => None,
-        }
-    }
 }

@@ -12,13 +12,11 @@
 //! | Learn about the whole bundle | `survey`, `names`, `effects` |
 //! | Ask rustc (second run only) | `cfg_coverage`, `usage`, `draft_lints` |
 //! | Write rules for each item | `rules`, `context`, `imports`, `implementations`, `macro_definitions` |
-//! | Follow the rules from the program | `program`, `facts`, `solver`, `mentions` |
+//! | Follow the rules from the program | `facts`, `solver`, `mentions` |
 //! | Put the kept pieces together | `plan` |
-//! | Keep the result (first run only) | `cache` |
 //!
 //! The worked example at the top of `rules.rs` is the best place to start.
 
-mod cache;
 mod cfg_coverage;
 mod context;
 mod draft_lints;
@@ -32,7 +30,6 @@ mod mentions;
 mod names;
 mod outline;
 mod plan;
-mod program;
 mod rules;
 mod solver;
 mod survey;
@@ -43,43 +40,26 @@ mod usage;
 use super::crates::Crates;
 use super::graph::{CrateId, Graph};
 use super::macro_graph::MacroGraph;
-use super::syntax::Token;
 use super::syntax::print::SourceMap;
 use crate::toolchain::compile::Compiler;
 use anyhow::Result;
-use cache::PruningCache;
 use cfg_coverage::CfgCoverage;
 use context::Knowledge;
 use draft_lints::DraftResult;
 use effects::Effects;
 use expand::Expander;
-use facts::Fact;
 use names::NameIndex;
 use outline::{Declarations, LibraryOutline};
 use solver::Solver;
 use std::collections::BTreeMap;
-use std::path::Path;
 use survey::Survey;
 use usage::DraftReport;
 
 /// Prunes the libraries without a compiler. The program itself is kept whole, and a library that
 /// nothing reaches is left out.
-pub fn by_names(crates: &Crates, graph: &Graph, cache_dir: &Path) -> Crates {
-    let program = crates.program.clone();
-    // Pruning sees only these two of the program, so the cache need not look at the rest.
-    let facts = program::facts(&crates.program, &DraftReport::default());
-    let macro_parts = program::macro_parts(&crates.program);
-
-    let cache = PruningCache::of(&macro_parts, crates, graph, cache_dir);
-    if let Some(libraries) = cache.load(&facts) {
-        return Crates { program, libraries };
-    }
-    let reduced = Crates { program: macro_parts, libraries: crates.libraries.clone() };
-    let outlines = LibraryOutline::all_in(&reduced);
-    let pruned =
-        prune(&reduced, &facts, graph, outlines, &Declarations::default(), &DraftReport::default());
-    cache.store(&facts, &pruned);
-    Crates { program, libraries: pruned.libraries }
+pub fn by_names(crates: &Crates, graph: &Graph) -> Crates {
+    let outlines = LibraryOutline::all_in(crates);
+    prune(crates, graph, outlines, &Declarations::default(), &DraftReport::default())
 }
 
 /// A bundle that rustc compiles only so that we learn which item each name means.
@@ -133,13 +113,8 @@ impl<'a> Draft<'a> {
             }
         }
         let report = DraftReport::read(&runs, map);
-        let facts = program::facts(&self.crates.program, &report);
-        let pruned =
-            prune(self.crates, &facts, self.graph, self.libraries, &self.declarations, &report);
-        Ok(DraftPruning::Pruned(Crates {
-            program: self.crates.program.clone(),
-            libraries: pruned.libraries,
-        }))
+        let pruned = prune(self.crates, self.graph, self.libraries, &self.declarations, &report);
+        Ok(DraftPruning::Pruned(pruned))
     }
 }
 
@@ -149,22 +124,15 @@ pub enum DraftPruning {
     Failed(String),
 }
 
-struct PrunedLibraries {
-    libraries: BTreeMap<CrateId, Token>,
-    /// This is [`Solver::awaited_names`], with spaces between the names.
-    awaited_names: String,
-}
-
 /// Keeps what the program reaches. `report` decides about numbered items, and names decide about
 /// all others.
 fn prune(
     crates: &Crates,
-    program_facts: &[Fact],
     graph: &Graph,
     mut libraries: Vec<LibraryOutline>,
     declarations: &Declarations,
     report: &DraftReport,
-) -> PrunedLibraries {
+) -> Crates {
     let survey = Survey::of(crates);
     let expander = Expander::new(&survey);
     let expansions = outline::expand_macro_calls(&mut libraries, &expander);
@@ -180,16 +148,15 @@ fn prune(
     };
 
     let mut solver = Solver::default();
-    rules::add_program(&mut solver, program_facts, report);
+    rules::add_program(&mut solver, &crates.program, report);
     let mut plans = Vec::new();
     for library in &libraries {
         let crate_names = names::crate_names(library.id, crates, graph);
         plans.push(rules::add_library(&mut solver, library, &crate_names, &knowledge));
     }
-    let awaited_names = solver.awaited_names().join(" ");
     let kept = solver.solve(report);
 
-    let mut pruned = PrunedLibraries { libraries: BTreeMap::new(), awaited_names };
+    let mut pruned = Crates { program: crates.program.clone(), libraries: BTreeMap::new() };
     for (library, plan) in libraries.iter().zip(&plans) {
         if kept.contains(plan.root) {
             pruned.libraries.insert(library.id, plan::rebuild(library.body, &plan.items, &kept));

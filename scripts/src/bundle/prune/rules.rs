@@ -40,21 +40,20 @@ use super::facts::Fact::{
     Entered, FunctionDefined, FunctionDefinedByMacro, HasKeptItem, Kept, ModuleKept, Named,
     NamedAsMember, NamedAsModule, Open, Used,
 };
-use super::facts::{Fact, PieceId};
+use super::facts::PieceId;
 use super::names::NameSet;
 use super::outline::{Item, LibraryOutline};
 use super::plan::{LibraryPlan, Plan};
 use super::solver::Solver;
 use super::usage::DraftReport;
 use super::{implementations, imports, macro_definitions};
-use crate::bundle::syntax::{ItemKind, attributes};
+use crate::bundle::syntax::{ItemKind, Region, Token, attributes};
 
 /// Adds the facts from which all others follow.
-pub fn add_program<'a>(solver: &mut Solver<'a>, program_facts: &[Fact<'a>], report: &DraftReport) {
-    // All that the program mentions holds always.
-    for &fact in program_facts {
-        solver.add_fact(fact);
-    }
+pub fn add_program<'a>(solver: &mut Solver<'a>, program: &'a Token, report: &DraftReport) {
+    // Kept(program) always.
+    let piece = solver.add_piece(&program.inner, Region::Code);
+    solver.add_fact(Kept(piece));
     // Used(item) always, if we cannot tell which code uses it.
     for &item in report.used_from_unknown_places() {
         solver.add_fact(Used(item));

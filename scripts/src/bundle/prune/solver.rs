@@ -85,11 +85,6 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// Lists the names in the conditions of all rules. A fact about any other name has no effect.
-    pub fn awaited_names(&self) -> Vec<&'a str> {
-        self.other_facts.keys().filter_map(|fact| fact.name()).collect()
-    }
-
     /// Derives facts until no new one follows.
     pub fn solve(mut self, report: &DraftReport) -> KeptPieces {
         while let Some(fact) = self.new_facts.pop() {

@@ -4,18 +4,11 @@
 use super::*;
 use crate::bundle::graph::CrateId;
 use crate::bundle::syntax::assert_same_code;
-use crate::files;
-use tempfile::TempDir;
 
 #[track_caller]
 fn assert_keeps(main: &str, library: &str, kept: &str) {
-    assert_keeps_with(&tempfile::tempdir().unwrap(), main, library, kept);
-}
-
-#[track_caller]
-fn assert_keeps_with(cache: &TempDir, main: &str, library: &str, kept: &str) {
     let crates = Crates::of(&format!("fn main() {{ {main} }}"), library);
-    let pruned = by_names(&crates, &Graph::example(), cache.path());
+    let pruned = by_names(&crates, &Graph::example());
     assert_same_code(&pruned.libraries[&CrateId::LIBRARY].inner, kept);
 }
 
@@ -55,26 +48,10 @@ fn a_macro_call_stays_if_what_it_makes_would() {
 }
 
 #[test]
-fn the_libraries_are_pruned_again_only_after_an_edit_that_can_matter() {
-    let cache = tempfile::tempdir().unwrap();
-    let unit = "macro_rules! unit { ($name:ident) => { pub struct $name; } }";
-    let library = format!("{unit} unit!(A); unit!(B); pub fn f() {{}}");
-    let only_a = format!("{unit} unit!(A);");
-    assert_keeps_with(&cache, "lib::A", &library, &only_a);
-
-    let entry = files::list(&cache.path().join("pruned")).unwrap().remove(0);
-    let file = std::fs::File::options().write(true).open(&entry).unwrap();
-    file.set_modified(std::time::UNIX_EPOCH).unwrap();
-    drop(file);
-    assert_keeps_with(&cache, "let new = 1; lib::A", &library, &only_a);
-    assert_eq!(entry.metadata().unwrap().modified().unwrap(), std::time::UNIX_EPOCH);
-
-    assert_keeps_with(&cache, "lib::f()", &library, "pub fn f() {}");
-    assert_keeps_with(&cache, "lib::f()", "pub fn f() { 1 }", "pub fn f() { 1 }");
-    // After this import, nothing shows which macro the library's calls mean.
-    assert_keeps_with(&cache, "lib::A", &library, &only_a);
-    let both = format!("{only_a} unit!(B);");
-    assert_keeps_with(&cache, "use other as unit; lib::A", &library, &both);
+fn every_call_stays_if_an_import_hides_which_macro_it_means() {
+    let library =
+        "macro_rules! unit { ($name:ident) => { pub struct $name; } } unit!(A); unit!(B);";
+    assert_keeps("use other as unit; lib::A", library, library);
 }
 
 #[test]

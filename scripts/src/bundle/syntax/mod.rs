@@ -9,13 +9,11 @@
 //! | To | Use |
 //! |---|---|
 //! | Turn text into tokens, and back | [`lex`], [`print`](mod@print) |
-//! | Store tokens in the cache | [`codec`] |
 //! | Visit every token, or replace some | [`walk`], [`edit`] |
 //! | Recognise a piece of syntax | [`shapes`], [`attributes`], [`item_shape`], [`items`], [`use_tree`], [`control`], [`macros`] |
 //! | Expand a call of a `macro_rules!` | [`expand`], [`matcher`] |
 
 pub mod attributes;
-pub mod codec;
 pub mod control;
 pub mod edit;
 pub mod expand;

@@ -21,7 +21,7 @@ pub struct Origin {
 }
 
 /// Where a token stands. A replacement inherits this from the token that it replaces.
-#[derive(Clone, Copy, Debug, Default, Hash)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Placement {
     /// The white space and comments in front of the token.
     pub trivia: &'static str,
@@ -33,7 +33,7 @@ impl Placement {
     const NONE: Placement = Placement { trivia: "", origin: None };
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     /// An identifier or a keyword.
     Ident,
@@ -52,7 +52,7 @@ pub enum Kind {
 }
 
 /// The `kind` of a macro's `$name:kind`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FragmentKind {
     Block,
     Expr,
@@ -69,7 +69,7 @@ pub enum FragmentKind {
     Vis,
 }
 
-#[derive(Debug, Hash)]
+#[derive(Debug)]
 pub struct Token {
     pub kind: Kind,
     /// A text that is made at run time comes from [`intern`].

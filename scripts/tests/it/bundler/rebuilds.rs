@@ -175,7 +175,7 @@ fn a_seed_from_the_system_is_named_also_when_the_bundle_is_too_large() {
 }
 
 #[test]
-fn a_library_is_loaded_again_when_anything_that_it_read_changes() {
+fn a_change_to_anything_that_a_library_reads_shows_in_the_next_bundle() {
     let sandbox = with_bag("println!(\"{:?}\", bag::all());");
     let library = "mod size;
         pub fn all() -> impl std::fmt::Debug {
@@ -186,20 +186,7 @@ fn a_library_is_loaded_again_when_anything_that_it_read_changes() {
     sandbox.write("bag/src/size.rs", "pub const SIZE: u16 = 1111;");
     sandbox.write("bag/src/name.txt", "sack");
     let bundle = |colour| bundle_with_variable(&sandbox, "COLOUR", colour);
-    let first = bundle("red").exits(0).says("1111").says("\"sack\", \"red\", cfg!(any())");
-
-    let [entry] = &sandbox.list("target/pskit/libraries")[..] else { panic!() };
-    let entry = sandbox.root.join("target/pskit/libraries").join(entry);
-    let written = || entry.metadata().unwrap().modified().unwrap();
-    let first_written = written();
-    assert_eq!(bundle("red").stdout, first.stdout);
-    assert_eq!(written(), first_written, "the library was loaded again");
-    let mut damaged = fs::read(&entry).unwrap();
-    let digit = damaged.windows(5).rposition(|bytes| bytes == b"1111;").unwrap();
-    damaged[digit] = b'9';
-    fs::write(&entry, damaged).unwrap();
-    assert_eq!(bundle("red").stdout, first.stdout);
-
+    bundle("red").exits(0).says("1111").says("\"sack\", \"red\", cfg!(any())");
     bundle("blue").exits(0).says("\"blue\"");
     sandbox.write("bag/src/name.txt", "pack");
     bundle("blue").exits(0).says("\"pack\"");
@@ -213,16 +200,6 @@ fn a_library_is_loaded_again_when_anything_that_it_read_changes() {
     bundle("blue").exits(0).says("cfg!(all())");
     sandbox.write("bag/src/size/mod.rs", "");
     bundle("blue").exits(2).says("module `size` has two files");
-}
-
-#[test]
-fn a_solution_with_one_more_file_still_gets_the_right_places_in_a_library() {
-    let sandbox = with_bag("bag::Bag.weight();");
-    sandbox.replace("bag/src/lib.rs", "{ 3 }", "{ panic!() }");
-    sandbox.pskit(&["test", "1"]).exits(1).says("bag/src/lib.rs:4");
-    sandbox.write("boj-1/src/more.rs", "");
-    sandbox.replace("boj-1/src/main.rs", "fn main", "mod more;\nfn main");
-    sandbox.pskit(&["test", "1"]).exits(1).says("bag/src/lib.rs:4");
 }
 
 #[test]
