@@ -1,15 +1,15 @@
 //! Finds, by tokens alone, the differences between editions that rustc's migration lints miss.
 //!
 //! The lints do not see *unlinted* code: a macro that another crate calls, and code for another
-//! platform. They also miss a block in the middle of an expression, whose last temporary used to
-//! live while the rest of that expression ran.
+//! platform. They also miss a block in the middle of an expression, whose last temporary lives
+//! while the rest of that expression runs, unless the edition is 2024.
 //!
 //! | Caveat for | In | If the user's own [destructors](OwnDestructors) are |
 //! |---|---|---|
 //! | `.into_iter()` | Unlinted code of any library | Whatever they are |
 //! | A closure | Unlinted code of the user's libraries | `WithEffects` |
 //! | `{ let ..; make().peek() }` | Unlinted code of the user's libraries | `WithEffects` |
-//! | `f({ make().peek() })` | The user's libraries | Not `None` |
+//! | `f({ make().peek() })` | The user's libraries | Not `None`, or whatever they are if the library is the newer one |
 
 use super::crossing::Crossing;
 use super::destructors::OwnDestructors;
@@ -119,7 +119,7 @@ impl BlindSpotSearch<'_> {
             return Some(CLOSURE);
         }
         let has_variables = token.is_block() && shapes::position_of(&token.inner, "let").is_some();
-        if has_variables && self.crossing.gains(Edition::E2024) && tail_borrows_temporary(token) {
+        if has_variables && self.crossing.crosses(Edition::E2024) && tail_borrows_temporary(token) {
             return Some(BLOCK);
         }
         None
@@ -127,8 +127,10 @@ impl BlindSpotSearch<'_> {
 
     /// Tells whether the block at the cursor ends before its statement does, and leaves a temporary.
     fn differs_as_operand(&self, block: Cursor, list: ListTraits) -> bool {
-        let can_show = self.owner.is_local && self.bundle.destructors != OwnDestructors::None;
-        if !can_show || !self.crossing.gains(Edition::E2024) {
+        // On an older edition the temporary lives longer, and then even a `RefCell` can tell.
+        let can_show =
+            self.crossing.loses(Edition::E2024) || self.bundle.destructors != OwnDestructors::None;
+        if !self.owner.is_local || !can_show || !self.crossing.crosses(Edition::E2024) {
             return false;
         }
         // A tree of raw pointers has `unsafe { node.get().as_ref() }.unwrap()` on every other line.

@@ -1,6 +1,5 @@
 //! Turns what rustc's migration lints report, and cannot fix, into caveats.
 
-use super::crossing::Crossing;
 use super::destructors::OwnDestructors;
 use crate::bundle::crates::Caveat;
 use crate::bundle::syntax::print::SourceMap;
@@ -37,10 +36,9 @@ pub struct Finding {
 
 impl Finding {
     /// Returns `None` unless the diagnostic is about a change of meaning in `file`.
-    pub fn read(diagnostic: &Diagnostic, file: &str, crossing: Crossing) -> Option<Self> {
+    pub fn read(diagnostic: &Diagnostic, file: &str) -> Option<Self> {
         let lint = rustc::code(diagnostic);
-        // The tails of a newer library are already rewritten to keep their order.
-        let is_drop_order = lint == DROP_ORDER_LINT && crossing.is_upgrade();
+        let is_drop_order = lint == DROP_ORDER_LINT;
         if !is_drop_order && !OTHER_MEANING_LINTS.contains(&lint) {
             return None;
         }

@@ -6,8 +6,8 @@
 use super::crossing::Crossing;
 use crate::bundle::graph::CrateId;
 use crate::bundle::syntax::lex::lex;
-use crate::bundle::syntax::print::SourceMap;
-use crate::bundle::syntax::{FileId, Token, walk};
+use crate::bundle::syntax::print::{Printer, SourceMap};
+use crate::bundle::syntax::{FileId, Origin, Token, walk};
 use crate::toolchain::rustc::{self, Compilation};
 use anyhow::{Result, bail};
 use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticSpan};
@@ -132,28 +132,49 @@ fn with_line_count_of(old: &str, new: &str) -> String {
 }
 
 /// Turns the fixed text into tokens that have the origins and the callers of `old_body`'s tokens.
-/// `map` is the source map of the text before the fixes.
-pub fn read_back(fixed_text: &str, old_body: &Token, map: &SourceMap) -> Result<Token> {
+/// `old` is the text before the fixes.
+pub fn read_back(fixed_text: &str, old_body: &Token, old: &Printer) -> Result<Token> {
     // The file's number does not matter, because every origin is replaced below.
     let Ok(mut body) = lex(fixed_text, Some(FileId::ROOT)) else {
         bail!("a fix of rustc's is not Rust");
     };
-    let mut callers = SavedCallers::of(old_body);
-    restore_origins_and_callers(&mut body.inner, map, &mut callers);
+    let mut is_line_fixed = Vec::new();
+    for (old_line, new_line) in old.text.lines().zip(fixed_text.lines()) {
+        is_line_fixed.push(old_line != new_line);
+    }
+    let callers = SavedCallers::of(old_body);
+    Restorer { map: &old.map, is_line_fixed, callers }.restore(&mut body.inner);
     Ok(body)
 }
 
-fn restore_origins_and_callers(tokens: &mut [Token], map: &SourceMap, callers: &mut SavedCallers) {
-    for token in tokens {
-        for place in [&mut token.place, &mut token.close] {
-            if let Some(in_fixed_text) = place.origin {
-                place.origin = map.origin(in_fixed_text.line, in_fixed_text.column);
+struct Restorer<'a> {
+    map: &'a SourceMap,
+    is_line_fixed: Vec<bool>,
+    callers: SavedCallers,
+}
+
+impl Restorer<'_> {
+    fn restore(&mut self, tokens: &mut [Token]) {
+        for token in tokens {
+            for place in [&mut token.place, &mut token.close] {
+                place.origin = place.origin.and_then(|in_fixed_text| self.origin_of(in_fixed_text));
             }
+            if token.is("crate") {
+                token.caller = self.callers.take_next(token);
+            }
+            self.restore(&mut token.inner);
         }
-        if token.is("crate") {
-            token.caller = callers.take_next(token);
+    }
+
+    /// A token that the bundler wrote must not get its neighbour's origin. The pruner tells tokens
+    /// apart by their origins, and would take an unused import for part of its `;`. Only on a fixed
+    /// line, where the columns have moved, must the nearest token do.
+    fn origin_of(&self, Origin { line, column, .. }: Origin) -> Option<Origin> {
+        if self.is_line_fixed.get(line as usize - 1) == Some(&false) {
+            self.map.origin_exactly((line, column))
+        } else {
+            self.map.origin(line, column)
         }
-        restore_origins_and_callers(&mut token.inner, map, callers);
     }
 }
 

@@ -10,8 +10,7 @@
 //! 'if_let: { if let PATTERN = VALUE { break 'if_let { A }; }; break 'if_let { B }; }  // 2024
 //! ```
 //!
-//! Where a macro's `break` or `continue` would have to leave the labelled block, the value of `A` is
-//! carried in an `Option` instead.
+//! A macro's `break` or `continue` cannot leave the labelled block, so rustc rejects such a bundle.
 //!
 //! A let chain, `if let .. && ..`, exists only on 2024. It becomes one `if` for each condition.
 //!
@@ -23,49 +22,38 @@ use crate::bundle::crates::Caveat;
 use crate::bundle::syntax::control::{self, If, ListContent, block, in_own_scope};
 use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::{
-    Kind, Region, Token, any_token, at_statement_start, ends_with, parse_code, shapes, starts_with,
+    Kind, Region, Token, at_statement_start, ends_with, parse_code, shapes, starts_with,
 };
-use std::collections::HashSet;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum WrittenFor<'a> {
+pub enum WrittenFor {
     OlderEdition,
-    /// The set holds the names of the [`jumping_macros`](super::jumping_macros).
-    Edition2024(&'a HashSet<String>),
+    Edition2024,
 }
 
 /// Rewrites each `if let` whose meaning depends on the edition. Returns those that it cannot read.
 pub fn preserve_drop_order(library: &mut Vec<Token>, written_for: WrittenFor) -> Vec<Caveat> {
-    let mut rewriter = IfLetRewriter { written_for, current_macro: None, caveats: Vec::new() };
+    let mut rewriter = IfLetRewriter { written_for, caveats: Vec::new() };
     rewriter.rewrite_deep(library, Region::Code, ListContent::Statements);
     rewriter.caveats
 }
 
-struct IfLetRewriter<'a> {
-    written_for: WrittenFor<'a>,
-    /// This is the name of the macro whose definition is being rewritten.
-    current_macro: Option<String>,
+struct IfLetRewriter {
+    written_for: WrittenFor,
     caveats: Vec<Caveat>,
 }
 
-impl IfLetRewriter<'_> {
+impl IfLetRewriter {
     fn rewrite_deep(&mut self, tokens: &mut Vec<Token>, region: Region, content: ListContent) {
         edit::each_group(tokens, region, |before, group, inside| {
             let group_content = control::content_of(before, group, region, inside);
-            if let Region::Arms { .. } = inside {
-                let name = before.last().and_then(Token::name).map(str::to_owned);
-                let outer_macro = std::mem::replace(&mut self.current_macro, name);
-                self.rewrite_deep(&mut group.inner, inside, group_content);
-                self.current_macro = outer_macro;
-            } else {
-                self.rewrite_deep(&mut group.inner, inside, group_content);
-            }
+            self.rewrite_deep(&mut group.inner, inside, group_content);
         });
         if !region.is_compiled() {
             return;
         }
         self.rewrite_list(tokens, region, content);
-        if self.written_for != WrittenFor::OlderEdition {
+        if self.written_for == WrittenFor::Edition2024 {
             loops::rewrite_list(tokens);
         }
     }
@@ -101,28 +89,18 @@ impl IfLetRewriter<'_> {
         let then = if_expression.head.block.clone();
         let otherwise = self.rewritten_copy(if_expression.otherwise, region);
 
-        let WrittenFor::Edition2024(jumping_macros) = self.written_for else {
+        if self.written_for == WrittenFor::OlderEdition {
             return as_match(conditions.first()?, then, otherwise);
-        };
+        }
         let is_chain = conditions.len() > 1;
         if otherwise.is_empty() {
             Some(in_own_scope(nested_ifs(conditions, then)))
         } else if !is_chain && is_trivial_branch(&otherwise) {
             let unchanged = [nested_ifs(conditions, then), parse_code(" else"), otherwise].concat();
             Some(in_own_scope(unchanged))
-        } else if self.may_jump_out(if_expression, jumping_macros) {
-            Some(as_option_match(conditions, then, otherwise))
         } else {
             Some(as_labelled_block(conditions, then, otherwise))
         }
-    }
-
-    /// Tells whether the `if` stands in one of the `jumping_macros`, or calls one in a branch.
-    fn may_jump_out(&self, if_expression: &If, jumping_macros: &HashSet<String>) -> bool {
-        let is_jumping = |token: &Token| jumping_macros.contains(token.text);
-        self.current_macro.as_ref().is_some_and(|name| jumping_macros.contains(name))
-            || any_token(&if_expression.head.block.inner, &is_jumping)
-            || any_token(if_expression.otherwise, &is_jumping)
     }
 
     /// A condition or an `else` may hold another `if let` that is in no brackets.
@@ -239,28 +217,6 @@ fn as_labelled_block(
     expression
 }
 
-/// Returns the form below, which needs no label. rustc no longer sees that only one branch runs, so
-/// it rejects branches that both move the same value.
-///
-/// ```text
-/// match match () { _ => if CONDITION { Some(THEN) } else { None } } { Some(v) => v, None => ELSE }
-/// ```
-fn as_option_match(conditions: Vec<Vec<Token>>, then: Token, otherwise: Vec<Token>) -> Vec<Token> {
-    let mut attempt = parse_code(" ::core::option::Option::Some");
-    attempt.push(Token::parenthesized(vec![then]));
-    for condition in conditions.into_iter().rev() {
-        attempt = nested_ifs(vec![condition], block(attempt));
-        attempt.extend(parse_code(" else { ::core::option::Option::None }"));
-    }
-    let mut arms = parse_code("::core::option::Option::Some(__value) => __value, _ =>");
-    arms.push(as_block(otherwise));
-
-    let mut expression = parse_code("match");
-    expression.extend(in_own_scope(attempt));
-    expression.push(block(arms));
-    expression
-}
-
 /// Returns `break 'if_let (value);`. Without the parentheses, rustc would warn.
 fn break_with(value: Token) -> Vec<Token> {
     let mut statement = parse_code(&format!(" break {IF_LET_LABEL}"));
@@ -293,7 +249,7 @@ mod tests {
     #[test]
     fn a_new_if_let_ends_before_its_else() {
         assert_rewrites(
-            WrittenFor::Edition2024(&HashSet::new()),
+            WrittenFor::Edition2024,
             "loop { if let Some(x) = f() && x > 0 { continue } else { g() }; }",
             "'nearest: loop { 'if_let: {
                 if let Some(x) = f() { if x > 0 { break 'if_let ({ continue 'nearest }); } };
@@ -305,7 +261,7 @@ mod tests {
     #[test]
     fn code_without_temporaries_stays() {
         let plain = "fn f() { let a = g(); if let Some(x) = &self.x { h(x) } else { h(a) }; h(a) }";
-        assert_rewrites(WrittenFor::Edition2024(&HashSet::new()), plain, plain);
+        assert_rewrites(WrittenFor::Edition2024, plain, plain);
         assert_rewrites(WrittenFor::OlderEdition, plain, plain);
     }
 }

@@ -8,7 +8,7 @@ use super::findings::{FILE_PREFIX, Finding};
 use super::fixes;
 use crate::bundle::crates::Crates;
 use crate::bundle::graph::{CrateId, Edition, Graph};
-use crate::bundle::syntax::print::{Printer, SourceMap, Style};
+use crate::bundle::syntax::print::{Printer, Style};
 use crate::files::{self, CacheFile, Digest};
 use crate::toolchain::compile::Compiler;
 use crate::toolchain::rustc::Compilation;
@@ -97,9 +97,9 @@ impl<'a> Linter<'a> {
         self.libraries.insert(id, PrintedLibrary { printed, digest, dependencies });
     }
 
-    /// Returns the map from the positions in the library's [`LintReport`] to its files.
-    pub fn source_map(&self, id: CrateId) -> &SourceMap {
-        &self.libraries[&id].printed.map
+    /// Returns the text that the positions in the library's [`LintReport`] refer to.
+    pub fn printed(&self, id: CrateId) -> &Printer {
+        &self.libraries[&id].printed
     }
 
     pub fn lint(&mut self, id: CrateId) -> Result<LintReport> {
@@ -179,7 +179,7 @@ impl<'a> Linter<'a> {
                     continue;
                 }
                 for diagnostic in &compilation.diagnostics {
-                    findings.extend(Finding::read(diagnostic, &file, crossing));
+                    findings.extend(Finding::read(diagnostic, &file));
                 }
                 break;
             }

@@ -99,22 +99,6 @@ fn label_bare_jumps(tokens: &mut Vec<Token>, label: &str) -> bool {
     has_jumps
 }
 
-/// Tells whether `tokens` hold a `break` or a `continue` without a label, outside their own loops.
-pub fn has_bare_jump(tokens: &[Token]) -> bool {
-    let mut index = 0;
-    while index < tokens.len() {
-        let (before, rest) = tokens.split_at(index);
-        if let Some(own_loop) = Head::of_loop(before, rest) {
-            index += own_loop.len();
-        } else if starts_with_bare_jump(rest) || has_bare_jump(&rest[0].inner) {
-            return true;
-        } else {
-            index += 1;
-        }
-    }
-    false
-}
-
 fn starts_with_bare_jump(tokens: &[Token]) -> bool {
     let [keyword, after @ ..] = tokens else { return false };
     let is_jump = keyword.is("break") || keyword.is("continue");

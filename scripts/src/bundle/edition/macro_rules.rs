@@ -88,7 +88,7 @@ pub fn new_expression_caveats(
 fn macros_that_match_expr(library: &[Token]) -> Vec<&str> {
     let mut names = Vec::new();
     for definition in walk::definitions(library) {
-        if definition.cursors().any(|cursor| is_fragment_kind(cursor, "expr")) {
+        if walk::cursors_in_arms(definition).any(|cursor| is_fragment_kind(cursor, "expr")) {
             names.push(definition.name);
         }
     }

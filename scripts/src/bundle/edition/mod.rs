@@ -3,7 +3,7 @@
 //! | Difference | Older library | Newer library |
 //! |---|---|---|
 //! | The temporaries of an [`if_let`] | It becomes a `match` | It becomes a labelled block |
-//! | The temporaries of a block's last expression ([`tails`]) | A caveat | It gets a `match` arm |
+//! | The temporaries of a block's last expression | A caveat | A caveat |
 //! | The lifetimes that an `impl Trait` [`captures`] | rustc's fix | A marker trait |
 //! | `expr`, `pat` and `panic!` in [`macro_rules`] | They are rewritten | A caveat at the call |
 //! | What depends on types, such as `.into_iter()` | rustc's fix | rustc's fix |
@@ -20,17 +20,14 @@ mod destructors;
 mod findings;
 mod fixes;
 mod if_let;
-mod jumping_macros;
 mod lints;
 mod loops;
 mod macro_rules;
-mod tails;
 
 use super::crates::{Caveat, Crates};
 use super::graph::{CrateId, Edition, Graph};
 use super::macro_graph::MacroGraph;
-use super::syntax::print::SourceMap;
-use super::syntax::{Token, mentions};
+use super::syntax::print::Printer;
 use crate::toolchain::compile::Compiler;
 use anyhow::{Result, ensure};
 use blind_spots::BundleTraits;
@@ -38,7 +35,6 @@ use crossing::Crossing;
 use destructors::OwnDestructors;
 use if_let::WrittenFor;
 use lints::{LintReport, Linter};
-use std::collections::HashSet;
 
 /// Edition 2024 and its migration lints came with Rust 1.85.
 const FIRST_RUST_WITH_2024: u32 = 85;
@@ -59,15 +55,12 @@ pub fn unify(crates: &mut Crates, graph: &Graph, compiler: Compiler) -> Result<V
         may_have_boxed_slices: boxed_slices::may_occur_in(crates),
     };
     let mut caveats = caveats_by_tokens(&libraries, crates, graph, &bundle);
-    caveats.extend(rewrite_by_tokens(&libraries, crates, graph, bundle.macros));
+    caveats.extend(rewrite_by_tokens(crates, graph));
 
-    let mut to_lint = libraries;
-    to_lint.retain(|&id| needs_lints(&crates.libraries[&id], Crossing::of(graph, id), &bundle));
-    let mut linter = Linter::new(&to_lint, crates, graph, compiler);
-    for id in to_lint {
+    let mut linter = Linter::new(&libraries, crates, graph, compiler);
+    for id in libraries {
         let report = linter.lint(id)?;
-        let map = linter.source_map(id);
-        let not_fixed = apply_report(report, id, crates, map, bundle.destructors)?;
+        let not_fixed = apply_report(report, id, crates, linter.printed(id), bundle.destructors)?;
         caveats.extend(with_cause(not_fixed, id, graph));
     }
     Ok(caveats)
@@ -120,16 +113,7 @@ fn caveats_by_tokens(
 }
 
 /// Makes the changes that need no types. Returns the places that it could not rewrite.
-fn rewrite_by_tokens(
-    libraries: &[CrateId],
-    crates: &mut Crates,
-    graph: &Graph,
-    macros: &MacroGraph,
-) -> Vec<Caveat> {
-    let mut jumping_macros = HashSet::new();
-    if libraries.iter().any(|&id| Crossing::of(graph, id).loses(Edition::E2024)) {
-        jumping_macros = jumping_macros::names(crates, macros);
-    }
+fn rewrite_by_tokens(crates: &mut Crates, graph: &Graph) -> Vec<Caveat> {
     let mut caveats = Vec::new();
     for (id, body) in crates.iter_mut() {
         let library = &mut body.inner;
@@ -137,8 +121,7 @@ fn rewrite_by_tokens(
         macro_rules::keep_old_meaning(library, crossing);
         let written_for = if crossing.loses(Edition::E2024) {
             captures::capture_all_lifetimes(library);
-            tails::preserve_drop_order(library);
-            WrittenFor::Edition2024(&jumping_macros)
+            WrittenFor::Edition2024
         } else if crossing.gains(Edition::E2024) {
             WrittenFor::OlderEdition
         } else {
@@ -150,22 +133,13 @@ fn rewrite_by_tokens(
     caveats
 }
 
-/// From 2024 to 2021, only `into_iter` on a `Box<[T]>` needs rustc's lints. That spares most
-/// new libraries a run of rustc.
-fn needs_lints(library: &Token, crossing: Crossing, bundle: &BundleTraits) -> bool {
-    if crossing.from == Edition::E2024 && crossing.to == Edition::E2021 {
-        return bundle.may_have_boxed_slices && mentions(&library.inner, &["into_iter"]);
-    }
-    true
-}
-
 /// Puts the fixed text in the library's place, and returns what the lints could not fix. A library
 /// that does not compile stays as it is, so that the errors of the bundle can explain why.
 fn apply_report(
     report: LintReport,
     library: CrateId,
     crates: &mut Crates,
-    map: &SourceMap,
+    printed: &Printer,
     destructors: OwnDestructors,
 ) -> Result<Vec<Caveat>> {
     let mut caveats = Vec::new();
@@ -174,10 +148,10 @@ fn apply_report(
             if let Some(text) = fixed_text
                 && let Some(body) = crates.libraries.get_mut(&library)
             {
-                *body = fixes::read_back(&text, body, map)?;
+                *body = fixes::read_back(&text, body, printed)?;
             }
             for finding in findings {
-                caveats.extend(finding.caveat(map, destructors));
+                caveats.extend(finding.caveat(&printed.map, destructors));
             }
         }
         LintReport::DoesNotCompile { first_error } => {
