@@ -96,7 +96,7 @@ impl MacroGraph {
     }
 
     fn add_names_passed_by(&mut self, definition: Definition) {
-        for cursor in definition.cursors() {
+        for cursor in walk::cursors_in_arms(definition) {
             if let Some(name) = cursor.token().name()
                 && self.defines(name)
                 && at_bare_name(cursor.before)

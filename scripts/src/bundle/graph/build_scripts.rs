@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 
 impl Graph {
     /// Fails if some build scripts must run before the source of `id` is read.
-    pub fn require(&self, id: CrateId) -> Result<(), LoadError> {
+    pub fn ensure_scripts_have_run(&self, id: CrateId) -> Result<(), LoadError> {
         // A published crate names all that it depends on, and one call of Cargo is quicker than five.
         let mut crates =
             if self[id].is_local { vec![id] } else { Vec::from_iter(self.closure(id)) };

@@ -7,7 +7,7 @@ use crate::bundle::crates::Crates;
 use crate::bundle::sources::Sources;
 use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::items::ModuleItem;
-use crate::bundle::syntax::{FileId, Kind, Token, attributes, intern, macros, mentions};
+use crate::bundle::syntax::{FileId, Kind, Token, attributes, intern, macros, mentions, walk};
 use std::collections::HashSet;
 
 /// Removes the modules that can move from the program's root, and returns the tokens of each.
@@ -83,7 +83,7 @@ impl<'a> FileModule<'a> {
 
     /// Tells whether a name in the module could come to mean a macro that is defined after it.
     fn would_see_later_macro(&self, called_by_macros: &HashSet<String>) -> bool {
-        macros::defined_outside_blocks(self.later_items).into_iter().any(|name| {
+        walk::macros_outside_blocks(self.later_items).into_iter().any(|name| {
             mentions(self.body, &[name]) || called_by_macros.contains(name) || macros::is_std(name)
         })
     }

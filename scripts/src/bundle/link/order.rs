@@ -17,7 +17,7 @@ pub enum CrateOrder {
 
 impl CrateOrder {
     pub(super) fn needed_by(crates: &Crates) -> CrateOrder {
-        let program_macros = macros::defined_outside_blocks(&crates.program.inner);
+        let program_macros = walk::macros_outside_blocks(&crates.program.inner);
         if program_macros.is_empty() {
             return CrateOrder::ProgramFirst;
         }

@@ -5,9 +5,7 @@ use super::{LIBS, LibraryModules, MacroExports};
 use crate::bundle::crate_id::CrateId;
 use crate::bundle::graph::Graph;
 use crate::bundle::syntax::items::ExternCrate;
-use crate::bundle::syntax::{
-    Region, Token, arguments, attributes, escaped, is_std_crate, macros, walk,
-};
+use crate::bundle::syntax::{Region, Token, arguments, attributes, escaped, is_std_crate, walk};
 use std::collections::BTreeMap;
 
 /// For each name, the path in the bundle of what it means.
@@ -42,7 +40,7 @@ impl ExternPrelude {
         }
         // The crate's own `macro_rules!` hides a macro from `#[macro_use]`. Beside a glob import of
         // the same name it would be ambiguous.
-        for name in macros::defined_outside_blocks(root) {
+        for name in walk::macros_outside_blocks(root) {
             prelude.macros.remove(name);
         }
         prelude

@@ -8,7 +8,7 @@ use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::macros::Definition;
 use crate::bundle::syntax::print::{Style, to_text};
 use crate::bundle::syntax::{
-    Kind, Region, Token, arguments, intern, items, mentions, parse_code, rough_len, shapes,
+    Kind, Region, Token, arguments, intern, items, mentions, parse_code, rough_len, shapes, walk,
 };
 
 /// A library needs none of these: its warnings are all turned off, and no tool reads a bundle.
@@ -146,7 +146,7 @@ pub fn remove_docs_and_tests_from_macros(crates: &mut Crates, graph: &Graph) {
 /// Tells whether the macro matches the word `doc`, or passes a `$name:meta` to `stringify!`.
 fn reads_docs(definition: Definition) -> bool {
     let mut meta_variables = Vec::new();
-    for cursor in definition.cursors() {
+    for cursor in walk::cursors_in_arms(definition) {
         match (cursor.region, cursor.rest) {
             (Region::Matcher, [word, ..]) if word.is("doc") => return true,
             (Region::Matcher, [name, _colon, kind, ..]) if kind.is("meta") => {

@@ -66,6 +66,10 @@ impl CodeContext {
         self.dir.join(self.file_stem.as_deref().unwrap_or(""))
     }
 
+    pub fn is_in_macro_body(&self) -> bool {
+        self.call_site.is_some()
+    }
+
     pub fn may_nest_deeper(&self) -> bool {
         self.depth < DEEPEST_NESTING
     }

@@ -100,7 +100,7 @@ fn unloaded_names_in_calls<'a>(crates: &'a Crates, graph: &'a Graph) -> Vec<Pass
 /// Tells whether a template has `$name::`, `use $name`, `extern crate $name`, or joins a path out
 /// of its arguments with `$(..)::+`.
 fn starts_path_with_argument(definition: Definition) -> bool {
-    definition.cursors().any(|cursor| {
+    walk::cursors_in_arms(definition).any(|cursor| {
         let [dollar, _variable, after @ ..] = cursor.rest else { return false };
         if !dollar.is("$") || cursor.next_is("crate") || !cursor.region.is_compiled() {
             return false;

@@ -10,12 +10,11 @@
 
 use super::declaring_macros::{DeclaringMacros, StoredMacro};
 use crate::bundle::graph::{CrateId, Graph};
-use crate::bundle::sources::Sources;
 use crate::bundle::syntax::edit::{self, Edit};
 use crate::bundle::syntax::expand::{self, ExpansionBudget};
 use crate::bundle::syntax::macros::{Call, Definition};
 use crate::bundle::syntax::{
-    Origin, Token, any_token, attributes, matcher, mentions, shapes, split_items,
+    Origin, Token, any_token, attributes, matcher, mentions, shapes, split_items, walk,
 };
 
 /// Expands the calls in `module`, which is code of the crate `caller`. Returns whether it had any.
@@ -24,7 +23,6 @@ pub fn expand(
     caller: CrateId,
     declaring: &DeclaringMacros,
     graph: &Graph,
-    sources: &Sources,
 ) -> bool {
     if declaring.is_empty() {
         return false;
@@ -36,7 +34,7 @@ pub fn expand(
         }
         let (call_attributes, after_attributes) = rest.split_at(attributes::leading_len(rest));
         let call = Call::with_path(after_attributes)?;
-        let definition = declaring.definition_for(call, caller, graph, sources)?;
+        let definition = declaring.get(call.name)?;
         if may_change_meaning(call, caller, definition, graph) {
             return None;
         }
@@ -72,7 +70,7 @@ fn may_clash(argument: &Token, definition: Definition) -> bool {
     if argument.name().is_none() && !argument.is_lifetime() {
         return false;
     }
-    definition.cursors().any(|cursor| {
+    walk::cursors_in_arms(definition).any(|cursor| {
         cursor.region.is_compiled()
             && cursor.token().is(argument.text)
             && !shapes::ends_with_dollar(cursor.before)

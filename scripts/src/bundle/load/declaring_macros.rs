@@ -7,26 +7,22 @@
 //!
 //! Nothing shows which files and dependencies a crate needs until the calls of such macros are
 //! expanded. [`declaring_calls`](super::declaring_calls) does that with the definitions from here.
+//! A name that several macros share is not expanded, because nothing here knows about scopes.
 
 use crate::bundle::crates::Crates;
-use crate::bundle::graph::{CrateId, Graph};
+use crate::bundle::graph::CrateId;
 use crate::bundle::macro_graph::MacroGraph;
-use crate::bundle::sources::Sources;
 use crate::bundle::syntax::edit::{self, Edit};
-use crate::bundle::syntax::macros::{Call, Definition};
+use crate::bundle::syntax::macros::Definition;
 use crate::bundle::syntax::walk::{self, Cursor};
-use crate::bundle::syntax::{
-    Region, Token, attributes, mentions, parse_code, refusal_item, shapes,
-};
+use crate::bundle::syntax::{Region, Token, mentions, parse_code, refusal_item, shapes};
 use std::collections::{BTreeMap, HashSet};
-use std::path::PathBuf;
 
 /// This holds the declaring macros that are called, and the macros that call those.
 #[derive(Default)]
 pub struct DeclaringMacros {
-    /// A name has all its definitions here, even those that declare nothing. Otherwise a call of
-    /// one of them would be expanded with the wrong definition.
-    by_name: BTreeMap<String, Vec<StoredMacro>>,
+    /// A name with several definitions has `None`.
+    by_name: BTreeMap<String, Option<StoredMacro>>,
 }
 
 /// This is a macro's definition, kept from one round of loading to the next.
@@ -34,28 +30,6 @@ pub struct StoredMacro {
     pub owner: CrateId,
     /// These are the arms with their brackets.
     pub arms: Token,
-    position: FilePosition,
-    is_exported: bool,
-}
-
-/// This names the file by its path, because a file's number changes from one round to the next.
-#[derive(PartialEq)]
-struct FilePosition {
-    file: PathBuf,
-    line: u32,
-    column: u32,
-}
-
-impl FilePosition {
-    fn of(token: &Token, sources: &Sources) -> Option<Self> {
-        let origin = token.place.origin?;
-        let file = sources.file(origin.file).path.clone();
-        Some(FilePosition { file, line: origin.line, column: origin.column })
-    }
-
-    fn is_above(&self, other: &FilePosition) -> bool {
-        self.file == other.file && self.line <= other.line
-    }
 }
 
 impl DeclaringMacros {
@@ -63,121 +37,75 @@ impl DeclaringMacros {
         self.by_name.is_empty()
     }
 
-    /// Stores the definitions that `crates` need. Returns whether any of them is new.
-    pub fn learn(&mut self, crates: &Crates, macros: &MacroGraph, sources: &Sources) -> bool {
-        let inventory = MacroInventory::of(crates);
-        let mut declaring_names = Vec::new();
-        for defined in &inventory.definitions {
-            if is_declaring(defined.definition) {
-                declaring_names.push(defined.definition.name);
-            }
-        }
-        let leading_to_declaring = macros.leading_to(declaring_names);
+    pub fn get(&self, name: &str) -> Option<&StoredMacro> {
+        self.by_name.get(name)?.as_ref()
+    }
 
+    /// Stores the definitions that `crates` need. Returns whether that has changed anything.
+    pub fn learn(&mut self, crates: &Crates, macros: &MacroGraph) -> bool {
+        let definitions = definitions_in_code(crates);
+        let needed = needed_names(&definitions, crates, macros);
         let mut has_learned = false;
-        for defined in &inventory.definitions {
-            let name = defined.definition.name;
-            let is_needed = leading_to_declaring.contains(name) && inventory.called.contains(name);
-            // The calls of a stored name are expanded, so they no longer show. A newly read macro
-            // of that name must still be stored, because they may have meant that one.
-            if is_needed || self.by_name.contains_key(name) {
-                has_learned |= self.store(defined, sources);
+        for &(owner, Definition { name, arms }) in &definitions {
+            if needed.contains(name) && !self.by_name.contains_key(name) {
+                self.by_name
+                    .insert(name.to_owned(), Some(StoredMacro { owner, arms: arms.clone() }));
+                has_learned = true;
+            }
+            if self.get(name).is_some()
+                && crates.definitions().iter().filter(|other| other.name == name).count() > 1
+            {
+                self.by_name.insert(name.to_owned(), None);
+                has_learned = true;
             }
         }
         has_learned
     }
+}
 
-    /// Returns whether the definition is new.
-    fn store(&mut self, defined: &DefinedMacro, sources: &Sources) -> bool {
-        let Definition { name, arms } = defined.definition;
-        let Some(position) = FilePosition::of(arms, sources) else { return false };
-        let same_name = self.by_name.entry(name.to_owned()).or_default();
-        for stored in same_name.iter() {
-            if stored.owner == defined.owner && stored.position == position {
-                return false;
+/// Lists the macros that are defined outside all other macros, each with its crate.
+fn definitions_in_code(crates: &Crates) -> Vec<(CrateId, Definition<'_>)> {
+    let mut definitions = Vec::new();
+    for (owner, body) in crates.iter() {
+        for cursor in walk::cursors_at(&body.inner, &["macro_rules"]) {
+            if cursor.region == Region::Code
+                && let Some(definition) = cursor.definition()
+            {
+                definitions.push((owner, definition));
             }
         }
-        same_name.push(StoredMacro {
-            owner: defined.owner,
-            arms: arms.clone(),
-            position,
-            is_exported: defined.is_exported,
+    }
+    definitions
+}
+
+/// Returns the names that ordinary code calls, and whose calls may expand a declaring macro.
+fn needed_names<'a>(
+    definitions: &[(CrateId, Definition<'a>)],
+    crates: &'a Crates,
+    macros: &'a MacroGraph,
+) -> HashSet<&'a str> {
+    let mut declaring = Vec::new();
+    for &(_, definition) in definitions {
+        if is_declaring(definition) {
+            declaring.push(definition.name);
+        }
+    }
+    let mut names = macros.leading_to(declaring);
+    if !names.is_empty() {
+        let calls = crates.call_names();
+        names.retain(|name| {
+            calls
+                .iter()
+                .any(|call| call.region == Region::Code && call.token().name() == Some(name))
         });
-        true
     }
-
-    /// Returns the definition that a call in the crate `caller` means, if only one can be meant.
-    pub fn definition_for(
-        &self,
-        call: Call,
-        caller: CrateId,
-        graph: &Graph,
-        sources: &Sources,
-    ) -> Option<&StoredMacro> {
-        let same_name = self.by_name.get(call.name)?;
-        let call_position = FilePosition::of(call.token, sources)?;
-        let dependencies = graph.closure(caller);
-
-        let mut above_the_call = Vec::new();
-        let mut visible = Vec::new();
-        for stored in same_name {
-            if call.path.is_empty() && stored.position.is_above(&call_position) {
-                above_the_call.push(stored);
-            }
-            let is_importable = stored.is_exported && dependencies.contains(&stored.owner);
-            if stored.owner == caller || is_importable {
-                visible.push(stored);
-            }
-        }
-        // A definition above the call, in the same file, hides all others.
-        let candidates = if above_the_call.is_empty() { visible } else { above_the_call };
-        match candidates[..] {
-            [only] => Some(only),
-            _ => None,
-        }
-    }
-}
-
-/// This lists the macros that ordinary code defines and calls, outside all other macros.
-struct MacroInventory<'a> {
-    definitions: Vec<DefinedMacro<'a>>,
-    called: HashSet<&'a str>,
-}
-
-struct DefinedMacro<'a> {
-    definition: Definition<'a>,
-    owner: CrateId,
-    is_exported: bool,
-}
-
-impl<'a> MacroInventory<'a> {
-    fn of(crates: &'a Crates) -> Self {
-        let mut definitions = Vec::new();
-        let mut called = HashSet::new();
-        for (owner, body) in crates.iter() {
-            for cursor in walk::cursors_at(&body.inner, &["macro_rules"]) {
-                if cursor.region == Region::Code
-                    && let Some(definition) = cursor.definition()
-                {
-                    let is_exported = attributes::has_preceding(cursor.before, "macro_export");
-                    definitions.push(DefinedMacro { definition, owner, is_exported });
-                }
-            }
-        }
-        for cursor in crates.call_names() {
-            if cursor.region == Region::Code {
-                called.extend(cursor.token().name());
-            }
-        }
-        MacroInventory { definitions, called }
-    }
+    names
 }
 
 /// Tells whether a template holds `mod ..;`, or an import that starts with one of its arguments.
 fn is_declaring(definition: Definition) -> bool {
     mentions(&definition.arms.inner, &["mod", "use", "extern"])
-        && definition
-            .cursors()
+        && walk::cursors_in_arms(definition)
             .any(|cursor| is_imported_argument(cursor) || module_declaration_head(cursor).is_some())
 }
 
@@ -231,12 +159,16 @@ pub fn patch_definitions(crates: &mut Crates, macros: &MacroGraph) {
 /// Gives each `mod name;` in the arms a body that refuses the bundle. Otherwise a call that could
 /// not be expanded would make rustc look for a file beside the bundle.
 fn refuse_module_declarations(arms: &mut Vec<Token>) {
-    const CAUSE: &str = "this macro is too involved to tell which module it declares; \
-                         if it is yours, write `mod` out";
+    const CAUSE: &str = "this macro is too involved to tell which module it declares, or another \
+                         macro has its name; if it is yours, write `mod` out";
     edit::rewrite_deep(arms, Region::Arms { exported: false }, &mut |cursor| {
         let head = module_declaration_head(cursor)?;
         let mut module = head.to_vec();
-        module.push(Token::block(refusal_item(CAUSE)));
+        // The real module may hold an `impl` that matters although no code names the module. So the
+        // refusal stands in an `impl` too, which the pruner keeps.
+        let mut body = parse_code("impl Unknown");
+        body.push(Token::block(refusal_item(CAUSE)));
+        module.push(Token::block(body));
         // The block takes the place of the semicolon, so the number of tokens stays the same.
         Some(Edit::replace(module.len(), module))
     });

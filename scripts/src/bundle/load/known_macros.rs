@@ -9,7 +9,6 @@ use super::declaring_macros::DeclaringMacros;
 use crate::bundle::crates::Crates;
 use crate::bundle::graph::Graph;
 use crate::bundle::macro_graph::MacroGraph;
-use crate::bundle::sources::Sources;
 use std::collections::HashSet;
 
 #[derive(Default)]
@@ -23,14 +22,8 @@ pub struct KnownMacros {
 
 impl KnownMacros {
     /// Returns whether `crates` hold such a macro that was not known while they were loaded.
-    pub fn learn(
-        &mut self,
-        crates: &Crates,
-        macros: &MacroGraph,
-        graph: &Graph,
-        sources: &Sources,
-    ) -> bool {
-        let mut has_learned = self.declaring.learn(crates, macros, sources);
+    pub fn learn(&mut self, crates: &Crates, macros: &MacroGraph, graph: &Graph) -> bool {
+        let mut has_learned = self.declaring.learn(crates, macros);
         for (name, builtin) in Builtin::BY_NAME {
             if macros.defines(name) && !self.is_redefined(builtin) {
                 self.redefined_builtins.push(builtin);

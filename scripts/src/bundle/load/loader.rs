@@ -1,78 +1,59 @@
-//! Reads a crate's files, and takes each list of tokens in them through the steps of loading.
+//! Reads a crate's root file, and puts the content of every other file in the place that names it.
 //!
-//! All recursion into brackets and files is here. The steps' own modules read no source file.
+//! ```text
+//! #[cfg(test)] mod tests;
+//! mod grid;                                 mod grid { /* the tokens of grid.rs */ }
+//! fn name() -> &'static str {        =>     fn name() -> &'static str {
+//!     include_str!("name.txt")                  "the text of name.txt"
+//! }                                         }
+//! ```
+//!
+//! A *list* is the tokens of one file, or those between one pair of brackets. Start reading at
+//! [`Loader::load_list`], which calls itself for each list inside. Each list comes with a
+//! [`CodeContext`], which says where it stands: in which crate, module and folder, and in which
+//! [`Region`]. The region tells ordinary code from a macro's arguments and from a macro's body.
+//!
+//! The body of a `macro_rules!` is skipped at first, because a feature or a file's name in it refers
+//! to the code that calls the macro. [`macro_bodies`](super::macro_bodies) comes back for it.
 
 use super::builtins::{Builtin, BuiltinCall, Evaluator, NoValue};
 use super::context::CodeContext;
 use super::known_macros::KnownMacros;
 use super::modules::{self, ModuleDeclaration};
-use super::{attributes, declaring_calls, proconio};
+use super::{attributes, declaring_calls};
 use crate::bundle::LoadError;
 use crate::bundle::cfg;
-use crate::bundle::graph::{CrateId, Environment, Form, Graph};
+use crate::bundle::graph::{CrateId, Environment, Graph};
 use crate::bundle::macro_graph::CallSite;
 use crate::bundle::sources::Sources;
 use crate::bundle::syntax::edit::{self, Edit};
-use crate::bundle::syntax::{Region, Token, intern, macros, parse_code, refusal, refusal_item};
+use crate::bundle::syntax::{Region, Token, intern, macros, refusal, refusal_item};
 use anyhow::{Context, anyhow};
 use std::path::Path;
 
 pub struct Loader<'a> {
-    graph: &'a Graph,
-    environment: &'a Environment,
-    known_macros: &'a KnownMacros,
-    sources: &'a mut Sources,
+    pub graph: &'a Graph,
+    pub environment: &'a Environment,
+    pub known_macros: &'a KnownMacros,
+    /// Every file is read through this, so that `--watch` learns of it.
+    pub sources: &'a mut Sources,
 }
 
-impl<'a> Loader<'a> {
-    pub fn new(
-        graph: &'a Graph,
-        environment: &'a Environment,
-        known_macros: &'a KnownMacros,
-        sources: &'a mut Sources,
-    ) -> Self {
-        Loader { graph, environment, known_macros, sources }
-    }
-
-    /// Returns the crate's code as one block. A crate that cannot be inlined becomes a refusal,
-    /// which counts only if code that stays in the bundle names the crate.
+impl Loader<'_> {
+    /// Returns the crate's code as one block.
     pub fn load_crate(&mut self, id: CrateId) -> Result<Token, LoadError> {
         let owner = &self.graph[id];
-        if owner.is_postponed {
-            return Ok(Token::block(Vec::new()));
-        }
-        self.graph.require(id)?;
-        let cause = match &owner.form {
-            Form::Source => match self.load_root_file(id) {
-                Ok(body) => return Ok(body),
-                Err(error) if owner.is_local => return Err(error),
-                // The user cannot mend a published crate, and may not need it.
-                Err(error) => error.to_string(),
-            },
-            Form::ProcMacro if proconio::is_imitated(owner) => {
-                return Ok(Token::block(parse_code(proconio::STAND_IN)));
-            }
-            Form::ProcMacro => "it is a procedural macro, which runs inside the compiler".into(),
-            Form::Native(names) => format!("it links the native library {}", names.join(", ")),
-            Form::Unbuilt => "its build script runs only on the judge's platform".into(),
-        };
-        let message = format!("cannot inline {}: {cause}", owner.label());
-        Ok(Token::block(refusal_item(&message)))
+        let context = CodeContext::of_crate(id, &owner.name()).inside_file(&owner.root_file)?;
+        self.load_file(&owner.root_file, &context)
     }
 
-    /// Loads a macro's arms with the features, variables and folder of one of its callers.
+    /// Loads a macro's body with the features, variables and folder of one place that calls it.
     pub fn load_macro_arms(
         &mut self,
         arms: &mut Vec<Token>,
         call_site: CallSite,
     ) -> Result<(), LoadError> {
         self.load_list(arms, &CodeContext::of_macro_arms(call_site))
-    }
-
-    fn load_root_file(&mut self, id: CrateId) -> Result<Token, LoadError> {
-        let owner = &self.graph[id];
-        let context = CodeContext::of_crate(id, &owner.name()).inside_file(&owner.root_file)?;
-        self.load_file(&owner.root_file, &context)
     }
 
     fn load_file(&mut self, file: &Path, inside: &CodeContext) -> Result<Token, LoadError> {
@@ -86,30 +67,29 @@ impl<'a> Loader<'a> {
         tokens: &mut Vec<Token>,
         context: &CodeContext,
     ) -> Result<(), LoadError> {
-        let owner = &self.graph[context.owner];
-        cfg::resolve_options(tokens, owner, context.region);
+        // Code that a `cfg` turns off goes first, because its files need not exist.
+        cfg::resolve_options(tokens, &self.graph[context.owner], context.region);
         if context.region == Region::Code {
             attributes::apply(tokens, context.owner, self.graph);
-            if self.expand_declaring_calls(tokens, context) {
+        }
+        // A call such as `modules!(a);` may stand for `mod a;`. What it expands to may have `cfg`s
+        // and calls of its own, so the list starts again.
+        if context.region == Region::Code && context.holds_items && context.may_nest_deeper() {
+            let declaring = self.known_macros.declaring();
+            if declaring_calls::expand(tokens, context.owner, declaring, self.graph) {
                 return self.load_list(tokens, &context.inside_expansion());
             }
         }
+        // The brackets come before the other files, whose tokens arrive loaded already.
         self.load_groups(tokens, context)?;
-        if context.call_site.is_none() {
+        // In a macro's body, the file of `mod a;` depends on the module that holds the call.
+        if !context.is_in_macro_body() {
             self.inline_modules(tokens, context)?;
         }
         self.expand_builtins(tokens, context)
     }
 
-    /// Returns whether any call was expanded.
-    fn expand_declaring_calls(&self, tokens: &mut Vec<Token>, context: &CodeContext) -> bool {
-        if !context.holds_items || !context.may_nest_deeper() {
-            return false;
-        }
-        let declaring = self.known_macros.declaring();
-        declaring_calls::expand(tokens, context.owner, declaring, self.graph, self.sources)
-    }
-
+    /// Loads the list inside each pair of brackets among `tokens`.
     fn load_groups(
         &mut self,
         tokens: &mut [Token],
@@ -117,9 +97,10 @@ impl<'a> Loader<'a> {
     ) -> Result<(), LoadError> {
         edit::try_each_group(tokens, context.region, |before, group, region| {
             let is_skipped = match region {
+                // The left side of a macro's arm and the argument of `stringify!` are not code.
                 Region::Matcher | Region::Quoted => true,
-                // The body of a macro is loaded later, once for each of its callers.
-                Region::Arms { .. } => context.call_site.is_none(),
+                // A macro's body waits for its callers. A macro inside that body is loaded with it.
+                Region::Arms { .. } => !context.is_in_macro_body(),
                 // A builtin evaluates its own arguments. Only there may `env!` give a local path.
                 _ => self.ends_with_builtin_name(before),
             };
@@ -185,6 +166,7 @@ impl<'a> Loader<'a> {
             Err(cause) if context.is_always_compiled => {
                 return Err(LoadError::Tool(cause).at(place));
             }
+            // The module is under a `cfg` that may be false, and then it needs no file.
             Err(cause) => return Ok(Token::block(refusal_item(&cause.to_string()))),
         };
 
@@ -193,12 +175,14 @@ impl<'a> Loader<'a> {
         inside.enter_module(name);
         inside.file_stem = file.stem;
         let mut body = self.load_file(&file.path, &inside)?;
+        // The file's first line must not share the line of `mod name {`.
         if let Some(first) = body.inner.first_mut() {
             first.place.trivia = intern(&format!("\n{}", first.place.trivia));
         }
         Ok(body)
     }
 
+    /// Replaces each call of `include!`, `env!`, `line!` or their like by what it stands for.
     fn expand_builtins(
         &mut self,
         tokens: &mut Vec<Token>,
@@ -237,6 +221,7 @@ impl<'a> Loader<'a> {
             Err(error) if context.is_always_compiled => {
                 Err(error.at(self.sources.describe(Some(call.origin))))
             }
+            // The call is under a `cfg` that may be false, and then it needs no file.
             Err(_) => {
                 let replacement = refusal("this `include!` cannot be read");
                 Ok(Some(Edit::replace(call.syntax.len(), replacement)))
@@ -258,6 +243,7 @@ impl<'a> Loader<'a> {
         } else if tokens.len() == 1 {
             Ok(Edit::replace(call.syntax.len(), tokens))
         } else {
+            // Without the brackets, `include!("sum.rs") * 2` would double only the last term.
             Ok(Edit::replace(call.syntax.len(), vec![Token::parenthesized(tokens)]))
         }
     }

@@ -1,17 +1,17 @@
 //! Loads the bodies of the macros whose meaning depends on their caller.
 //!
 //! In a macro's body, `cfg(feature)`, `env!`, `include!` and `crate::` refer to the crate and the
-//! file that *call* the macro. So such a body is loaded once for each calling file, and
-//! [`per_caller_macros`] joins the results into one macro again.
+//! file that *call* the macro. So such a body is loaded once for each calling file. A bundle has
+//! only one copy of the macro, and so it is refused if the results differ.
 
 use super::loader::Loader;
-use super::per_caller_macros::{CallerVersion, VersionMerger};
 use crate::bundle::LoadError;
 use crate::bundle::crates::Crates;
 use crate::bundle::graph::{CrateId, Graph};
 use crate::bundle::macro_graph::{CallSite, MacroGraph};
 use crate::bundle::syntax::edit::{self, Edit};
-use crate::bundle::syntax::{Region, Token, mentions, shapes};
+use crate::bundle::syntax::print::{Style, to_text};
+use crate::bundle::syntax::{Region, Token, any_token, mentions, parse_code, refusal, shapes};
 use std::collections::BTreeMap;
 
 /// A body without any of these words means the same to every caller.
@@ -24,7 +24,6 @@ pub fn resolve(
     graph: &Graph,
     loader: &mut Loader,
 ) -> Result<(), LoadError> {
-    let mut merger = VersionMerger::default();
     for (owner, body) in crates.iter_mut() {
         each_outermost_macro(&mut body.inner, &mut |definition| {
             if !mentions(&definition.arms.inner, CALLER_DEPENDENT_WORDS) {
@@ -35,13 +34,43 @@ pub fn resolve(
                 versions.push(load_for_caller(&definition.arms.inner, call_site, loader)?);
             }
             if !versions.is_empty() {
-                definition.arms.inner = merger.merge(versions, definition.name);
+                definition.arms.inner = shared_arms(versions, definition.name);
             }
             Ok(())
         })?;
     }
-    merger.define_pickers(crates);
     Ok(())
+}
+
+/// This holds a macro's arms as they were loaded for one calling file.
+struct CallerVersion {
+    caller: CrateId,
+    arms: Vec<Token>,
+}
+
+impl CallerVersion {
+    fn means_the_same_as(&self, other: &CallerVersion) -> bool {
+        // The word `crate` has the same text in every version, but it means the version's caller.
+        let names_caller = any_token(&self.arms, &|token| token.caller.is_some());
+        if names_caller && self.caller != other.caller {
+            return false;
+        }
+        to_text(&self.arms, Style::Compact) == to_text(&other.arms, Style::Compact)
+    }
+}
+
+/// Returns the arms that all `versions` agree on, or else one arm that refuses every call.
+fn shared_arms(mut versions: Vec<CallerVersion>, macro_name: &str) -> Vec<Token> {
+    if versions[1..].iter().all(|version| versions[0].means_the_same_as(version)) {
+        return versions.swap_remove(0).arms;
+    }
+    let cause = format!(
+        "`{macro_name}!` means something else to each of its callers, because it has a `crate`, a \
+         feature, a variable or a file in it; write `$crate`, or move that part out of the macro"
+    );
+    let mut arms = parse_code("($($any:tt)*) =>");
+    arms.push(Token::block(refusal(&cause)));
+    arms
 }
 
 /// This is a macro's definition whose arms may be changed.

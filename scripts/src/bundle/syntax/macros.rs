@@ -1,8 +1,6 @@
 //! Recognises the calls and the definitions of macros.
 
-use super::walk;
-use super::{Region, Token, ends_with, items, shapes, starts_with};
-use std::collections::HashSet;
+use super::{Token, ends_with, shapes, starts_with};
 
 /// Tells whether the standard library puts a macro with this name in scope everywhere.
 #[rustfmt::skip]
@@ -102,11 +100,6 @@ impl<'a> Definition<'a> {
         }
         Some(Definition { name: name.name()?, arms })
     }
-
-    /// Visits every token of the arms.
-    pub fn cursors(self) -> walk::Cursors<'a> {
-        walk::cursors_in(&self.arms.inner, Region::Arms { exported: false })
-    }
 }
 
 /// One `(matcher) => { template };` of a definition.
@@ -143,30 +136,6 @@ pub fn definition_start(before: &[Token]) -> Option<usize> {
         [] => return None,
     };
     if ends_with(keywords, &["macro_rules", "!"]) { Some(keywords.len() - 2) } else { None }
-}
-
-/// Returns the names of the macros that `tokens` define. It leaves out those in a block, such as a
-/// function's body, because their scope ends with the block.
-pub fn defined_outside_blocks(tokens: &[Token]) -> HashSet<&str> {
-    let mut names = HashSet::new();
-    for cursor in walk::top_level_cursors(tokens, Region::Code) {
-        if let Some(definition) = cursor.definition() {
-            names.insert(definition.name);
-        }
-        let inner = &cursor.token().inner;
-        if inner.is_empty() {
-            continue;
-        }
-        if items::module_name(cursor.before).is_some() {
-            names.extend(defined_outside_blocks(inner));
-        } else if cursor.inside() != Region::Code {
-            // Inside a macro, braces need not be a block, so every definition counts.
-            for definition in walk::definitions(inner) {
-                names.insert(definition.name);
-            }
-        }
-    }
-    names
 }
 
 #[cfg(test)]

@@ -2,7 +2,8 @@
 
 use super::macros::{Call, Definition};
 use super::use_tree::{self, Import};
-use super::{Kind, Region, Token, ends_with, starts_with};
+use super::{Kind, Region, Token, ends_with, items, starts_with};
+use std::collections::HashSet;
 
 /// A position at one token, from which its neighbours within the same brackets can be seen.
 #[derive(Clone, Copy)]
@@ -74,6 +75,11 @@ pub fn cursors_in(list: &[Token], region: Region) -> Cursors<'_> {
     Cursors { current: OpenList { list, rest: list, region }, enclosing: Vec::new() }
 }
 
+/// Visits every token of a macro's arms.
+pub fn cursors_in_arms(definition: Definition<'_>) -> Cursors<'_> {
+    cursors_in(&definition.arms.inner, Region::Arms { exported: false })
+}
+
 /// Finds the tokens of ordinary code that have one of these texts, at any depth. This is several times
 /// quicker than to filter [`cursors`].
 pub fn cursors_at<'a>(tokens: &'a [Token], texts: &[&str]) -> Vec<Cursor<'a>> {
@@ -85,6 +91,30 @@ pub fn cursors_at<'a>(tokens: &'a [Token], texts: &[&str]) -> Vec<Cursor<'a>> {
 /// Finds each `macro_rules!`, at any depth.
 pub fn definitions(tokens: &[Token]) -> Vec<Definition<'_>> {
     cursors_at(tokens, &["macro_rules"]).into_iter().filter_map(Cursor::definition).collect()
+}
+
+/// Returns the names of the macros that `tokens` define. It leaves out those in a block, such as a
+/// function's body, because their scope ends with the block.
+pub fn macros_outside_blocks(tokens: &[Token]) -> HashSet<&str> {
+    let mut names = HashSet::new();
+    for cursor in top_level_cursors(tokens, Region::Code) {
+        if let Some(definition) = cursor.definition() {
+            names.insert(definition.name);
+        }
+        let inner = &cursor.token().inner;
+        if inner.is_empty() {
+            continue;
+        }
+        if items::module_name(cursor.before).is_some() {
+            names.extend(macros_outside_blocks(inner));
+        } else if cursor.inside() != Region::Code {
+            // Inside a macro, braces need not be a block, so every definition counts.
+            for definition in definitions(inner) {
+                names.insert(definition.name);
+            }
+        }
+    }
+    names
 }
 
 /// Finds the name of each macro call among tokens that stand in `region`, at any depth.
