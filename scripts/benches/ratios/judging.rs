@@ -1,8 +1,10 @@
 //! Measures what `test` and `stress` add to the programs that they run.
 
-use crate::measure::{Table, after_edit, against_rustc, pskit, side_by_side, time};
-use crate::support::{Binary, Sandbox, copy_tree};
-use crate::workspaces::{bundled, shipped, with_a_plus_b};
+use crate::measure::{
+    Table, after_edit, against_rustc, alias_after_edit, pskit, side_by_side, time,
+};
+use crate::support::{Binary, Sandbox};
+use crate::workspaces::{bundled, checkout, copy_problem, shipped, with_a_plus_b};
 use std::cell::Cell;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -53,10 +55,11 @@ pub fn stress(table: &mut Table) {
     table.ratio("stress, 1,000 runs / shell loop", 1.0, times);
 }
 
-/// The time to test one problem must not depend on how many others there are.
+/// The installed tool's time for one problem must not depend on how many others there are. The alias
+/// is slower among many, because Cargo reads every member's manifest before it starts the tool.
 pub fn scale(table: &mut Table) {
-    let few = shipped();
-    let many = shipped();
+    let few = checkout();
+    let many = checkout();
     for number in 1..=997 {
         copy_problem(&many, number);
     }
@@ -65,7 +68,13 @@ pub fn scale(table: &mut Table) {
         || after_edit(&many, "test", "boj-17135"),
         || after_edit(&few, "test", "boj-17135"),
     );
-    table.ratio("test after an edit, 1,000 problems / 3", 1.25, times);
+    table.ratio("pskit test after an edit, 1,000 problems / 3", 1.25, times);
+    let times = side_by_side(
+        15,
+        || alias_after_edit(&many, "boj-17135"),
+        || alias_after_edit(&few, "boj-17135"),
+    );
+    table.ratio("cargo ps test after an edit, 1,000 problems / 3", 2.0, times);
 
     let next_number = Cell::new(1000);
     let after_new_problem = |sandbox: &Sandbox| {
@@ -76,14 +85,7 @@ pub fn scale(table: &mut Table) {
         after_edit(sandbox, "test", "boj-17135")
     };
     let times = side_by_side(5, || after_new_problem(&many), || after_new_problem(&few));
-    table.ratio("test after another problem is added, 1,000 problems / 3", 1.25, times);
-}
-
-/// Adds `boj-NUMBER` as a copy of `boj-5212`.
-fn copy_problem(sandbox: &Sandbox, number: u32) {
-    let manifest = sandbox.read("boj-5212/Cargo.toml").replace("5212", &number.to_string());
-    copy_tree(&sandbox.root.join("boj-5212"), &sandbox.root.join(format!("boj-{number}")));
-    sandbox.write(&format!("boj-{number}/Cargo.toml"), manifest);
+    table.ratio("pskit test after a new problem, 1,000 problems / 3", 1.25, times);
 }
 
 const INTERACTOR: &str = r#"

@@ -1,5 +1,5 @@
 //! Checks every speed and size target. A speed is the ratio of two commands that take turns in one run.
-//! `docs/benchmarks.md` has the results. Arguments pick groups by name.
+//! `scripts/docs/benchmarks.md` has the results. Arguments pick groups by name.
 
 mod bundling;
 mod cpp_helpers;

@@ -24,6 +24,14 @@ impl Table {
         let figures = format!("{ours:.2?} / {baseline:.2?}");
         self.row(name, &figures, ours.div_duration_f64(baseline), target);
     }
+
+    /// Prints and returns a ratio that counts only as part of a mean.
+    pub fn ratio_without_target(&self, name: &str, [ours, baseline]: [Duration; 2]) -> f64 {
+        let figures = format!("{ours:.2?} / {baseline:.2?}");
+        let ratio = ours.div_duration_f64(baseline);
+        println!("{name:56} {figures:>26} {ratio:8.2}");
+        ratio
+    }
 }
 
 /// Returns the wall time of a command, which must succeed.
@@ -73,6 +81,12 @@ pub fn edit(sandbox: &Sandbox, problem: &str) {
 pub fn after_edit(sandbox: &Sandbox, command: &str, problem: &str) -> Duration {
     edit(sandbox, problem);
     pskit(sandbox, &[command, problem])
+}
+
+/// Edits the solution, and then times `cargo ps test` on it. The workspace must hold the tool.
+pub fn alias_after_edit(sandbox: &Sandbox, problem: &str) -> Duration {
+    edit(sandbox, problem);
+    time(sandbox.command("cargo", &["ps", "test", problem]).stderr(Stdio::null()))
 }
 
 /// Compares `command` after an edit with `rustc -O` on the bundle.

@@ -15,6 +15,22 @@ pub fn shipped() -> Sandbox {
     sandbox
 }
 
+/// Copies the repository with the tool and its alias. The first `cargo ps` there builds the tool.
+pub fn checkout() -> Sandbox {
+    let sandbox = shipped();
+    for name in [".cargo", "scripts"] {
+        copy_tree(&repository().join(name), &sandbox.root.join(name));
+    }
+    sandbox
+}
+
+/// Adds `boj-NUMBER` as a copy of `boj-5212`.
+pub fn copy_problem(sandbox: &Sandbox, number: u32) {
+    let manifest = sandbox.read("boj-5212/Cargo.toml").replace("5212", &number.to_string());
+    copy_tree(&sandbox.root.join("boj-5212"), &sandbox.root.join(format!("boj-{number}")));
+    sandbox.write(&format!("boj-{number}/Cargo.toml"), manifest);
+}
+
 /// Adds `boj-NUMBER` with this solution, and returns its name.
 pub fn add_problem(sandbox: &Sandbox, number: &str, source: &str) -> String {
     sandbox.pskit(&["new", number]).exits(0);
