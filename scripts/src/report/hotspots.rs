@@ -8,6 +8,8 @@ use unicode_width::UnicodeWidthStr;
 const MOST_LINES: usize = 4;
 /// A line with a smaller share is not worth the user's attention.
 const LEAST_PERCENT: u64 = 5;
+/// Fewer ticks say nothing. A program that only sleeps or waits has so few.
+const LEAST_TICKS: u64 = 5;
 const MOST_LETTERS_OF_CODE: usize = 80;
 
 /// One of the user's lines, with the time or the memory that was found there.
@@ -41,6 +43,9 @@ impl Hotspots<'_> {
 }
 
 pub fn of_time(hotspots: &Hotspots) -> Text {
+    if hotspots.total < LEAST_TICKS {
+        return Text::default();
+    }
     let share = |hotspot: &Hotspot| format!("{}%", hotspots.percent(hotspot));
     table("the lines that take the time", &hotspots.largest(), share)
 }

@@ -31,6 +31,13 @@ pub enum DebugInput {
     Terminal,
 }
 
+/// Says what happened when a debugger was started without a program.
+enum Trial {
+    Works,
+    Missing,
+    Fails(String),
+}
+
 pub struct Debugger {
     program: PathBuf,
 }
@@ -44,11 +51,20 @@ impl Debugger {
         }
         let prefers_lldb = cfg!(any(target_os = "macos", target_env = "msvc"));
         let candidates = if prefers_lldb { LLDB_FIRST } else { GDB_FIRST };
+        let mut broken = None;
         for name in candidates {
             let debugger = Debugger { program: name.into() };
-            if debugger.works() {
-                return Ok(debugger);
+            match debugger.try_alone() {
+                Trial::Works => return Ok(debugger),
+                // The `rust-` programs also fail when there is no debugger behind them.
+                Trial::Fails(cause) if !name.starts_with("rust-") => {
+                    broken.get_or_insert(debugger.does_not_start(&cause));
+                }
+                Trial::Fails(_) | Trial::Missing => {}
             }
+        }
+        if let Some(message) = broken {
+            bail!(message);
         }
         bail!(
             "`debug` needs gdb or lldb, and neither is on the PATH; {}, or set {CHOICE_VARIABLE} \
@@ -63,20 +79,39 @@ impl Debugger {
             program = std::path::absolute(program)?;
         }
         let debugger = Debugger { program };
-        if !debugger.works() {
-            bail!(
+        match debugger.try_alone() {
+            Trial::Works => Ok(debugger),
+            Trial::Fails(cause) => bail!(debugger.does_not_start(&cause)),
+            Trial::Missing => bail!(
                 "cannot run {}, which {CHOICE_VARIABLE} names; it must be gdb or lldb",
                 debugger.program.display()
-            );
+            ),
         }
-        Ok(debugger)
     }
 
     /// Starts the debugger without a program. It is not enough that the file exists: rustup installs
     /// `rust-gdb` even without gdb, and `rust-lldb` fails if lldb's Python is broken, as on Debian 12.
-    fn works(&self) -> bool {
-        let output = subprocess::output(Command::new(&self.program).arg("--batch"));
-        output.is_ok_and(|output| output.status.success())
+    fn try_alone(&self) -> Trial {
+        let Ok(output) = subprocess::output(Command::new(&self.program).arg("--batch")) else {
+            return Trial::Missing;
+        };
+        if output.status.success() {
+            return Trial::Works;
+        }
+        match String::from_utf8_lossy(&output.stderr).lines().next() {
+            Some(line) => Trial::Fails(line.to_owned()),
+            None => Trial::Fails(output.status.to_string()),
+        }
+    }
+
+    fn does_not_start(&self, cause: &str) -> String {
+        let mut message =
+            format!("{} is installed, but does not start: {cause}", self.program.display());
+        if cfg!(windows) && self.is_lldb() {
+            message += "\nLLVM's lldb needs one certain version of Python, such as 3.11 for \
+                        `python311.dll`; install that version, and put it on the PATH";
+        }
+        message
     }
 
     fn is_lldb(&self) -> bool {
@@ -143,7 +178,7 @@ fn how_to_install() -> &'static str {
     if cfg!(target_os = "macos") {
         "run `xcode-select --install`"
     } else if cfg!(target_env = "msvc") {
-        "install LLVM, which has lldb"
+        "install LLVM, which has lldb, and the version of Python that it asks for"
     } else if cfg!(windows) {
         "install MinGW-w64, which has gdb"
     } else {

@@ -57,7 +57,7 @@ impl Resource {
             return None;
         }
         match run.exceeded {
-            Some(Limit::Time) if run.cpu >= run.idle => Some(Resource::Time),
+            Some(Limit::Time) => Some(Resource::Time),
             Some(Limit::Memory) => Some(Resource::Memory),
             // Rust stops a program with these words when the system refuses a request.
             None if !run.succeeded() && run.stderr.contains("memory allocation of ") => {

@@ -102,6 +102,19 @@ fn a_missing_debugger_or_case_is_named() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_debugger_that_is_there_but_does_not_start_is_not_called_missing() {
+    use std::os::unix::fs::PermissionsExt;
+    let sandbox = sum_problem();
+    sandbox.write("tools/lldb", "#!/bin/sh\necho \"unable to find 'python311.dll'\" >&2\nexit 1\n");
+    let tools = sandbox.root.join("tools");
+    std::fs::set_permissions(tools.join("lldb"), PermissionsExt::from_mode(0o755)).unwrap();
+    let mut command = sandbox.command(PSKIT, &["debug", "1"]);
+    command.env("PATH", tools).env_remove("PSKIT_DEBUGGER");
+    run(&mut command, "").exits(2).says("lldb is installed, but does not start: unable to find");
+}
+
+#[test]
 fn an_editor_gets_the_program_and_its_input() {
     let sandbox = sum_problem();
     let args = ["debug", "boj-1/src/main.rs", "--case=", "--out-dir=target/editor"];

@@ -1,7 +1,7 @@
 //! The lines that are shown after a TLE or an MLE.
 
 use super::actor::Actor;
-use crate::support::{Ran, Sandbox};
+use crate::support::{Ran, Sandbox, wine_lacks};
 
 /// Returns the first row under a label, with single spaces.
 #[track_caller]
@@ -13,8 +13,10 @@ fn first_row(ran: &Ran, label: &str) -> String {
 #[test]
 fn the_slow_line_is_shown_once_wherever_the_time_goes() {
     let sandbox = Sandbox::new();
-    let settings = "time-limit-ms = 150\n[dependencies]\ncommon = { path = \"../common\" }";
-    sandbox.problem("boj-1", settings, "");
+    // Without CPU time, the limit also runs out while the program waits for a core.
+    let limit = if wine_lacks("CPU time") { 2000 } else { 150 };
+    let dependency = "[dependencies]\ncommon = { path = \"../common\" }";
+    sandbox.problem("boj-1", &format!("time-limit-ms = {limit}\n{dependency}"), "");
     sandbox.package("common", "2021", "");
     sandbox.write(
         "common/src/lib.rs",
