@@ -1,13 +1,12 @@
-# Checks the tool when it or one of its dependencies changes. Started by hand, it also checks
-# `common` and the solutions.
+# Checks the tool on three systems. Started by hand, it also checks `common` and the solutions.
 name: Tool
 
+# A push to `main` is left out, because that is how a solver takes an update.
 on:
   push:
-    branches: [main]
-    paths: [scripts/**, Cargo.lock, .ci/**, .github/workflows/tool.yml]
+    branches: [tool/**]
   pull_request:
-    paths: [scripts/**, Cargo.lock, .ci/**, .github/workflows/tool.yml]
+    paths: [scripts/**, .ci/**, .github/workflows/tool.yml]
   workflow_dispatch:
 
 permissions:
@@ -18,29 +17,7 @@ defaults:
     shell: bash
 
 jobs:
-  # A new problem also changes Cargo.lock, but only adds a local package, which has no checksum.
-  # This job spares such a push the long checks.
-  changes:
-    runs-on: ubuntu-latest
-    timeout-minutes: 5
-    outputs:
-      tool: ${{ steps.compare.outputs.tool }}
-    steps:
-      - uses: actions/checkout@v4
-        with:
-          fetch-depth: 0
-      - id: compare
-        env:
-          BASE: ${{ github.event.pull_request.base.sha || github.event.before }}
-        run: |
-          if git diff --quiet "$BASE" HEAD -- scripts .ci .github/workflows/tool.yml &&
-            git diff --quiet -G'^(checksum|source) = ' "$BASE" HEAD -- Cargo.lock; then
-            echo tool=unchanged >>"$GITHUB_OUTPUT"
-          fi
-
   check:
-    needs: changes
-    if: needs.changes.outputs.tool != 'unchanged'
     strategy:
       fail-fast: false
       matrix:
@@ -48,8 +25,8 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup toolchain install stable --profile minimal --component clippy,rustfmt --no-self-update
       - if: runner.os == 'Linux'
-        uses: mamba-org/setup-micromamba@v2
+        uses: mamba-org/setup-micromamba@v3
       - run: bash .ci/run ${{ github.event_name == 'workflow_dispatch' && 'all' || 'tool' }}
