@@ -13,6 +13,8 @@ use anyhow::Result;
 
 /// With `--verbose`, this file in the runner's folder gets all of standard error.
 pub const STDERR: &str = "stderr";
+/// Even `--verbose` shows only the start of a larger input, output or answer.
+const MOST_BYTES_IN_FULL: usize = 16 << 10;
 
 /// This is the case that was judged last, so its files are still in the runner's folder.
 pub struct CaseDetails<'a> {
@@ -38,7 +40,7 @@ impl CaseDetails<'_> {
     pub fn print_in_full(&mut self, builder: &Builder, print: &mut dyn FnMut(Text)) -> Result<()> {
         let verdict = self.judged.verdict;
         if verdict.is_failure() {
-            self.print_file("input", INPUT, print)?;
+            self.print_data("input", INPUT, print)?;
         }
         if verdict != Verdict::Accepted {
             self.print_output(print)?;
@@ -47,7 +49,7 @@ impl CaseDetails<'_> {
             && let Some(answer) = &self.case.answer
         {
             self.runner.write(ANSWER, answer.as_bytes())?;
-            self.print_file("answer", ANSWER, print)?;
+            self.print_data("answer", ANSWER, print)?;
         }
         print(verdicts::evidence(self.judged));
         if !self.judged.run.stderr.is_empty() {
@@ -63,14 +65,21 @@ impl CaseDetails<'_> {
         if self.judged.transcript.is_some() {
             // In an interactive problem the interactor writes this file, and most leave it empty.
             if !self.runner.read(OUTPUT)?.is_empty() {
-                self.print_file("the interactor's output file", OUTPUT, print)?;
+                self.print_data("the interactor's output file", OUTPUT, print)?;
             }
-        } else if self.judged.verdict == Verdict::OutputLimit {
-            // The whole output would be more than 64 MB.
-            print(verdicts::excerpt("output", self.runner.read(OUTPUT)?));
         } else {
-            self.print_file("output", OUTPUT, print)?;
+            self.print_data("output", OUTPUT, print)?;
         }
+        Ok(())
+    }
+
+    fn print_data(&self, label: &str, name: &str, print: &mut dyn FnMut(Text)) -> Result<()> {
+        let content = self.runner.read(name)?;
+        if content.len() <= MOST_BYTES_IN_FULL {
+            return self.print_file(label, name, print);
+        }
+        let label = format!("{label} ({} KB, so only its start)", content.len() >> 10);
+        print(verdicts::excerpt(&label, content));
         Ok(())
     }
 

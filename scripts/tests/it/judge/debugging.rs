@@ -67,4 +67,9 @@ fn verbose_shows_a_failure_whole_and_says_how_the_bundle_was_made() {
         verbose(role).says("in99").says(&long_line).says("out99").says("ans99");
     }
     assert!(verbose("flood").says("OLE").says("it holds no library").stdout.len() < 10_000);
+
+    actor.sandbox.write("boj-1/samples/1.in", "1 ".repeat(512 << 10));
+    actor.sandbox.write("boj-1/samples/1.out", "2\n".repeat(100_000));
+    assert!(actor.test("wrong").exits(1).stdout.len() < 2_000);
+    assert!(verbose("wrong").says("input (1024 KB, so only its start)").stdout.len() < 4_000);
 }

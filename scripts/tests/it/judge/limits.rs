@@ -68,3 +68,21 @@ fn endless_recursion_is_called_a_stack_overflow() {
     actor.test("on a thread").exits(1).says("MLE 1").says(named);
     actor.test("heap only").exits(1).says("MLE 1").says("too much memory").omits("stack");
 }
+
+/// The compiler here makes a slow program when it builds incrementally, and a quick one otherwise.
+#[test]
+#[cfg(unix)]
+fn near_the_time_limit_the_judges_build_decides() {
+    use std::os::unix::fs::PermissionsExt;
+    let body = "if cfg!(incremental) { spin(); } println!(\"3\");";
+    let actor = Actor::new("time-limit-ms = 200", &[("_", body)]);
+    let script = "#!/bin/sh\ncase \"$*\" in *-Cincremental*) set -- \"$@\" --cfg=incremental;; esac\n\
+                  exec rustc \"$@\"\n";
+    actor.sandbox.write("uneven-rustc", script);
+    let rustc = actor.sandbox.root.join("uneven-rustc");
+    std::fs::set_permissions(&rustc, PermissionsExt::from_mode(0o755)).unwrap();
+    let ran = crate::support::run(actor.command("", &["test", "1"]).env("RUSTC", rustc), "");
+    assert!(milliseconds(&ran.exits(0).omits("TLE")) < 100.0);
+    // One binary is the incremental build, and one is the judge's.
+    assert_eq!(actor.sandbox.list("target/pskit/bin").len(), 2);
+}
