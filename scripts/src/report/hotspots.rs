@@ -36,6 +36,8 @@ impl Hotspots<'_> {
     fn largest(&self) -> Vec<&Hotspot<'_>> {
         let mut lines = Vec::from_iter(&self.lines);
         lines.retain(|hotspot| self.percent(hotspot) >= LEAST_PERCENT);
+        // The return from a function counts for its closing brace, which tells the user nothing.
+        lines.retain(|hotspot| hotspot.code.trim() != "}");
         lines.sort_by_key(|hotspot| Reverse(hotspot.amount));
         lines.truncate(MOST_LINES);
         lines
