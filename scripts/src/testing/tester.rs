@@ -78,7 +78,7 @@ impl Tested {
 /// Tells whether a run came so near its time limit, or past it, that the judge's build must decide.
 /// An incremental build is optimised in small pieces, so it can be slower or faster than that one.
 pub fn needs_judges_build(run: &Run, limit: Duration) -> bool {
-    matches!(run.exceeded, None | Some(Limit::Time)) && run.cpu > limit * 2 / 3
+    matches!(run.exceeded, None | Some(Limit::Time)) && run.cpu + run.idle > limit * 2 / 3
 }
 
 impl Tester<'_> {

@@ -43,7 +43,7 @@ const LOG: &str = "probe-log";
 /// The second run goes on past the limit, as the slow part may only just have begun there.
 const MOST_EXTRA_TIME: Duration = Duration::from_secs(1);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Resource {
     Time,
     Memory,
@@ -100,15 +100,15 @@ fn measure(
 
     let log = runner.read(LOG)?;
     let bundle = &built.solution.bundle;
-    Ok(match (resource, again.run.exceeded) {
-        (Resource::Time, _) => hotspots::of_time(&by_line(&log::ticks(&log), &program, bundle)?),
-        // The run has not got as far as the first, so its largest lines may be innocent.
-        (Resource::Memory, Some(Limit::Time)) => Text::default(),
-        (Resource::Memory, _) => {
-            let blocks = by_line(&log::blocks_at_peak(&log), &program, bundle)?;
-            hotspots::of_memory(&blocks, built.limits.memory)
-        }
-    })
+    if resource == Resource::Time {
+        return Ok(hotspots::of_time(&by_line(&log::ticks(&log), &program, bundle)?));
+    }
+    // A run that has ended for another reason may not have reached the line that is to blame.
+    if !again.run.succeeded() && Resource::lacked_by(&again) != Some(Resource::Memory) {
+        return Ok(Text::default());
+    }
+    let blocks = by_line(&log::blocks_at_peak(&log), &program, bundle)?;
+    Ok(hotspots::of_memory(&blocks, built.limits.memory))
 }
 
 /// A line and a column of the bundle.
