@@ -17,19 +17,24 @@
 //!
 //! **Cost.** O(NM) time and memory. The statement stops at 50x50; this copes with 1000x1000.
 
+#[macro_use]
+extern crate common;
+
 use common::bfs::distances;
 use common::prelude::*;
 
 fn main() {
-    let mut out = Output::stdout();
     input! { rows: usize, cols: usize }
     let sharks = read_flags(rows, cols, '1', '0');
-    out.line(largest_safety_distance(&sharks).expect("there is no shark"));
+    println!("{}", largest_safety_distance(&sharks).expect("there is no shark"));
 }
 
 /// Returns `None` if there is no shark to measure from.
-pub fn largest_safety_distance(sharks: &Grid<bool>) -> Option<u32> {
+fn largest_safety_distance(sharks: &Grid<bool>) -> Option<u32> {
     let sources = sharks.positions().filter(|&pos| sharks[pos]);
     let distance = distances(sharks, sources, |pos| sharks.neighbours8(pos));
     distance.iter().flatten().copied().max()
 }
+
+#[cfg(test)]
+mod tests;

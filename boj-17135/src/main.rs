@@ -23,6 +23,9 @@
 //!
 //! **Cost.** O(M³/128 · NM · D²) time. The statement stops at 15x15; this copes with 50x50.
 
+#[macro_use]
+extern crate common;
+
 use common::combinations::combinations;
 use common::prelude::*;
 
@@ -30,13 +33,12 @@ use common::prelude::*;
 type Games = u128;
 
 fn main() {
-    let mut out = Output::stdout();
     input! { rows: usize, cols: usize, range: usize, board: [[u8; cols]; rows] }
-    out.line(most_kills(&board, range));
+    println!("{}", most_kills(&board, range));
 }
 
 /// A cell of `board` is 1 if it holds an enemy.
-pub fn most_kills(board: &[Vec<u8>], range: usize) -> usize {
+fn most_kills(board: &[Vec<u8>], range: usize) -> usize {
     let rows = board.len();
     let cols = board[0].len();
     assert!(cols >= 3, "no room for three archers");
@@ -118,3 +120,6 @@ fn count_kill(kills: &mut [usize], mut games: Games) {
         games &= games - 1;
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -19,19 +19,23 @@
 //!
 //! **Cost.** O(RC) time and memory. The statement stops at 10x10; this copes with 1000x1000.
 
+#[macro_use]
+extern crate common;
+
 use common::prelude::*;
 
 fn main() {
-    let mut out = Output::stdout();
     input! { rows: usize, cols: usize }
     let land = read_flags(rows, cols, 'X', '.');
     if let Some(map) = future_map(&land) {
-        out.line(&map);
+        for row in 0..map.rows() {
+            println!("{}", String::from_iter(&map[row]));
+        }
     }
 }
 
 /// Returns the cropped map, or `None` if no land survives.
-pub fn future_map(land: &Grid<bool>) -> Option<Grid<char>> {
+fn future_map(land: &Grid<bool>) -> Option<Grid<char>> {
     let survives = |pos: Pos| {
         let land_sides = land.neighbours4(pos).filter(|&next| land[next]).count();
         land[pos] && land_sides >= 2
@@ -48,3 +52,6 @@ pub fn future_map(land: &Grid<bool>) -> Option<Grid<char>> {
     }
     Some(map)
 }
+
+#[cfg(test)]
+mod tests;

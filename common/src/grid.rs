@@ -33,6 +33,14 @@ impl Pos {
     pub const fn new(row: usize, col: usize) -> Self {
         Pos { row, col }
     }
+
+    /// Works like `self + step`, for a step of any integer type.
+    pub fn moved<T: TryInto<isize>>(self, (down, right): (T, T)) -> Pos {
+        match (down.try_into(), right.try_into()) {
+            (Ok(down), Ok(right)) => self + (down, right),
+            _ => panic!("the step is too long"),
+        }
+    }
 }
 
 /// Takes a step of `(down, right)`. A step off the top or the left wraps round to a huge number.

@@ -4,19 +4,20 @@
 
 pub mod bfs;
 pub mod combinations;
-mod digits;
 pub mod grid;
-#[doc(hidden)]
-pub mod input;
 mod macros;
 pub mod output;
 pub mod prelude;
 pub mod random;
-mod reader;
 pub mod stack;
 pub mod stdin;
-mod write_buffer;
 
-// The prelude's macros reach proconio through this, so a solution need not depend on it.
+// These are public only so that the macros can reach them.
+#[doc(hidden)]
+pub mod readable;
+#[doc(hidden)]
+pub mod reader;
+#[doc(hidden)]
+pub mod stdout;
 #[doc(hidden)]
 pub use proconio;

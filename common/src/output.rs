@@ -1,117 +1,136 @@
-//! Fast standard output. `println!` is slow because it makes a system call for every line.
+//! Prints numbers, lists and grids, faster than `println!` does.
 
-use crate::digits::{table, Table};
 use crate::grid::Grid;
-use crate::write_buffer::WriteBuffer;
+use crate::stdout::{self, Appender};
 use std::collections::{BTreeSet, VecDeque};
-use std::fmt::Arguments;
-use std::io::{self, stdout, BufWriter, StdoutLock, Write};
+use std::fmt::{Arguments, Write as _};
+use std::io::{self, Write};
+use std::sync::OnceLock;
 
 /// The `end` that tells [`Print::print`] to write nothing after the value.
 pub const NO_END: u8 = 0;
 
-/// A buffer for standard output. It is written out when it is full, flushed or dropped, also by a
-/// panic. `process::exit` drops nothing, so call `flush` before it.
-///
-/// Several `Output`s keep the order of their writes. `println!` does not wait for any of them.
+/// Writes to standard output. Its text keeps its order with that of other `Output`s, and with that
+/// of this crate's `println!`. It is sent at the latest when the `Output` is flushed or dropped.
 pub struct Output {
-    buffer: WriteBuffer,
-    table: &'static Table,
+    /// The text of each number below 10,000, with zeros in front. Entry 42 is `0042`.
+    table: &'static [u32; 10_000],
 }
 
 impl Output {
-    /// Makes an empty buffer.
     pub fn stdout() -> Self {
-        Output { buffer: WriteBuffer::new(), table: table() }
+        // As a `const` the table would add 0.1 s to every compilation.
+        static TABLE: OnceLock<[u32; 10_000]> = OnceLock::new();
+        let text_of = |n: usize| {
+            let digits = [n / 1000, n / 100 % 10, n / 10 % 10, n % 10];
+            u32::from_le_bytes(digits.map(|digit| b'0' + digit as u8))
+        };
+        Output { table: TABLE.get_or_init(|| std::array::from_fn(text_of)) }
     }
 
-    /// Writes `value`. The parts of a tuple or a list get spaces between them.
+    /// Writes `value`. The parts of a tuple, a list or an iterator get spaces between them.
     #[inline(always)]
-    pub fn put(&mut self, value: impl Print) {
-        self.print(value, NO_END);
+    pub fn put<Kind>(&mut self, value: impl Printable<Kind>) {
+        value.write_to(self, NO_END);
+        stdout::commit();
     }
 
     /// Writes `value` and a line break.
     #[inline(always)]
-    pub fn line(&mut self, value: impl Print) {
-        self.print(value, b'\n');
+    pub fn line<Kind>(&mut self, value: impl Printable<Kind>) {
+        value.write_to(self, b'\n');
+        stdout::commit();
     }
 
     /// Writes each item on a line of its own.
-    pub fn lines(&mut self, items: impl IntoIterator<Item = impl Print>) {
+    pub fn lines<Kind>(&mut self, items: impl IntoIterator<Item = impl Printable<Kind>>) {
         for item in items {
             self.line(item);
         }
     }
 
-    #[inline(always)]
-    fn print(&mut self, value: impl Print, end: u8) {
-        self.buffer.begin();
-        value.print(self, end);
-        self.buffer.commit();
-    }
-
-    /// Writes the `len` lowest bytes of `text` and then `end`, in one copy. The other bytes of
-    /// `text` must be 0. For example, `push(0x3231, 2, b' ')` writes `12` and a space.
-    #[inline(always)]
-    fn push(&mut self, text: u32, len: usize, end: u8) {
-        let word = u64::from(text) | u64::from(end) << (8 * len);
-        self.buffer.append(&word.to_le_bytes(), if end == NO_END { len } else { len + 1 });
-    }
-
     /// Writes a number in groups of four digits, so 120034 is `12` and then `0034`.
     #[inline(always)]
     fn number(&mut self, value: u64, end: u8) {
+        let mut len = 4;
         if value < 10_000 {
-            return self.first_group(value, end);
-        }
-        if value < 100_000_000 {
-            self.first_group(value / 10_000, NO_END);
+            len = (value as u16).max(1).ilog10() as usize + 1;
         } else {
-            match value / 100_000_000 {
-                high @ 0..=9_999 => self.first_group(high, NO_END),
-                high => self.high_groups(high),
-            }
-            self.last_group(value / 10_000, NO_END);
+            self.high_groups(value / 10_000);
         }
-        self.last_group(value, end);
+        // The shift drops the zeros in front, so `0042` becomes `42`.
+        push(self.table[(value % 10_000) as usize] >> (32 - 8 * len), len, end);
     }
 
     /// This is a function of its own because the compiler cannot inline a recursion.
     fn high_groups(&mut self, value: u64) {
         self.number(value, NO_END);
     }
+}
 
-    /// Writes a number below 10,000. The shift drops the zeros in front, so `0042` becomes `42`.
-    #[inline(always)]
-    fn first_group(&mut self, value: u64, end: u8) {
-        let len = (value as u16).max(1).ilog10() as usize + 1;
-        self.push(self.table[value as usize] >> (32 - 8 * len), len, end);
-    }
-
-    /// Writes the last four digits of `value`.
-    #[inline(always)]
-    fn last_group(&mut self, value: u64, end: u8) {
-        self.push(self.table[(value % 10_000) as usize], 4, end);
-    }
+/// Writes the `len` lowest bytes of `text` and then `end`, in one copy. The other bytes of `text`
+/// must be 0. For example, `push(0x3231, 2, b' ')` writes `12` and a space.
+#[inline(always)]
+fn push(text: u32, len: usize, end: u8) {
+    let word = u64::from(text) | u64::from(end) << (8 * len);
+    stdout::append(&word.to_le_bytes(), len + usize::from(end != NO_END));
 }
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.buffer.begin();
-        let written = self.buffer.write(bytes);
-        self.buffer.commit();
-        written
+        let len = bytes.len().min(stdout::CAPACITY);
+        stdout::append(&bytes[..len], len);
+        stdout::commit();
+        Ok(len)
     }
 
-    /// Writes all the pieces of a `write!` in one turn, so that another thread cannot split them.
+    /// Commits all the pieces of a `write!` at once, so that another thread cannot split them.
     fn write_fmt(&mut self, text: Arguments) -> io::Result<()> {
         self.put(text);
         Ok(())
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.buffer.flush()
+        stdout::commit();
+        stdout::send()
+    }
+}
+
+impl Drop for Output {
+    fn drop(&mut self) {
+        // A second panic would abort the program, and hide the first one.
+        assert!(self.flush().is_ok() || std::thread::panicking(), "cannot write the output");
+    }
+}
+
+/// A value that has [`Print`], or an iterator of such values.
+///
+/// rustc infers `Kind`. Without it the two `impl`s would conflict, because a type might be both.
+pub trait Printable<Kind> {
+    fn write_to(self, out: &mut Output, end: u8);
+}
+
+/// The `Kind` of a value that has [`Print`].
+pub struct Single;
+/// The `Kind` of an iterator.
+pub struct Many;
+
+impl<T: Print> Printable<Single> for T {
+    #[inline(always)]
+    fn write_to(self, out: &mut Output, end: u8) {
+        self.print(out, end);
+    }
+}
+
+impl<T: Print, I: Iterator<Item = T>> Printable<Many> for I {
+    fn write_to(self, out: &mut Output, end: u8) {
+        for (index, item) in self.enumerate() {
+            if index > 0 {
+                push(0, 0, b' ');
+            }
+            item.print(out, NO_END);
+        }
+        push(0, 0, end);
     }
 }
 
@@ -141,20 +160,17 @@ impl_print!(u8, u16, u32, u64, usize => |self, out, end| { out.number(*self as _
 
 impl_print!(i8, i16, i32, i64, isize => |self, out, end| {
     if *self < 0 {
-        '-'.print(out, NO_END);
+        push(0, 0, b'-');
     }
     out.number(self.unsigned_abs() as _, end);
 });
 
-impl_print!(str, String => |self, out, end| {
-    out.buffer.write_all(self.as_bytes()).unwrap();
-    out.push(0, 0, end);
+impl_print!(str, String, u128, i128, f32, f64, bool, Arguments<'_> => |self, _out, end| {
+    write!(Appender, "{self}").unwrap();
+    push(0, 0, end);
 });
 
-impl_print!(u128, i128, f32, f64, bool, Arguments<'_> => |self, out, end| {
-    write!(out.buffer, "{self}").unwrap();
-    out.push(0, 0, end);
-});
+impl_print!(() => |self, _out, end| { push(0, 0, end) });
 
 impl_print!({T: Print + ?Sized} &T, {T: Print + ?Sized} &mut T => |self, out, end| {
     T::print(self, out, end);
@@ -163,22 +179,16 @@ impl_print!({T: Print + ?Sized} &T, {T: Print + ?Sized} &mut T => |self, out, en
 impl_print!(
     {T: Print} [T], {T: Print, const N: usize} [T; N], {T: Print} Vec<T>,
     {T: Print} VecDeque<T>, {T: Print} BTreeSet<T> => |self, out, end| {
-        for (index, item) in self.iter().enumerate() {
-            if index > 0 {
-                ' '.print(out, NO_END);
-            }
-            item.print(out, NO_END);
-        }
-        out.push(0, 0, end);
+        self.iter().write_to(out, end);
     }
 );
 
 impl Print for char {
     #[inline(always)]
-    fn print(&self, out: &mut Output, end: u8) {
+    fn print(&self, _: &mut Output, end: u8) {
         let mut bytes = [0; 4];
         let len = self.encode_utf8(&mut bytes).len();
-        out.push(u32::from_le_bytes(bytes), len, end);
+        push(u32::from_le_bytes(bytes), len, end);
     }
 
     fn gap_in_grid(&self) -> u8 {
@@ -208,16 +218,10 @@ impl<T: Print> Print for Grid<T> {
     fn print(&self, out: &mut Output, end: u8) {
         for (index, cell) in self.iter().enumerate() {
             if index > 0 {
-                out.push(0, 0, if index % self.cols() == 0 { b'\n' } else { cell.gap_in_grid() });
+                push(0, 0, if index % self.cols() == 0 { b'\n' } else { cell.gap_in_grid() });
             }
             cell.print(out, NO_END);
         }
-        out.push(0, 0, end);
+        push(0, 0, end);
     }
-}
-
-/// Solutions that are older than [`Output`] write through this.
-#[doc(hidden)]
-pub fn buffered() -> BufWriter<StdoutLock<'static>> {
-    BufWriter::new(stdout().lock())
 }

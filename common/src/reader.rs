@@ -1,61 +1,70 @@
-//! Cuts the input into tokens and lines as it arrives.
+//! Cuts standard input into tokens as it arrives.
+//!
+//! The reader works in std's own buffer, and takes from it only what it returns. So it can take
+//! turns with `std::io::stdin()`. It stops *at* the white space that ends a token, and therefore
+//! never waits for more input than it was asked for, which matters in an interactive problem.
 
-use crate::digits;
-use std::{any::type_name, io, str::FromStr};
+use crate::stdout;
+use std::io::{stdin, BufRead, StdinLock};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::{any::type_name, str::FromStr};
 
-/// The most bytes that one read asks for.
-const CHUNK: usize = 1 << 16;
+mod lines;
 
-/// Holds one chunk of the input, or more while a token or a line is longer than that.
-///
-/// The reader stops *at* the white space that ends a token or a line. It therefore never waits for
-/// more input than it was asked for, which matters in an interactive problem. It puts a line break
-/// in front of the input, so that the first line needs no special case.
-pub struct Reader<S = fn(&mut [u8]) -> io::Result<usize>> {
-    /// This works like `Read::read`.
-    source: S,
-    bytes: Vec<u8>,
-    /// The index in `bytes` of the first byte that has not been read.
-    at: usize,
-    /// The number of line breaks that were dropped from `bytes`.
-    dropped_lines: usize,
-    started: bool,
-    ended: bool,
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+/// The address in std's buffer at which the reader stopped. If the unread bytes begin elsewhere,
+/// the buffer was filled again, or the program has read through std. std offers no better sign.
+/// It misses a read of exactly one or more whole buffers (8 KB), and then a `read_line` that meets
+/// an empty line takes it for the rest of the last token's line.
+static STOPPED_AT: AtomicUsize = AtomicUsize::new(0);
+/// Tells whether that has happened since [`lock`] last sent the waiting text.
+static HAS_MOVED: AtomicBool = AtomicBool::new(true);
+/// Tells whether the reader stopped behind a token, and not at the start of a line.
+static AFTER_TOKEN: AtomicBool = AtomicBool::new(false);
+
+/// Waits until no other thread is reading, and returns the reader for one `input!` or one call.
+#[inline(always)]
+pub fn lock() -> Reader<StdinLock<'static>> {
+    // The program may have emptied the buffer through std, which cannot say so without waiting.
+    // A send before every read would be slow. So there is one send for each time that the buffer
+    // moves, and every reply of an interactive judge moves it.
+    if HAS_MOVED.load(Relaxed) && stdout::send_if_any() {
+        HAS_MOVED.store(false, Relaxed);
+    }
+    Reader(stdin().lock())
 }
 
-impl<S: FnMut(&mut [u8]) -> io::Result<usize>> Reader<S> {
-    pub const fn new(source: S) -> Self {
-        Self { source, bytes: Vec::new(), at: 0, dropped_lines: 0, started: false, ended: false }
-    }
+pub struct Reader<S>(S);
 
+impl<S: BufRead> Reader<S> {
     /// Reads the next token as an integer. It panics wherever `str::parse` would fail.
     #[inline(always)]
     pub fn integer<T: TryFrom<i64> + FromStr>(&mut self) -> T {
-        // Usually there is exactly one space or line break before the number.
-        self.short_integer(self.at + 1).unwrap_or_else(|| self.any_integer())
+        self.short_integer().unwrap_or_else(|| self.parse())
     }
 
-    #[cold]
-    fn any_integer<T: TryFrom<i64> + FromStr>(&mut self) -> T {
-        self.skip_spaces();
-        self.short_integer(self.at).unwrap_or_else(|| self.parse())
-    }
-
-    /// Reads a number of up to 16 bytes that begins at `start`. It returns `None` and reads nothing
-    /// if the token is anything else, or is too near the end of the chunk.
+    /// Reads a number of up to 17 digits. It returns `None` and reads nothing if the token is
+    /// anything else, or is too near the end of the buffer.
     #[inline(always)]
-    fn short_integer<T: TryFrom<i64>>(&mut self, start: usize) -> Option<T> {
-        // `digits::parse` needs 16 bytes, and one more shows whether the token ends there.
-        let text = self.bytes.get(start..start + 17)?;
-        let is_signed = T::try_from(-1).is_ok();
-        let sign_len = if is_signed && text[0] == b'-' { 1 } else { 0 };
-        let (value, len) = digits::parse(text, sign_len);
-        if len <= sign_len || !text[len].is_ascii_whitespace() {
-            return None;
+    fn short_integer<T: TryFrom<i64>>(&mut self) -> Option<T> {
+        let rest = self.rest();
+        let sign = rest.iter().position(|byte| !byte.is_ascii_whitespace())?;
+        let is_negative = rest[sign] == b'-' && T::try_from(-1).is_ok();
+        let start = sign + usize::from(is_negative);
+        let mut value = 0;
+        for (len, &byte) in rest.get(start..start + 18)?.iter().enumerate() {
+            if byte.is_ascii_digit() {
+                value = value * 10 + i64::from(byte - b'0');
+            } else if byte.is_ascii_whitespace() && len > 0 {
+                let value = T::try_from(if is_negative { -value } else { value }).ok()?;
+                self.skip(start + len);
+                return Some(value);
+            } else {
+                break;
+            }
         }
-        let value = T::try_from(if sign_len == 0 { value } else { -value }).ok()?;
-        self.at = start + len;
-        Some(value)
+        None
     }
 
     /// Reads a number that counts from 1, and returns it as an index that counts from 0.
@@ -66,150 +75,61 @@ impl<S: FnMut(&mut [u8]) -> io::Result<usize>> Reader<S> {
 
     /// Reads the next token with `str::parse`. It panics if that fails.
     pub fn parse<T: FromStr>(&mut self) -> T {
-        let token = self.expect_token();
-        let Ok(value) = token.parse() else {
-            panic!("failed to parse `{token}` as {}", type_name::<T>())
-        };
-        value
+        let token = self.token();
+        token.parse().unwrap_or_else(|_| panic!("cannot read `{token}` as {}", type_name::<T>()))
     }
 
-    /// Reads the next token. It panics if there is none.
-    pub fn expect_token(&mut self) -> &str {
-        self.token().expect("unexpected end of input")
+    /// Reads the next of the pieces that `split_ascii_whitespace` gives. It panics at the end.
+    pub fn token(&mut self) -> String {
+        self.skip_byte_order_mark();
+        self.take_while(u8::is_ascii_whitespace);
+        let token = self.take_while(|byte| !byte.is_ascii_whitespace());
+        assert!(!token.is_empty(), "unexpected end of input");
+        token
     }
 
-    /// Reads the next token. Tokens are the pieces that `str::split_whitespace` gives.
-    pub fn token(&mut self) -> Option<&str> {
-        self.skip_spaces();
-        // This returns `None` at the end of the input.
-        self.char_at(0)?;
-        let len = self.len_while(|letter| !letter.is_whitespace());
-        self.at += len;
-        Some(decode(&self.bytes[self.at - len..self.at]))
-    }
-
-    /// Reads the rest of this line, or the next line if that rest is blank.
-    pub fn next_line(&mut self) -> Option<&str> {
-        let spaces = self.len_while(|letter| letter != '\n' && letter.is_whitespace());
-        match self.char_at(spaces) {
-            Some('\n') => self.at += spaces + 1,
-            Some(_) => {}
-            None => self.at += spaces,
-        }
-        let len = self.len_while(|letter| letter != '\n');
-        self.at += len;
-        // `lines` must see the line break, to strip `\r` and to tell an empty line from the end.
-        let end = self.bytes.len().min(self.at + 1);
-        decode(&self.bytes[self.at - len..end]).lines().next()
-    }
-
-    /// Tells whether only white space is left. It skips none, because a line may start with spaces.
-    pub fn at_end(&mut self) -> bool {
-        self.len_while(char::is_whitespace) == self.rest().len()
-    }
-
-    /// Returns the number of the line that was read last, counted from 1.
-    pub fn line_number(&self) -> usize {
-        self.dropped_lines + count_lines(&self.bytes[..self.at])
-    }
-
-    /// Returns the bytes that have arrived and have not been read.
-    pub fn rest(&self) -> &[u8] {
-        &self.bytes[self.at..]
-    }
-
-    /// Adds text that the caller has read from the input itself.
-    pub fn append(&mut self, text: &str) {
-        self.drop_read_bytes();
-        if !self.started {
-            self.started = true;
-            self.bytes.push(b'\n');
-        }
-        self.bytes.extend(text.as_bytes());
-    }
-
-    fn skip_spaces(&mut self) {
-        while let Some(letter) = self.char_at(0).filter(|letter| letter.is_whitespace()) {
-            self.at += letter.len_utf8();
+    fn skip_byte_order_mark(&mut self) {
+        if self.rest().starts_with(BYTE_ORDER_MARK) {
+            self.skip(BYTE_ORDER_MARK.len());
         }
     }
 
-    /// Counts the bytes up to the first character that `accept` rejects, or to the end of the input.
-    fn len_while(&mut self, accept: impl Fn(char) -> bool) -> usize {
-        let mut len = 0;
-        while let Some(letter) = self.char_at(len).filter(|&letter| accept(letter)) {
-            len += letter.len_utf8();
-        }
-        len
-    }
-
-    /// Returns the character that starts `offset` bytes into the rest. It waits for it if it must.
-    #[inline]
-    fn char_at(&mut self, offset: usize) -> Option<char> {
-        let first = *self.wait_for(offset + 1).get(offset)?;
-        if first.is_ascii() {
-            return Some(first.into());
-        }
-        // In UTF-8, the leading ones of the first byte count the bytes of the character.
-        let end = offset + first.leading_ones() as usize;
-        decode(&self.wait_for(end)[offset..]).chars().next()
-    }
-
-    /// Returns the first `len` bytes of the rest, or fewer if the input ends before that.
-    fn wait_for(&mut self, len: usize) -> &[u8] {
-        // After the end there must be no more reads, because a terminal would wait again.
-        while self.rest().len() < len && !self.ended {
-            self.fill();
-        }
-        self.rest().get(..len).unwrap_or(self.rest())
-    }
-
-    #[cold]
-    fn fill(&mut self) {
-        if !self.started {
-            return self.start();
-        }
-        self.drop_read_bytes();
-        let kept = self.bytes.len();
-        // `resize` would do the same, but it is very slow in a debug build.
-        self.bytes.extend_from_slice(&[0; CHUNK]);
-        let len = (self.source)(&mut self.bytes[kept..]).expect("cannot read the input");
-        self.bytes.truncate(kept + len);
-        self.ended = len == 0;
-    }
-
-    /// Puts a line break in front of the input, and removes a byte-order mark.
-    fn start(&mut self) {
-        const BOM: char = '\u{feff}';
-        self.started = true;
-        self.bytes.push(b'\n');
-        if self.char_at(1) == Some(BOM) {
-            self.bytes.drain(1..=BOM.len_utf8());
+    /// Reads up to the first byte that `accept` rejects, or to the end of the input.
+    fn take_while(&mut self, accept: impl Fn(&u8) -> bool) -> String {
+        let mut bytes = Vec::new();
+        loop {
+            let rest = self.rest();
+            let len = rest.iter().take_while(|byte| accept(byte)).count();
+            let is_done = len < rest.len() || len == 0;
+            bytes.extend(&rest[..len]);
+            self.skip(len);
+            if is_done {
+                return String::from_utf8(bytes).expect("the input is not UTF-8");
+            }
+            stdout::send_if_any();
         }
     }
 
-    fn drop_read_bytes(&mut self) {
-        self.dropped_lines = self.line_number();
-        self.bytes.drain(..self.at);
-        self.at = 0;
+    /// Returns the bytes that have arrived and have not been read. It waits if there are none.
+    #[inline(always)]
+    fn rest(&mut self) -> &[u8] {
+        let rest = self.0.fill_buf().expect("cannot read the input");
+        let address = rest.as_ptr() as usize;
+        if STOPPED_AT.load(Relaxed) != address {
+            STOPPED_AT.store(address, Relaxed);
+            HAS_MOVED.store(true, Relaxed);
+            AFTER_TOKEN.store(false, Relaxed);
+        }
+        rest
     }
-}
 
-fn decode(bytes: &[u8]) -> &str {
-    std::str::from_utf8(bytes).expect("the input is not valid UTF-8")
-}
-
-/// Counts line breaks. A count that fits in a `u8` compiles to vector instructions, so this counts
-/// in blocks. A plain `filter(..).count()` is several times slower.
-fn count_lines(bytes: &[u8]) -> usize {
-    // This is the largest multiple of the vector size (32) that fits in a `u8`.
-    const BLOCK: usize = 224;
-    let mut lines = 0;
-    for block in bytes.chunks(BLOCK) {
-        let count: u8 = block.iter().map(|&byte| if byte == b'\n' { 1 } else { 0 }).sum();
-        lines += usize::from(count);
+    #[inline(always)]
+    fn skip(&mut self, len: usize) {
+        self.0.consume(len);
+        // std's lock is held, so this needs no `fetch_add`, which is much slower.
+        STOPPED_AT.store(STOPPED_AT.load(Relaxed) + len, Relaxed);
+        AFTER_TOKEN.store(true, Relaxed);
     }
-    lines
 }
 
 #[cfg(test)]

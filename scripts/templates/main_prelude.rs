@@ -1,7 +1,9 @@
+#[macro_use]
+extern crate common;
+
 use common::prelude::*;
 
 fn main() {
-    let mut out = Output::stdout();
     input! { n: usize }
-    out.line(n);
+    println!("{n}");
 }

@@ -82,6 +82,23 @@ fn a_step_may_leave_the_grid_and_come_back() {
     assert_eq!(grid.get(pos), Some(&4));
 }
 
+/// This compiles only while a step has one type. If `(i32, i32)` were a step too, rustc would not
+/// know the type of `down`, and elsewhere it would silently pick `i32`, which may overflow.
+#[test]
+fn a_step_without_a_type_is_an_isize() {
+    let (down, right) = (-1, 2);
+    assert_eq!(Pos::new(1, 0) + (down, right), Pos::new(0, 2));
+    assert_eq!(down.unsigned_abs(), 1_usize);
+}
+
+#[test]
+fn a_step_of_any_integer_type_can_be_taken() {
+    let pos = Pos::new(1, 1);
+    assert_eq!(pos.moved((-1_i32, 2)), Pos::new(0, 3));
+    assert_eq!(pos.moved((-2_i64, 0)), pos + (-2, 0));
+    assert_eq!(pos.moved((1_usize, 0)), Pos::new(2, 1));
+}
+
 #[test]
 fn cells_are_visited_and_found_row_by_row() {
     let mut grid = two_by_three();

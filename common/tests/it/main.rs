@@ -2,7 +2,7 @@
 
 mod algorithms;
 mod grid;
-mod old_reader;
+mod printing;
 mod process;
 mod random;
 mod reading;

@@ -1,7 +1,9 @@
 //! Runs a real program on a given input.
 
-use std::io::Write;
+use std::io::{Read, Write};
 use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{channel, Receiver};
+use std::time::Duration;
 
 /// This line stands between the test harness's own output and that of a [`Program`].
 pub const START: &str = "<start>\n";
@@ -29,6 +31,50 @@ impl Program {
         let (_, own_output) = finished.stdout.split_once(START).expect("no test has that name");
         finished.stdout = own_output.to_owned();
         finished
+    }
+
+    /// Sends the first text of each pair, and waits for the second before it goes on.
+    #[track_caller]
+    pub fn talks(&mut self, conversation: &[(&str, &str)]) {
+        let mut child = start(&mut self.command);
+        let mut stdin = child.stdin.take().unwrap();
+        let mut listener = Listener::new(child.stdout.take().unwrap());
+        listener.wait_for(START);
+        for (sent, expected) in conversation {
+            stdin.write_all(sent.as_bytes()).unwrap();
+            assert_eq!(listener.wait_for(expected), *expected);
+        }
+        drop(stdin);
+        assert!(child.wait().unwrap().success());
+    }
+}
+
+/// Reads a program's output as it arrives.
+pub struct Listener {
+    bytes: Receiver<u8>,
+}
+
+impl Listener {
+    pub fn new(mut output: impl Read + Send + 'static) -> Self {
+        let (sender, bytes) = channel();
+        std::thread::spawn(move || {
+            let mut byte = [0];
+            while output.read_exact(&mut byte).is_ok() && sender.send(byte[0]).is_ok() {}
+        });
+        Listener { bytes }
+    }
+
+    /// Returns the output up to and including `end`. It panics if that does not come.
+    #[track_caller]
+    pub fn wait_for(&mut self, end: &str) -> String {
+        let mut text = Vec::new();
+        while !text.ends_with(end.as_bytes()) {
+            match self.bytes.recv_timeout(Duration::from_secs(60)) {
+                Ok(byte) => text.push(byte),
+                Err(_) => panic!("no {end:?} after {:?}", String::from_utf8_lossy(&text)),
+            }
+        }
+        String::from_utf8(text).unwrap()
     }
 }
 

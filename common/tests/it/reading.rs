@@ -1,9 +1,8 @@
 //! Tests the prelude's reader on a real standard input.
 
-use crate::process::{self, Program, START};
+use crate::process::Program;
 use common::prelude::*;
 use proconio::source::once::OnceSource;
-use std::io::{BufRead, BufReader};
 
 #[test]
 fn tokens_lines_and_grids_mix() {
@@ -28,27 +27,41 @@ fn tokens_lines_and_grids_mix() {
 }
 
 #[test]
-fn bad_input_names_its_line() {
-    let mut program = Program::new("reading::bad_input_names_its_line", || {
+fn bad_input_names_its_cause() {
+    let mut program = Program::new("reading::bad_input_names_its_cause", || {
         input! { n: usize, _list: [u8; n] }
         read_grid::<u8>(2, 2);
     });
-    let far = format!("30001\n{}x\n", "1\n".repeat(30_000));
-    for (input, cause, line) in [
-        (&b""[..], "end of input", 1),
-        (b"2\n1", "end of input", 2),
-        (b"2\n\n1 256\n", "`256`", 3),
-        (b"2\n1 -0\n", "`-0` as u8", 2),
-        (far.as_bytes(), "`x`", 30_002),
-        (b"2\n1\n\xff\n", "UTF-8", 3),
-        (b"2\n1\n\xea\xb0", "UTF-8", 3),
-        (b"0\n1 2\n3\n4\n", "the row has 1 cells, not 2", 3),
-        (b"0\n1 2\n34\n", "the row has 1 cells, not 2", 3),
-        (b"0\n12\n3x\n", "cell \"x\" is no u8", 3),
-        (b"0\n12", "ends inside the grid", 2),
+    for (input, cause) in [
+        (&b""[..], "end of input"),
+        (b"2\n1", "end of input"),
+        (b"2\n\n1 256\n", "`256` as u8"),
+        (b"2\n1 -0\n", "`-0` as u8"),
+        (b"2\n1\n\xff\n", "UTF-8"),
+        (b"2\n1\n\xea\xb0", "UTF-8"),
+        (b"0\n1 2\n3\n4\n", "the row has 1 cells, not 2"),
+        (b"0\n1 2\n34\n", "the row has 1 cells, not 2"),
+        (b"0\n12\n3x\n", "cell \"x\" is no u8"),
+        (b"0\n12", "ends inside the grid"),
     ] {
-        program.on(input).fails_with(cause).fails_with(&format!("line {line} of the input"));
+        program.on(input).fails_with(cause);
     }
+}
+
+#[test]
+fn the_prelude_and_std_take_turns() {
+    let mut program = Program::new("reading::the_prelude_and_std_take_turns", || {
+        let from_std = || std::io::stdin().lines().next().unwrap().unwrap();
+        let mut out = Output::stdout();
+        while !at_end() {
+            input! { number: u32 }
+            let lines = [from_std(), from_std(), read_line().unwrap(), from_std()];
+            out.line(format_args!("{number}{}", lines.join("\n")));
+        }
+    });
+    // This is many times the size of std's buffer, so its end falls in many different places.
+    let text: String = (0..20_000).map(|number| format!("{number} a\nb c\n\n  d\n")).collect();
+    program.on(&text).prints(&text);
 }
 
 #[test]
@@ -65,30 +78,19 @@ fn a_token_may_be_longer_than_the_buffer() {
 fn nothing_waits_for_more_than_it_returns() {
     let mut program = Program::new("reading::nothing_waits_for_more_than_it_returns", || {
         let mut out = Output::stdout();
-        let mut answer = |text: String| {
-            out.line(text);
-            out.flush().unwrap();
-        };
-        answer(read_value!(i32).to_string());
-        answer(read_value!(String));
-        answer(read_line().unwrap());
-        answer(format!("{:?}", read_grid::<u8>(1, 2).cells()));
-        answer(at_end().to_string());
+        out.line(read_value!(i32));
+        out.line(read_value!(String));
+        out.line(read_line().unwrap());
+        out.line(read_grid::<u8>(1, 2));
+        out.line(at_end());
     });
-    let mut child = process::start(&mut program.command);
-    let mut stdin = child.stdin.take().unwrap();
-    let stdout = child.stdout.take().unwrap();
-    let (sender, answers) = std::sync::mpsc::channel();
-    let lines = BufReader::new(stdout).lines().map(Result::unwrap);
-    let mut lines = lines.skip_while(|line| !line.ends_with(START.trim())).skip(1);
-    std::thread::spawn(move || lines.try_for_each(|line| sender.send(line)));
-    for (sent, answer) in
-        [("1 ", "1"), ("가\n", "가"), ("a b\n", "a b"), ("12\n", "[1, 2]"), ("x", "false")]
-    {
-        stdin.write_all(sent.as_bytes()).unwrap();
-        assert_eq!(answers.recv_timeout(std::time::Duration::from_secs(60)).unwrap(), answer);
-    }
-    assert!(child.wait().unwrap().success());
+    program.talks(&[
+        ("1 ", "1\n"),
+        ("가\n", "가\n"),
+        ("a b\n", "a b\n"),
+        ("12\n", "1 2\n"),
+        ("x", "false\n"),
+    ]);
 }
 
 #[test]
@@ -112,11 +114,25 @@ fn threads_take_turns() {
 }
 
 #[test]
-fn a_read_inside_a_read_is_no_hang() {
-    let mut program = Program::new("reading::a_read_inside_a_read_is_no_hang", || {
-        input! { _list: [u8; read_value!(usize)] }
+fn the_length_of_a_list_may_be_read() {
+    let mut program = Program::new("reading::the_length_of_a_list_may_be_read", || {
+        input! { rows: i32, lists: [[u8; read_value!(usize)]; rows] }
+        Output::stdout().lines(lists);
     });
-    program.on("1 1").fails_with("cannot read inside `input!`");
+    program.on("2  1 7  2 8 9").prints("7\n8 9\n");
+}
+
+#[test]
+fn an_alias_of_a_tuple_is_read() {
+    type Point = (i64, i64);
+    type Edge = (Usize1, Usize1, f64);
+
+    let mut program = Program::new("reading::an_alias_of_a_tuple_is_read", || {
+        input! { mut points: [Point; 2], edge: Edge }
+        points.sort_unstable();
+        Output::stdout().line((points[0].1.abs(), edge));
+    });
+    program.on("3 4 1 -2 5 6 0.5").prints("2 4 5 0.5\n");
 }
 
 /// Declares variables of every form with the given `input!`, and formats them.

@@ -99,6 +99,18 @@ fn collections_are_printed_with_spaces_or_one_item_a_line() {
 }
 
 #[test]
+fn an_iterator_is_printed_like_a_list() {
+    let mut program = Program::new("writing::an_iterator_is_printed_like_a_list", || {
+        let mut out = Output::stdout();
+        out.line([2, 1].iter().rev().map(|node| node + 1));
+        out.put((0..2).chain((0..=2).rev()));
+        out.line(());
+        out.lines((0..3).map(|count| 0..count));
+    });
+    program.on("").prints("2 3\n0 1 2 1 0\n\n0\n0 1\n");
+}
+
+#[test]
 fn a_grid_is_printed_one_row_a_line() {
     let mut program = Program::new("writing::a_grid_is_printed_one_row_a_line", || {
         let mut out = Output::stdout();
@@ -190,7 +202,7 @@ fn threads_that_write_at_once_lose_no_line() {
             for name in ["a", "b", "c"] {
                 scope.spawn(move || {
                     let mut out = Output::stdout();
-                    for number in 0..2000 {
+                    for number in 0..20_000 {
                         out.line((name, number));
                         writeln!(out, "{name} {number}").unwrap();
                     }
@@ -201,7 +213,7 @@ fn threads_that_write_at_once_lose_no_line() {
     let output = program.on("").stdout;
     for name in ["a", "b", "c"] {
         let lines: Vec<_> = output.lines().filter(|line| line.starts_with(name)).collect();
-        let expected: Vec<_> = (0..4000).map(|index| format!("{name} {}", index / 2)).collect();
+        let expected: Vec<_> = (0..40_000).map(|index| format!("{name} {}", index / 2)).collect();
         assert!(lines == expected, "the lines of {name} are damaged");
     }
 }

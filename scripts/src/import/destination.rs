@@ -1,6 +1,6 @@
 //! Finds the problem that a statement belongs to, or creates it.
 
-use super::statement::Statement;
+use super::statement::{Quirk, Statement};
 use super::store::Summary;
 use crate::files::{self, Digest};
 use crate::problem::scaffold::{self, Heading, New};
@@ -113,6 +113,9 @@ fn fill(
     let mut summary = Summary::default();
     if let Some(statement) = statement {
         summary = statement.store(problem)?;
+        if statement.quirks.contains(&Quirk::Interactive) {
+            starters::make_interactive(workspace, source)?;
+        }
     } else if !starters.contains(&Starter::Interactor)
         && cases::all_in(&problem.samples_dir())?.is_empty()
     {

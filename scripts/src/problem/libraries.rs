@@ -12,6 +12,8 @@ pub struct Libraries {
     pub has_proconio: bool,
     /// Whether `common::prelude` offers `input!` and `Output`.
     pub has_prelude: bool,
+    /// Whether `common::prelude` offers `flush_each_line`.
+    pub has_flush_each_line: bool,
     /// Whether `common::random::Random::from_args` exists.
     pub has_random: bool,
 }
@@ -26,8 +28,9 @@ impl Libraries {
         if depends_on(workspace, source, "common")?
             && let Some(common) = workspace.member("common")
         {
-            libraries.has_prelude =
-                mentions_all(&common.join("src/prelude.rs"), &["input", "Output"]);
+            let prelude = common.join("src/prelude.rs");
+            libraries.has_prelude = mentions_all(&prelude, &["input", "Output"]);
+            libraries.has_flush_each_line = mentions_all(&prelude, &["flush_each_line"]);
             libraries.has_random =
                 mentions_all(&common.join("src/random.rs"), &["Random", "from_args"]);
         }

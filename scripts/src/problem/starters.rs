@@ -12,16 +12,20 @@ use toml_edit::{ArrayOfTables, Item, Table};
 const ON_PRELUDE: &str = include_str!("../../templates/main_prelude.rs");
 const ON_PROCONIO: &str = include_str!("../../templates/main.rs");
 const ON_STD: &str = include_str!("../../templates/main_std.rs");
-const REFERENCE: &str = include_str!("../../templates/naive.rs");
-const REFERENCE_ON_PRELUDE: &str = include_str!("../../templates/naive_prelude.rs");
 const GENERATOR: &str = include_str!("../../templates/generate.rs");
 const GENERATOR_ON_PRELUDE: &str = include_str!("../../templates/generate_prelude.rs");
 /// A workspace without `common::random` gets this copy beside its generator.
 const RANDOM: &str = include_str!("../../templates/random.rs");
 const CHECKER: &str = include_str!("../../templates/checker.rs");
-const CHECKER_ON_PRELUDE: &str = include_str!("../../templates/checker_prelude.rs");
 const INTERACTOR: &str = include_str!("../../templates/interactor.rs");
-const INTERACTOR_ON_PRELUDE: &str = include_str!("../../templates/interactor_prelude.rs");
+const REFERENCE_HEADING: &str =
+    "//! The reference. Write it as plainly as you can, however slow that is.\n\n";
+const UNWRITTEN_SOLVE: &str =
+    "\nfn solve(n: usize) -> usize {\n    todo!(\"solve the problem for n = {n}\");\n}\n";
+const INTERACTIVE_MAIN: &str = "fn main() {
+    // The judge gets each line at once, even if you wait for its answer through `std::io::stdin()`.
+    flush_each_line();
+";
 /// An input for the guessing game that a new interactor plays.
 const FIRST_GAME: &str = "100 42\n";
 
@@ -43,6 +47,17 @@ pub(super) fn solution(libraries: &Libraries) -> &'static str {
     }
 }
 
+/// Adapts a solution to an interactive problem, if it is still the starter as `new` wrote it.
+pub fn make_interactive(workspace: &Workspace, source: &Source) -> Result<()> {
+    let text = files::read(&source.file)?;
+    let Some(heading) = text.strip_suffix(ON_PRELUDE.as_bytes()) else { return Ok(()) };
+    if !Libraries::of(workspace, source)?.has_flush_each_line {
+        return Ok(());
+    }
+    let starter = ON_PRELUDE.replace("fn main() {\n", INTERACTIVE_MAIN);
+    files::replace(&source.file, [heading, starter.as_bytes()].concat())
+}
+
 /// Adds the starters to a problem, and returns the new files. No file is ever replaced.
 pub fn add(workspace: &Workspace, source: &Source, starters: &[Starter]) -> Result<Vec<PathBuf>> {
     let libraries = Libraries::of(workspace, source)?;
@@ -52,8 +67,11 @@ pub fn add(workspace: &Workspace, source: &Source, starters: &[Starter]) -> Resu
         let problem = Problem::load(source.clone())?;
         let mut writer = StarterWriter { problem: &problem, created: Vec::new() };
         match starter {
-            Starter::Checker => writer.add_checker(&libraries)?,
-            Starter::Interactor => writer.add_interactor(&libraries)?,
+            Starter::Checker => writer.add_checker()?,
+            Starter::Interactor => {
+                writer.add_interactor()?;
+                make_interactive(workspace, source)?;
+            }
             Starter::Stress => writer.add_stress_programs(&libraries)?,
         }
         created.extend(writer.created);
@@ -67,14 +85,12 @@ struct StarterWriter<'a> {
 }
 
 impl StarterWriter<'_> {
-    fn add_checker(&mut self, libraries: &Libraries) -> Result<()> {
-        let text = if libraries.has_prelude { CHECKER_ON_PRELUDE } else { CHECKER };
-        self.add_referee("checker", self.problem.settings.judging.checker(), text)
+    fn add_checker(&mut self) -> Result<()> {
+        self.add_referee("checker", self.problem.settings.judging.checker(), CHECKER)
     }
 
-    fn add_interactor(&mut self, libraries: &Libraries) -> Result<()> {
-        let text = if libraries.has_prelude { INTERACTOR_ON_PRELUDE } else { INTERACTOR };
-        self.add_referee("interactor", self.problem.settings.judging.interactor(), text)?;
+    fn add_interactor(&mut self) -> Result<()> {
+        self.add_referee("interactor", self.problem.settings.judging.interactor(), INTERACTOR)?;
         let samples = self.problem.samples_dir();
         if !cases::any_in(&samples) {
             self.add_file(&samples.join("game.in"), FIRST_GAME)?;
@@ -115,15 +131,12 @@ impl StarterWriter<'_> {
         Ok(())
     }
 
+    /// The reference starts like a solution. It panics until it is written, so that `stress` cannot
+    /// save a wrong answer.
     fn add_reference(&mut self, libraries: &Libraries) -> Result<()> {
-        let text = if libraries.has_prelude {
-            REFERENCE_ON_PRELUDE
-        } else if libraries.has_proconio {
-            REFERENCE
-        } else {
-            ON_STD
-        };
-        self.add_program("naive", &self.problem.stress_dir().join("naive.rs"), text)
+        let main = solution(libraries).replace("\"{n}\"", "\"{}\", solve(n)");
+        let text = [REFERENCE_HEADING, &main, UNWRITTEN_SOLVE].concat();
+        self.add_program("naive", &self.problem.stress_dir().join("naive.rs"), &text)
     }
 
     fn add_generator(&mut self, libraries: &Libraries) -> Result<()> {
@@ -183,18 +196,5 @@ fn declare_example(manifest: &mut Manifest, name: &str, path: &str) {
         examples.iter().any(|example| example.get("path").and_then(Item::as_str) == Some(path));
     if !is_declared {
         examples.push(Table::from_iter([("name", name), ("path", path)]));
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_checker_on_the_prelude_has_all_code_of_the_plain_one() {
-        let mut on_prelude = CHECKER_ON_PRELUDE.lines();
-        for line in CHECKER.lines().filter(|line| !line.trim_start().starts_with("// ")) {
-            assert!(on_prelude.any(|other| other == line), "{line}");
-        }
     }
 }

@@ -18,7 +18,10 @@ fn with_example(name: &str) -> Option<Sandbox> {
 fn check_bundle(name: &str, input: &str, answer: &str) {
     let Some(sandbox) = with_example(name) else { return };
     let bundled = sandbox.pskit(&["bundle", name, "--verbose"]).exits(0).says("pruned by rustc");
-    assert!(bundled.stdout.starts_with(&sandbox.read(&format!("{name}/src/main.rs"))));
+    let source = sandbox.read(&format!("{name}/src/main.rs"));
+    let (heading, rest) = source.split_once("#[macro_use]\nextern crate common;").unwrap();
+    let (code, _tests) = rest.split_once("#[cfg(test)]").unwrap();
+    assert!(bundled.stdout.starts_with(heading) && bundled.stdout.contains(code.trim()));
     let binary = Binary::compile(&bundled.stdout, "2021");
     assert_eq!(binary.warnings, "");
     for untidy in [
@@ -32,6 +35,8 @@ fn check_bundle(name: &str, input: &str, answer: &str) {
     ] {
         assert_eq!(binary.run(&untidy).exits(0).stdout, answer, "{untidy:?}");
     }
+    let with_stray_bytes = [input.as_bytes(), b"\x1a\xff"].concat();
+    assert_eq!(binary.run(with_stray_bytes).exits(0).stdout, answer);
     for end in 0..input.trim_end().len() {
         assert_eq!(binary.run(&input[..end]).exits(101).stdout, "", "{:?}", &input[..end]);
     }

@@ -178,14 +178,14 @@ fn starters_fit_beside_the_helpers_that_a_problem_has() {
 }
 
 #[test]
-fn the_solution_and_its_helpers_start_on_the_prelude() {
+fn the_solution_and_its_helpers_work_as_they_start() {
     let sandbox = Sandbox::with_common(&[]);
     sandbox.pskit(&["new", "1", "--stress", "--checker"]).exits(0);
-    for file in ["src/main.rs", "stress/naive.rs", "stress/generate.rs", "checker.rs"] {
+    for file in ["src/main.rs", "stress/naive.rs", "stress/generate.rs"] {
         assert!(sandbox.read(&format!("boj-1/{file}")).contains("use common::prelude::*;"));
     }
     sandbox.replace("boj-1/stress/naive.rs", "todo!(\"solve the problem for n = {n}\");", "n");
-    let rule = "input! { from &mut input, n: usize }\nif n == 0 { reject(\"n is zero\") }\n";
+    let rule = "let n: usize = input.read();\nif n == 0 { reject(\"n is zero\") }\n";
     sandbox.replace("boj-1/checker.rs", "while !answer", &format!("{rule}while !answer"));
     sandbox.pskit(&["stress", "1", "--runs", "3", "--seed", "1"]).exits(0);
     for (case, input, answer) in [("1", "3", "3"), ("2", "3", "4"), ("3", "0", "0")] {
@@ -197,10 +197,38 @@ fn the_solution_and_its_helpers_start_on_the_prelude() {
 }
 
 #[test]
-fn the_interactor_on_the_prelude_accepts_and_rejects() {
+fn an_interactive_starter_sends_each_line() {
+    let sandbox = Sandbox::with_common(&[]);
+    let message = serde_json::json!({
+        "name": "Guess", "url": "https://acmicpc.net/problem/2", "interactive": true, "tests": [],
+    });
+    sandbox.write("message.json", message.to_string());
+    sandbox.pskit(&["new", "2", "--from", "message.json"]).exits(0);
+    assert!(sandbox.read("boj-2/src/main.rs").contains("flush_each_line();"));
+
+    sandbox.pskit(&["new", "3"]).exits(0);
+    sandbox.replace("boj-3/src/main.rs", "n: usize", "n: u8");
+    let edited = sandbox.read("boj-3/src/main.rs");
+    sandbox.pskit(&["new", "3", "--interactor"]).exits(0);
+    assert_eq!(sandbox.read("boj-3/src/main.rs"), edited);
+
+    sandbox.pskit(&["new", "1"]).exits(0);
+    sandbox.pskit(&["new", "1", "--interactor"]).exits(0);
+    let on_std = r#"let mut replies = std::io::stdin().lines().skip(1);
+        for guess in 1..=n {
+            println!("? {guess}");
+            if replies.next().unwrap().unwrap() == "=" {
+                return println!("! {guess}");
+            }
+        }"#;
+    sandbox.replace("boj-1/src/main.rs", "println!(\"{n}\");", on_std);
+    sandbox.pskit(&["test", "1"]).exits(0).says("AC  game");
+}
+
+#[test]
+fn the_interactor_accepts_and_rejects() {
     let sandbox = Sandbox::with_common(&[]);
     sandbox.pskit(&["new", "1", "--interactor"]).exits(0);
-    assert!(sandbox.read("boj-1/interactor.rs").contains("use common::prelude::*;"));
     // This solution fails in a different way for each `n` below 3.
     let solution = r#"fn main() {
         let mut lines = std::io::stdin().lines().map(Result::unwrap);

@@ -1,18 +1,14 @@
 //! Compares the solution with `stress/naive.rs`.
-#![allow(dead_code)] // The tests do not call the two `main` functions.
 
+#[allow(dead_code)] // The tests do not call its `main`.
 #[path = "../stress/naive.rs"]
 mod naive;
-#[path = "../src/main.rs"]
-mod solution;
 
 use common::random::Random;
-use std::io::Write;
-use std::process::{Command, Stdio};
 
 fn check(board: &[Vec<u8>], range: usize) {
     let expected = naive::solve(board, range);
-    assert_eq!(solution::most_kills(board, range), expected, "D={range} {board:?}");
+    assert_eq!(crate::most_kills(board, range), expected, "D={range} {board:?}");
 }
 
 fn check_every_board(most_cells: usize) {
@@ -67,15 +63,5 @@ fn agrees_on_every_board_of_up_to_12_cells_and_on_more_seeded_ones() {
 #[test]
 #[should_panic(expected = "three archers")]
 fn refuses_a_board_that_is_too_narrow() {
-    solution::most_kills(&[vec![1, 1]], 1);
-}
-
-#[test]
-fn ignores_stray_data_after_the_input() {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_boj-17135"));
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    child.stdin.take().unwrap().write_all(b"2 4 1\n1 1 1 1\n0 1 1 0\n1\n\x1a\xff").unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert!(output.status.success());
-    assert_eq!(output.stdout, b"5\n");
+    crate::most_kills(&[vec![1, 1]], 1);
 }

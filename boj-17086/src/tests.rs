@@ -1,17 +1,14 @@
 //! Compares the solution with `stress/naive.rs`.
-#![allow(dead_code)] // The tests do not call the two `main` functions.
 
+#[allow(dead_code)] // The tests do not call its `main`.
 #[path = "../stress/naive.rs"]
 mod naive;
-#[path = "../src/main.rs"]
-mod solution;
 
 use common::prelude::*;
 use common::random::Random;
-use std::process::{Command, Stdio};
 
 fn check(sharks: &Grid<bool>) {
-    assert_eq!(solution::largest_safety_distance(sharks), naive::solve(sharks), "{sharks:?}");
+    assert_eq!(crate::largest_safety_distance(sharks), naive::solve(sharks), "{sharks:?}");
 }
 
 #[test]
@@ -37,14 +34,4 @@ fn agrees_on_seeded_grids() {
         let density = *random.pick(&[1, 3, 10, 60]);
         check(&Grid::from_fn(rows, cols, |_| random.chance(density)));
     }
-}
-
-#[test]
-fn ignores_stray_data_after_the_input() {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_boj-17086"));
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    child.stdin.take().unwrap().write_all(b"2 3\n1 0 0\n0 0 0\n1 1\n\x1a\xff").unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert!(output.status.success());
-    assert_eq!(output.stdout, b"2\n");
 }

@@ -1,14 +1,11 @@
 //! Compares the solution with `stress/naive.rs`.
-#![allow(dead_code)] // The tests do not call the two `main` functions.
 
+#[allow(dead_code)] // The tests do not call its `main`.
 #[path = "../stress/naive.rs"]
 mod naive;
-#[path = "../src/main.rs"]
-mod solution;
 
 use common::prelude::*;
 use common::random::Random;
-use std::process::{Command, Stdio};
 
 fn check(land: &Grid<bool>) {
     let mut map = Vec::new();
@@ -16,7 +13,7 @@ fn check(land: &Grid<bool>) {
         map.push(land[row].iter().map(|&is_land| if is_land { 'X' } else { '.' }).collect());
     }
     let mut lines: Vec<String> = Vec::new();
-    if let Some(future) = solution::future_map(land) {
+    if let Some(future) = crate::future_map(land) {
         for row in 0..future.rows() {
             lines.push(future[row].iter().collect());
         }
@@ -46,14 +43,4 @@ fn agrees_on_seeded_maps() {
         let density = random.int(0..=100);
         check(&Grid::from_fn(rows, cols, |_| random.chance(density)));
     }
-}
-
-#[test]
-fn ignores_stray_data_after_the_input() {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_boj-5212"));
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    child.stdin.take().unwrap().write_all(b"2 3\nXX.\nXXX\nXXX\n\x1a\xff").unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert!(output.status.success());
-    assert_eq!(output.stdout, b"XX\nXX\n");
 }

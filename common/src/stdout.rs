@@ -1,0 +1,213 @@
+//! Holds the text that waits for standard output, from `println!` and from every `Output`.
+//!
+//! The text is sent when there is enough of it, before the reader waits for input, and when the
+//! process ends. At a terminal, and after [`flush_each_line`], each line is sent at once.
+//!
+//! A lock for each write would cost more than the write. So each thread has a buffer of its own,
+//! and at most one buffer has the *turn*. A thread that writes without the turn first sends what
+//! the others hold, which keeps the order:
+//!
+//! ```text
+//!                          sent    a    b
+//! thread a prints 1        1                  `a` takes the turn
+//! thread a prints 2        1       2
+//! thread b prints 3        123                `b` takes the turn
+//! thread b prints 4        123          4
+//! thread a calls `exit`    1234
+//! ```
+//!
+//! No code of the user's runs under a lock, so an argument of `println!` may print, read or exit.
+
+use std::io::{self, stdout, IsTerminal, Stdout, StdoutLock, Write};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::*};
+use std::{cell::UnsafeCell, fmt, sync::Mutex};
+
+pub const CAPACITY: usize = 1 << 16;
+
+/// The buffers of all threads. They outlive their threads, so that no text is lost.
+static BUFFERS: Mutex<Vec<&Buffer>> = Mutex::new(Vec::new());
+
+/// The address of the buffer that has the turn. It is 0 when all text has been sent, and 1 when
+/// no buffer has the turn, but std's buffer may hold the start of a line.
+static TURN: AtomicUsize = AtomicUsize::new(0);
+
+static EACH_LINE: AtomicBool = AtomicBool::new(false);
+
+thread_local!(static OWN: &'static Buffer = Buffer::register());
+
+struct Buffer {
+    bytes: UnsafeCell<[u8; CAPACITY]>,
+    len: AtomicUsize,
+    /// The bytes in `sent..committed` are whole values that wait to be sent.
+    sent: AtomicUsize,
+    committed: AtomicUsize,
+}
+
+// SAFETY: Only a buffer's own thread writes to `bytes`, and only from `committed` on. Any thread
+// may read below `committed` while it holds std's lock, and `committed` falls only under that lock.
+// An array of `AtomicU8` needs no `unsafe`, but it made whole programs 10 to 15% slower.
+unsafe impl Sync for Buffer {}
+
+impl Buffer {
+    fn register() -> &'static Buffer {
+        send_at_exit();
+        let bytes = [0; CAPACITY].into();
+        let buffer = Buffer { bytes, len: 0.into(), sent: 0.into(), committed: 0.into() };
+        let buffer = Box::leak(buffer.into());
+        BUFFERS.lock().unwrap().push(buffer);
+        buffer
+    }
+
+    /// Hands std the text of the other threads and then this buffer's, which is empty afterwards.
+    #[cold]
+    fn take_turn(&self) {
+        // std's lock is reentrant, so `hand_to_std` may take it again.
+        let out = stdout().lock();
+        let earlier = hand_to_std();
+        self.committed.store(self.len.swap(0, Relaxed), Relaxed);
+        let own = hand_to_std();
+        self.sent.store(0, Relaxed);
+        self.committed.store(0, Relaxed);
+        // Without the turn, every write comes here, and std sends each line that is complete.
+        let is_urgent = EACH_LINE.load(Relaxed) || out.is_terminal();
+        TURN.store(if is_urgent { 1 } else { self.bytes.get() as usize }, Relaxed);
+        earlier.and(own).expect("cannot write the output");
+    }
+}
+
+/// Appends the first `count` of `bytes` to this thread's buffer. It copies all of them, because a
+/// copy of a fixed size takes one instruction. The next call overwrites the rest.
+#[inline(always)]
+pub fn append(bytes: &[u8], count: usize) {
+    assert!(count <= bytes.len() && bytes.len() <= CAPACITY);
+    let buffer = OWN.with(|&own| own);
+    if buffer.len.load(Relaxed) > CAPACITY - bytes.len() {
+        buffer.take_turn();
+    }
+    let len = buffer.len.load(Relaxed);
+    // SAFETY: The bytes fit, because `take_turn` sets `len` to 0. No thread reads from `len` on.
+    unsafe { buffer.bytes.get().cast::<u8>().add(len).copy_from(bytes.as_ptr(), bytes.len()) };
+    buffer.len.store(len + count, Relaxed);
+}
+
+/// Puts what was appended behind the text of all threads. Call this after each whole value.
+#[inline(always)]
+pub fn commit() {
+    let buffer = OWN.with(|&own| own);
+    let len = buffer.len.load(Relaxed);
+    // The other half is room for the next value, so that it is sent in one piece.
+    if TURN.load(Relaxed) == buffer.bytes.get() as usize && len < CAPACITY / 2 {
+        buffer.committed.store(len, Release);
+    } else {
+        buffer.take_turn();
+    }
+}
+
+/// Moves the waiting text to std's `stdout()`, and ends the turn.
+fn hand_to_std() -> io::Result<()> {
+    // std's lock comes first everywhere, because a user may hold it while printing.
+    let mut out = stdout().lock();
+    TURN.store(0, Relaxed);
+    for buffer in BUFFERS.lock().unwrap().iter() {
+        let end = buffer.committed.load(Acquire);
+        // SAFETY: The owner wrote these bytes before it stored `committed`, and std's lock is held.
+        let text = unsafe { std::slice::from_raw_parts(buffer.bytes.get().cast(), end) };
+        out.write_all(&text[buffer.sent.swap(end, Relaxed)..])?;
+    }
+    Ok(())
+}
+
+/// Sends the waiting text.
+pub fn send() -> io::Result<()> {
+    hand_to_std()?;
+    Write::flush(&mut stdout())
+}
+
+/// Sends the waiting text, and tells whether there may have been any. Without text it takes no
+/// lock, so it is quick, and it does not wait for a thread that keeps `stdout()` locked.
+pub fn send_if_any() -> bool {
+    // A judge that has stopped reading may still have left something to read, so errors are ignored.
+    TURN.load(Relaxed) != 0 && send().is_ok()
+}
+
+/// From now on, sends each line at once, as std's `println!` does. That is slower, but it suits a
+/// program that waits for answers through `std::io::stdin()`, or also writes to `std::io::stdout()`.
+pub fn flush_each_line() {
+    EACH_LINE.store(true, Relaxed);
+    send_if_any();
+}
+
+/// Sends the text when `main` returns or panics, and when any thread calls `process::exit`.
+fn send_at_exit() {
+    extern "C" {
+        fn atexit(callback: extern "C" fn()) -> i32;
+    }
+    extern "C" fn on_exit() {
+        let _ = send();
+    }
+    // SAFETY: This is the signature that C gives `atexit`, and `on_exit` lives until the end.
+    unsafe { atexit(on_exit) };
+
+    // On Windows `process::exit` skips `atexit`. But Windows calls each function in the sections
+    // `.CRT$XL*` when a thread or the process starts or ends. Other systems ignore the section, and
+    // macOS only needs the comma in its name. A `cfg(windows)` would hide this code from rustc
+    // elsewhere, so pskit could neither prune `common` fully nor adapt it to edition 2024.
+    #[used]
+    #[link_section = ".CRT$XLY,exit"]
+    static WINDOWS_CALLBACK: extern "system" fn(usize, u32, usize) = on_event;
+    extern "system" fn on_event(_: usize, reason: u32, _: usize) {
+        const PROCESS_ENDS: u32 = 0;
+        // Windows has killed the other threads by now, so a lock that is held will never be free.
+        if reason == PROCESS_ENDS && BUFFERS.try_lock().is_ok() {
+            send_if_any();
+        }
+    }
+}
+
+/// Appends formatted text to this thread's buffer.
+pub struct Appender;
+
+impl fmt::Write for Appender {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        for part in text.as_bytes().chunks(CAPACITY) {
+            append(part, part.len());
+        }
+        Ok(())
+    }
+}
+
+/// Does the work of `print!`.
+pub fn print(text: fmt::Arguments) {
+    fmt::write(&mut Appender, text).unwrap();
+    commit();
+}
+
+/// Makes `stdout().flush()` send the waiting text too, as an interactive solution expects. Rust
+/// prefers this method to that of `Write`, because it tries `&self` before `&mut self`.
+pub trait FlushWaiting {
+    fn flush(&self) -> io::Result<()> {
+        send()
+    }
+}
+
+impl FlushWaiting for Stdout {}
+impl FlushWaiting for StdoutLock<'_> {}
+
+/// Works like std's `print!`, but makes no system call for each line.
+#[macro_export]
+macro_rules! print {
+    ($($argument:tt)*) => {{
+        $crate::stdout::print(format_args!($($argument)*));
+    }};
+}
+
+/// Works like std's `println!`, but makes no system call for each line.
+#[macro_export]
+macro_rules! println {
+    () => {
+        $crate::stdout::print(format_args!("\n"))
+    };
+    ($($argument:tt)*) => {{
+        $crate::stdout::print(format_args!("{}\n", format_args!($($argument)*)));
+    }};
+}
