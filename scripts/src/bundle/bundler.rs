@@ -136,7 +136,7 @@ impl Bundler {
             let mut caveats = self_descriptions::find(&crates, &self.graph);
             caveats.extend_from_slice(&selection.caveats);
             native::refuse_libraries(&mut crates, &self.graph);
-            let needs_linker = native::needs_linker(&crates);
+            let needs_linker = native::needs_linker(&crates, &self.graph);
             let builds_cfgs = cfg::may_build_predicates(&crates);
 
             let mut linked = link::link(crates, &self.graph);

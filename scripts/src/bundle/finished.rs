@@ -15,7 +15,7 @@ pub struct Bundle {
     pub edition: Edition,
     pub pruning: PruningLevel,
     pub format: LibraryFormat,
-    /// The code declares or defines symbols, so only the linker can tell whether it is right.
+    /// The user's code declares or defines symbols, so only the linker can tell whether it is right.
     pub needs_linker: bool,
     /// A macro may build `cfg` predicates that the bundler has not seen.
     pub builds_cfgs: bool,

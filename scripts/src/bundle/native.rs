@@ -3,15 +3,19 @@
 use super::crates::Crates;
 use super::graph::Graph;
 use super::syntax::attributes::{self, Attribute};
-use super::syntax::{Region, Token, arguments, edit, refusal_item};
+use super::syntax::{Region, Token, arguments, edit, refusal_item, walk};
 
 /// Every Rust program is linked with these already.
 const SYSTEM_LIBRARIES: &[&str] = &["c", "m", "dl", "rt", "pthread", "util", "kernel32"];
 
-/// Tells whether the code declares or defines symbols, so that only the linker can accept it.
-pub fn needs_linker(crates: &Crates) -> bool {
-    let words = crates.cursors_at(&["extern", "asm", "global_asm", "no_main", "no_mangle"]);
-    words.iter().any(|word| !word.starts_with(&["extern", "crate"]))
+/// Tells whether the user's own crates declare or define symbols, so that only the linker can accept
+/// them. A published crate that needs a native library is refused before that.
+pub fn needs_linker(crates: &Crates, graph: &Graph) -> bool {
+    const WORDS: &[&str] = &["extern", "asm", "global_asm", "no_main", "no_mangle"];
+    crates.iter().filter(|(id, _)| graph[*id].is_local).any(|(_, root)| {
+        let words = walk::cursors_at(&root.inner, WORDS);
+        words.iter().any(|word| !word.starts_with(&["extern", "crate"]))
+    })
 }
 
 /// Plants a refusal in each `extern` block that links a library which the judge may not have.

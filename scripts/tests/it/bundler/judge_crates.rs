@@ -2,6 +2,8 @@
 
 use crate::support::quick::Quick;
 use crate::support::{Sandbox, run};
+use std::process::Command;
+use std::sync::LazyLock;
 
 /// The crates of AtCoder that some test puts into a bundle.
 #[rustfmt::skip]
@@ -13,22 +15,17 @@ const OFFERED: &[&str] = &[
     "rand_pcg", "rustc_hash", "smallvec", "static_assertions", "superslice", "tap", "text_io",
 ];
 
-/// Checks the bundle beside an empty crate for each of AtCoder's, if it holds one of those crates.
-/// Any use of the judge's copy is then an error.
+/// Compiles the bundle beside an empty crate for each of AtCoder's. Any use of the judge's copy is
+/// then an error. The tool itself has checked that the bundle compiles without them.
 #[track_caller]
-pub fn assert_compiles_beside_offered_crates(bundle: &str, edition: &str) {
-    if !OFFERED.iter().any(|name| bundle.contains(&format!("pub mod {name} {{"))) {
-        return;
-    }
-    let sandbox = Sandbox::new();
-    sandbox.write("empty.rs", "");
-    run(&mut sandbox.command("rustc", &["--crate-type=rlib", "empty.rs"]), "").exits(0);
-    sandbox.write("Main.rs", bundle);
-    let mut rustc = sandbox.command("rustc", &["--edition", edition, "--emit=metadata", "Main.rs"]);
-    for name in OFFERED {
-        rustc.arg(format!("--extern={name}=libempty.rlib"));
-    }
-    run(&mut rustc, "").exits(0);
+pub fn compile_beside_offered_crates(bundle: &str, edition: &str) -> Quick {
+    static FLAGS: LazyLock<Vec<String>> = LazyLock::new(|| {
+        let dir = env!("CARGO_TARGET_TMPDIR");
+        let args = ["-", "--crate-type=rlib", "--crate-name=empty", "--out-dir", dir];
+        run(Command::new("rustc").args(args), "").exits(0);
+        OFFERED.iter().map(|name| format!("--extern={name}={dir}/libempty.rlib")).collect()
+    });
+    Quick::compile_with(bundle, edition, &FLAGS)
 }
 
 const PROGRAM: &str = r#"
@@ -90,8 +87,10 @@ fn a_bundle_uses_its_own_copy_of_a_crate_that_the_judge_has_too() {
 
     let bundle = sandbox.pskit(&["bundle", "app"]).exits(0).omits("warning:").stdout;
     assert!(bundle.contains("pub mod proconio {"));
-    assert_compiles_beside_offered_crates(&bundle, "2021");
-    assert_eq!(Quick::compile(&bundle, "2021").run("").stdout, "[1, 1, 2, 2, 7, 5, 3]\n");
+    assert_eq!(
+        compile_beside_offered_crates(&bundle, "2021").run("").stdout,
+        "[1, 1, 2, 2, 7, 5, 3]\n"
+    );
 }
 
 #[test]

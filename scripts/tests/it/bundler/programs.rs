@@ -7,9 +7,10 @@
 //! `PSKIT_CASE=NAME cargo test --test it programs:: -- --include-ignored` runs one program.
 
 use super::archive::{Archive, Kind, Package};
-use super::judge_crates::assert_compiles_beside_offered_crates;
+use super::judge_crates::compile_beside_offered_crates;
 use crate::support::quick::{Quick, cargo_output};
 use crate::support::{Ran, Sandbox, in_parallel, tests_dir};
+use std::collections::HashSet;
 use std::env;
 use std::fs::{read_dir, read_to_string};
 use std::panic::catch_unwind;
@@ -38,11 +39,15 @@ impl ProgramCheck<'_> {
         let input = sample("1.in").unwrap_or_else(|_| INPUT.to_owned());
         let expected = sample("1.out").unwrap_or_else(|_| cargo_output(self.sandbox, name, &input));
         assert_ne!(expected, "", "{name}");
+        let mut checked_texts = HashSet::new();
         for flags in self.flag_sets {
             let bundled = self.sandbox.pskit(&[&["bundle", name, "--verbose"], *flags].concat());
             let bundled = bundled.exits(0).omits("UNUSED").omits("내 문제").omits(".cargo");
-            let compiled = Quick::compile(&bundled.stdout, edition);
-            assert_compiles_beside_offered_crates(&bundled.stdout, edition);
+            // A bundle over the limit is minified with the flag and without it.
+            if !checked_texts.insert(bundled.stdout.clone()) {
+                continue;
+            }
+            let compiled = compile_beside_offered_crates(&bundled.stdout, edition);
             let printed = compiled.run(&input).exits(0).stdout;
             if *kind != Kind::Differs {
                 assert_eq!(printed, expected, "{name} {flags:?}");

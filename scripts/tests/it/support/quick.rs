@@ -21,11 +21,17 @@ pub struct Quick {
 impl Quick {
     #[track_caller]
     pub fn compile(source: &str, edition: &str) -> Self {
+        Quick::compile_with(source, edition, &[])
+    }
+
+    #[track_caller]
+    pub fn compile_with(source: &str, edition: &str, flags: &[String]) -> Self {
         let dir = TempDir::new().unwrap();
         std::fs::write(dir.path().join("Main.rs"), source).unwrap();
         let mut rustc = Command::new("rustc");
         rustc
             .args(["--edition", edition, "-Cdebug-assertions=off", "-Adead_code", "Main.rs"])
+            .args(flags)
             .current_dir(&dir);
         Quick { warnings: run(&mut rustc, "").exits(0).stderr, dir }
     }
