@@ -127,12 +127,9 @@ impl Scaffold<'_> {
         let among_members = new_manifest::dir_among_members(workspace, name);
         let dir = among_members.clone().unwrap_or_else(|| workspace.root.join(name));
         let shown = files::display_from_cwd(&dir);
-        let src = dir.join("src");
-        ensure!(!Manifest::is_in(&dir) && !src.exists(), "{shown} exists already");
-        let manifest = new_manifest::text(workspace, name, self.heading.address.as_ref(), &dir)?;
-        // Git leaves the ignored samples behind when it removes a problem. They are used again.
-        let is_left_over = dir.join("samples").is_dir();
+        let is_left_over = is_left_over(&dir);
         ensure!(is_left_over || dir.symlink_metadata().is_err(), "{shown} exists already");
+        let manifest = new_manifest::text(workspace, name, self.heading.address.as_ref(), &dir)?;
 
         let mut result = if is_left_over {
             self.write_package(&dir, name, &manifest)
@@ -144,13 +141,13 @@ impl Scaffold<'_> {
             result = new_manifest::add_member(workspace, name);
         }
         if result.is_err() && is_left_over {
-            let _ = fs::remove_dir_all(&src);
+            let _ = fs::remove_dir_all(dir.join("src"));
             let _ = fs::remove_file(dir.join("Cargo.toml"));
         } else if result.is_err() {
             let _ = fs::remove_dir_all(&dir);
         }
         result?;
-        Ok(src.join("main.rs"))
+        Ok(dir.join("src").join("main.rs"))
     }
 
     /// Builds the package in a scratch folder, and then moves it in whole. A half-made member would
@@ -188,4 +185,13 @@ impl Scaffold<'_> {
         // Only now that the file exists can it be found among its package's binaries.
         Source::of_file(file)
     }
+}
+
+/// Git leaves the ignored samples behind when it removes a problem. Returns whether `dir` is such a
+/// folder, which a new problem may use again.
+fn is_left_over(dir: &Path) -> bool {
+    let is_code = |path: &PathBuf| path.extension() == Some("rs".as_ref());
+    let has_loose_files = files::list(dir).unwrap_or_default().iter().any(is_code);
+    let is_package = Manifest::is_in(dir) || dir.join("src").exists();
+    dir.join("samples").is_dir() && !is_package && !has_loose_files
 }

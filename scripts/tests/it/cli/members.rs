@@ -33,6 +33,9 @@ fn left_over_samples_stop_nothing_and_the_problem_gets_them_back() {
     assert_eq!(sandbox.list("boj-1"), ["samples"]);
     sandbox.pskit(&["new", "1"]).exits(0).omits("no samples yet");
     sandbox.pskit(&["list"]).exits(0).says("\n1        -      -     1\n");
+    sandbox.write("old/1000.rs", "");
+    sandbox.write("old/samples/1000/1.in", "");
+    sandbox.pskit(&["new", "old"]).exits(2).says("old exists already");
 }
 
 #[test]
