@@ -20,7 +20,7 @@
 
 use std::io::{self, stdout, IsTerminal, Stdout, StdoutLock, Write};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::*};
-use std::{cell::UnsafeCell, fmt, sync::Mutex};
+use std::{cell::UnsafeCell, fmt, sync::Mutex, sync::OnceLock};
 
 pub const CAPACITY: usize = 1 << 16;
 
@@ -50,7 +50,8 @@ unsafe impl Sync for Buffer {}
 
 impl Buffer {
     fn register() -> &'static Buffer {
-        send_at_exit();
+        // SAFETY: The declaration matches C's own, and `on_exit` lives until the end.
+        unsafe { atexit(on_exit) };
         let bytes = [0; CAPACITY].into();
         let buffer = Buffer { bytes, len: 0.into(), sent: 0.into(), committed: 0.into() };
         let buffer = Box::leak(buffer.into());
@@ -137,30 +138,44 @@ pub fn flush_each_line() {
     send_if_any();
 }
 
-/// Sends the text when `main` returns or panics, and when any thread calls `process::exit`.
-fn send_at_exit() {
-    extern "C" {
-        fn atexit(callback: extern "C" fn()) -> i32;
-    }
-    extern "C" fn on_exit() {
-        let _ = send();
-    }
-    // SAFETY: This is the signature that C gives `atexit`, and `on_exit` lives until the end.
-    unsafe { atexit(on_exit) };
+// The rest of the text is sent when `main` returns or panics, and when any thread calls
+// `process::exit`. On Unix, `atexit` covers all of that.
+extern "C" {
+    fn atexit(callback: extern "C" fn()) -> i32;
+}
 
-    // On Windows `process::exit` skips `atexit`. But Windows calls each function in the sections
-    // `.CRT$XL*` when a thread or the process starts or ends. Other systems ignore the section, and
-    // macOS only needs the comma in its name. A `cfg(windows)` would hide this code from rustc
-    // elsewhere, so pskit could neither prune `common` fully nor adapt it to edition 2024.
-    #[used]
-    #[link_section = ".CRT$XLY,exit"]
-    static WINDOWS_CALLBACK: extern "system" fn(usize, u32, usize) = on_event;
-    extern "system" fn on_event(_: usize, reason: u32, _: usize) {
-        const PROCESS_ENDS: u32 = 0;
-        // Windows has killed the other threads by now, so a lock that is held will never be free.
-        if reason == PROCESS_ENDS && BUFFERS.try_lock().is_ok() {
-            send_if_any();
-        }
+extern "C" fn on_exit() {
+    let _ = send();
+}
+
+// On Windows, `process::exit` skips `atexit`. But when a thread ends, also by ending the process,
+// Windows calls the callback of each "fiber local storage" slot in which that thread has a value.
+extern "system" {
+    fn FlsAlloc(callback: extern "system" fn(usize)) -> u32;
+    fn FlsSetValue(slot: u32, value: usize) -> i32;
+}
+
+// Any thread may exit, so each needs that value. Windows calls the functions in the sections
+// `.CRT$XL*` whenever a thread starts. Other systems ignore the section, and macOS only needs the
+// comma in its name. There is no `cfg` here, because pskit can prune and adapt only the code that
+// the user's rustc sees.
+#[used]
+#[link_section = ".CRT$XLY,exit"]
+static ON_THREAD_START: extern "system" fn(usize, u32, usize) = on_thread_start;
+
+extern "system" fn on_thread_start(_: usize, _: u32, _: usize) {
+    const IS_WINDOWS: bool = std::path::MAIN_SEPARATOR == '\\';
+    static SLOT: OnceLock<u32> = OnceLock::new();
+    if IS_WINDOWS {
+        // SAFETY: The two declarations match Windows' own, and the value is never used as a pointer.
+        unsafe { FlsSetValue(*SLOT.get_or_init(|| FlsAlloc(on_thread_end)), 1) };
+    }
+}
+
+extern "system" fn on_thread_end(_: usize) {
+    // If the process ends, Windows has killed the other threads, and their locks will never be free.
+    if BUFFERS.try_lock().is_ok() {
+        send_if_any();
     }
 }
 

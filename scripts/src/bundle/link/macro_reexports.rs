@@ -40,8 +40,9 @@ pub fn wrapper_name(macro_name: &str) -> String {
 
 fn wrapper_text(macro_name: &str, import: &str) -> String {
     let wrapper = format!("pub(crate) mod {} {{ {import} }}", wrapper_name(macro_name));
-    if judge_crates::is_offered(macro_name) {
-        // Without this attribute, `use smallvec;` would import the judge's crate `smallvec` too.
+    if judge_crates::is_offered(macro_name) || macros::is_std(macro_name) {
+        // Without this attribute, `use smallvec;` would import the judge's crate `smallvec` too,
+        // and an older rustc would call `use println;` ambiguous.
         return format!("#[no_implicit_prelude] {wrapper}");
     }
     wrapper
