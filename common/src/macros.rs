@@ -58,7 +58,7 @@ macro_rules! prelude_input {
         $crate::proconio::read_value!(from $crate::readable::Tokens::new(&mut $stdin), $($kind)*)
     };
 
-    // Each `@bind` rule declares one variable, and goes on with the rest of the list.
+    // Each `@bind` rule declares one variable, and goes on with the rest of an unusual list.
     (@bind $stdin:ident) => {};
     (@bind $stdin:ident mut $name:tt: $kind:tt $(, $($rest:tt)*)?) => {
         let mut $name = $crate::prelude_input!(@read $stdin $kind);
@@ -74,6 +74,12 @@ macro_rules! prelude_input {
 
     (from $source:expr, $($rest:tt)*) => {
         $crate::proconio::input! { from $source, $($rest)* }
+    };
+    // In the usual list, each variable is a name with or without `mut`, and each type is one token.
+    ($($($variable:ident)+: $kind:tt),+ $(,)?) => {
+        let mut stdin = $crate::reader::lock();
+        $(let $($variable)+ = $crate::prelude_input!(@read stdin $kind);)+
+        ::std::mem::drop(stdin);
     };
     ($($rest:tt)*) => {
         let mut stdin = $crate::reader::lock();

@@ -28,25 +28,44 @@ impl Output {
         Output { table: TABLE.get_or_init(|| std::array::from_fn(text_of)) }
     }
 
-    /// Writes `value`. The parts of a tuple, a list or an iterator get spaces between them.
+    /// Writes `value`. The parts of a tuple or a list get spaces between them.
     #[inline(always)]
-    pub fn put<Kind>(&mut self, value: impl Printable<Kind>) {
-        value.write_to(self, NO_END);
+    pub fn put(&mut self, value: impl Print) {
+        value.print(self, NO_END);
         stdout::commit();
     }
 
     /// Writes `value` and a line break.
     #[inline(always)]
-    pub fn line<Kind>(&mut self, value: impl Printable<Kind>) {
-        value.write_to(self, b'\n');
+    pub fn line(&mut self, value: impl Print) {
+        value.print(self, b'\n');
+        stdout::commit();
+    }
+
+    /// Writes the items of an iterator on one line, with spaces between them.
+    ///
+    /// `line` cannot take an iterator. Rust forbids an `impl` for all iterators beside those for
+    /// numbers and lists.
+    pub fn line_of(&mut self, items: impl IntoIterator<Item = impl Print>) {
+        self.list(items.into_iter(), b'\n');
         stdout::commit();
     }
 
     /// Writes each item on a line of its own.
-    pub fn lines<Kind>(&mut self, items: impl IntoIterator<Item = impl Printable<Kind>>) {
+    pub fn lines(&mut self, items: impl IntoIterator<Item = impl Print>) {
         for item in items {
             self.line(item);
         }
+    }
+
+    fn list(&mut self, items: impl Iterator<Item = impl Print>, end: u8) {
+        for (index, item) in items.enumerate() {
+            if index > 0 {
+                push(0, 0, b' ');
+            }
+            item.print(self, NO_END);
+        }
+        push(0, 0, end);
     }
 
     /// Writes a number in groups of four digits, so 120034 is `12` and then `0034`.
@@ -98,39 +117,8 @@ impl Write for Output {
 
 impl Drop for Output {
     fn drop(&mut self) {
-        // A second panic would abort the program, and hide the first one.
-        assert!(self.flush().is_ok() || std::thread::panicking(), "cannot write the output");
-    }
-}
-
-/// A value that has [`Print`], or an iterator of such values.
-///
-/// rustc infers `Kind`. Without it the two `impl`s would conflict, because a type might be both.
-pub trait Printable<Kind> {
-    fn write_to(self, out: &mut Output, end: u8);
-}
-
-/// The `Kind` of a value that has [`Print`].
-pub struct Single;
-/// The `Kind` of an iterator.
-pub struct Many;
-
-impl<T: Print> Printable<Single> for T {
-    #[inline(always)]
-    fn write_to(self, out: &mut Output, end: u8) {
-        self.print(out, end);
-    }
-}
-
-impl<T: Print, I: Iterator<Item = T>> Printable<Many> for I {
-    fn write_to(self, out: &mut Output, end: u8) {
-        for (index, item) in self.enumerate() {
-            if index > 0 {
-                push(0, 0, b' ');
-            }
-            item.print(out, NO_END);
-        }
-        push(0, 0, end);
+        // Text from std's own `println!` may follow. As at an exit, nobody could handle an error.
+        let _ = self.flush();
     }
 }
 
@@ -178,9 +166,7 @@ impl_print!({T: Print + ?Sized} &T, {T: Print + ?Sized} &mut T => |self, out, en
 
 impl_print!(
     {T: Print} [T], {T: Print, const N: usize} [T; N], {T: Print} Vec<T>,
-    {T: Print} VecDeque<T>, {T: Print} BTreeSet<T> => |self, out, end| {
-        self.iter().write_to(out, end);
-    }
+    {T: Print} VecDeque<T>, {T: Print} BTreeSet<T> => |self, out, end| { out.list(self.iter(), end) }
 );
 
 impl Print for char {

@@ -191,9 +191,11 @@ impl fmt::Write for Appender {
     }
 }
 
-/// Does the work of `print!`.
-pub fn print(text: fmt::Arguments) {
+/// Does the work of `print!` and `println!`.
+#[inline]
+pub fn print(text: fmt::Arguments, end: &[u8]) {
     fmt::write(&mut Appender, text).unwrap();
+    append(end, end.len());
     commit();
 }
 
@@ -212,7 +214,7 @@ impl FlushWaiting for StdoutLock<'_> {}
 #[macro_export]
 macro_rules! print {
     ($($argument:tt)*) => {{
-        $crate::stdout::print(format_args!($($argument)*));
+        $crate::stdout::print(format_args!($($argument)*), b"");
     }};
 }
 
@@ -220,9 +222,9 @@ macro_rules! print {
 #[macro_export]
 macro_rules! println {
     () => {
-        $crate::stdout::print(format_args!("\n"))
+        $crate::stdout::print(format_args!(""), b"\n")
     };
     ($($argument:tt)*) => {{
-        $crate::stdout::print(format_args!("{}\n", format_args!($($argument)*)));
+        $crate::stdout::print(format_args!($($argument)*), b"\n");
     }};
 }

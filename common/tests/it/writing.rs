@@ -102,12 +102,13 @@ fn collections_are_printed_with_spaces_or_one_item_a_line() {
 fn an_iterator_is_printed_like_a_list() {
     let mut program = Program::new("writing::an_iterator_is_printed_like_a_list", || {
         let mut out = Output::stdout();
-        out.line([2, 1].iter().rev().map(|node| node + 1));
-        out.put((0..2).chain((0..=2).rev()));
+        out.line_of([2, 1].iter().rev().map(|node| node + 1));
+        out.line_of((0..2).chain((0..=2).rev()));
+        out.line_of(0..0);
+        out.put(7);
         out.line(());
-        out.lines((0..3).map(|count| 0..count));
     });
-    program.on("").prints("2 3\n0 1 2 1 0\n\n0\n0 1\n");
+    program.on("").prints("2 3\n0 1 2 1 0\n\n7\n");
 }
 
 #[test]
