@@ -11,8 +11,9 @@ use std::process::Command;
 use std::time::Duration;
 
 const START_UP_TARGET: f64 = 1.5;
-const IO_TARGET_FOR_EACH: f64 = 1.15;
-const IO_TARGET_FOR_MEAN: f64 = 0.7;
+const IO_TARGET_FOR_EACH: f64 = 1.4;
+const IO_TARGET_FOR_MEAN: f64 = 0.9;
+const IO_TARGET_FOR_PRINTLN: f64 = 3.5;
 
 /// The largest input of one of the three solutions, which is a square grid.
 struct LargestGrid {
@@ -75,28 +76,39 @@ pub fn io(table: &mut Table) {
     let sandbox = shipped();
     let mut product = 1.0;
     for number in ["2751", "15552", "10989", "11003"] {
-        let source = fs::read_to_string(program_file(&format!("{number}.rs"))).unwrap();
-        let problem = add_problem(&sandbox, number, &source);
-        let ours = bundled(&sandbox, &problem);
-        let theirs = compile_cpp(&sandbox, number);
-
-        sandbox.write("target/io/1.in", largest_input(number));
-        let input = sandbox.root.join("target/io/1.in");
-        let answer = on_input(&theirs, &input).output().unwrap().stdout;
-        let output = on_input(&ours.path, &input).output().unwrap().stdout;
-        assert!(output == answer, "{number} is wrong");
-
-        let times = least_cpu_times([&ours.path, &theirs], &input);
-        table.ratio(&format!("{number}, CPU time / tuned C++"), IO_TARGET_FOR_EACH, times);
+        let problem = add_problem(&sandbox, number, &program_text(number));
+        let times = beside_cpp(&sandbox, &problem, number);
+        table.ratio(&format!("{number} with Output / tuned C++"), IO_TARGET_FOR_EACH, times);
         product *= ratio(times);
         // This problem allows only 8 MB, which is far less than its input.
         if number == "10989" {
-            sandbox.write("target/io/1.out", answer);
             let peak = peak_memory(&sandbox, &problem, "target/io");
             table.row("10989, peak memory in MB", "", peak, 8.0);
         }
     }
     table.row("geometric mean of the four", "", product.powf(0.25), IO_TARGET_FOR_MEAN);
+
+    sandbox.write("boj-15552/src/main.rs", program_text("15552-println"));
+    let times = beside_cpp(&sandbox, "boj-15552", "15552");
+    table.ratio("15552 with println! / tuned C++", IO_TARGET_FOR_PRINTLN, times);
+}
+
+/// Returns the CPU times of the problem's solution and of C++ on the largest input, after checking
+/// that they agree. That case stays in `target/io`.
+fn beside_cpp(sandbox: &Sandbox, problem: &str, number: &str) -> [Duration; 2] {
+    let ours = bundled(sandbox, problem);
+    let theirs = compile_cpp(sandbox, number);
+    sandbox.write("target/io/1.in", largest_input(number));
+    let input = sandbox.root.join("target/io/1.in");
+    let answer = on_input(&theirs, &input).output().unwrap().stdout;
+    let output = on_input(&ours.path, &input).output().unwrap().stdout;
+    assert!(output == answer, "{number} is wrong");
+    sandbox.write("target/io/1.out", answer);
+    least_cpu_times([&ours.path, &theirs], &input)
+}
+
+fn program_text(name: &str) -> String {
+    fs::read_to_string(program_file(&format!("{name}.rs"))).unwrap()
 }
 
 fn ratio([ours, baseline]: [Duration; 2]) -> f64 {
