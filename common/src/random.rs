@@ -9,14 +9,46 @@
 //!
 //! `pskit stress` shrinks a failing input by running the generator again with smaller choices. So
 //! draw everything from one [`Random`], and let lower numbers and `false` mean simpler input.
+//!
+//! In the largest inputs the values are not uniform. They take one shape, such as falling.
 
 use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 use std::ops::{Bound, RangeBounds, RangeInclusive};
 
-/// Sizes grow with the scale. At this scale they cover their whole range, and above it every size
-/// is its maximum.
+/// Sizes grow with the scale. At this scale they cover their whole range. At the next one every size
+/// is its maximum, and each scale after that halves the sizes.
 const FULL_SCALE: u64 = 100;
+
+/// The values of a largest input have a shape that is hard for some solutions.
+#[derive(Clone, Copy, PartialEq)]
+enum Shape {
+    Random,
+    Highest,
+    Falling,
+    Path,
+    Rising,
+    Alternating,
+    Lowest,
+    Star,
+    Sparse,
+}
+
+/// The seed chooses one of these. The tool names them in the same order.
+const SHAPES: [Shape; 9] = [
+    Shape::Random,
+    Shape::Highest,
+    Shape::Falling,
+    Shape::Path,
+    Shape::Rising,
+    Shape::Alternating,
+    Shape::Lowest,
+    Shape::Star,
+    Shape::Sparse,
+];
+
+/// After this many values the shape ends, so that a loop which draws until it gets a new value ends too.
+const SHAPED_VALUES: u64 = 5_000_000;
 
 /// The letters that start a line of the log. They tell the tool what kind of choice it is.
 const SIZE: char = 's';
@@ -26,6 +58,8 @@ const VALUE: char = 'v';
 pub struct Random {
     state: u64,
     scale: u64,
+    shape: Shape,
+    values_drawn: u64,
     /// While the tool shrinks an input, these choices replace the random ones.
     replay: Option<std::vec::IntoIter<u64>>,
     log_file: Option<String>,
@@ -35,7 +69,15 @@ pub struct Random {
 impl Random {
     /// Makes a source whose sizes cover their whole range.
     pub fn new(seed: u64) -> Self {
-        Random { state: seed, scale: FULL_SCALE, replay: None, log_file: None, log: String::new() }
+        Random {
+            state: seed,
+            scale: FULL_SCALE,
+            shape: Shape::Random,
+            values_drawn: 0,
+            replay: None,
+            log_file: None,
+            log: String::new(),
+        }
     }
 
     /// Makes a source that repeats the given choices. A choice that is too high for its range gives
@@ -62,11 +104,14 @@ impl Random {
         if let Some(scale) = args.next() {
             random.scale = number(&scale);
         }
+        if random.is_largest() {
+            random.shape = SHAPES[(random.state % SHAPES.len() as u64) as usize];
+        }
         random.log_file = args.next();
         random
     }
 
-    /// Tells whether this input tests the limits. The reference does not have to solve such an input.
+    /// Tells whether this input tests the limits. The reference may be too slow for such an input.
     pub fn is_largest(&self) -> bool {
         self.scale > FULL_SCALE
     }
@@ -76,7 +121,7 @@ impl Random {
         assert!(!range.is_empty(), "empty range {range:?}");
         let span = (range.end() - range.start()) as u64;
         let drawn = if self.is_largest() {
-            span
+            span >> (self.scale - FULL_SCALE - 1).min(63)
         } else {
             // The growth is geometric, so that a wide range starts small. Scale 0 allows three sizes.
             let grown = (span as f64).powf(self.scale as f64 / FULL_SCALE as f64) as u64;
@@ -111,8 +156,15 @@ impl Random {
 
     /// Puts `items` in a uniform order. Shrinking leads back to the order that they had.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        if self.shape == Shape::Falling {
+            items.reverse();
+        }
         for last in 1..items.len() {
-            items.swap(last, last - self.range(0..=last));
+            let drawn = match self.shape {
+                Shape::Rising | Shape::Falling | Shape::Path => 0,
+                _ => self.up_to(last as u64),
+            };
+            items.swap(last, last - self.choose(VALUE, drawn, last as u64) as usize);
         }
     }
 
@@ -186,8 +238,11 @@ impl Random {
         const LIKE_A_PATH: u64 = 1;
         // Uniform parents alone would give only shallow trees. The shape is not logged as a choice,
         // so that a replay can reach every tree.
-        let shape = self.up_to(3);
-        let spread = self.up_to(2);
+        let (shape, spread) = match self.shape {
+            Shape::Random => (self.up_to(3), self.up_to(2)),
+            Shape::Star | Shape::Lowest | Shape::Falling => (LIKE_A_STAR, 0),
+            _ => (LIKE_A_PATH, 0),
+        };
         let mut edges = Vec::new();
         for child in 1..n {
             let highest = child as u64 - 1;
@@ -201,14 +256,32 @@ impl Random {
         edges
     }
 
-    /// Makes a uniform choice from `0..=most`.
+    /// Makes a choice from `0..=most`. It is uniform, except in a largest input.
     fn offset(&mut self, most: u128) -> u128 {
         match u64::try_from(most) {
             Ok(most) => {
-                let drawn = self.up_to(most);
+                let drawn = self.shaped(most);
                 self.choose(VALUE, drawn, most).into()
             }
             Err(_) => self.wide_offset(most),
+        }
+    }
+
+    fn shaped(&mut self, most: u64) -> u64 {
+        let step = self.values_drawn % most.saturating_add(1);
+        self.values_drawn += 1;
+        if self.values_drawn > SHAPED_VALUES {
+            return self.up_to(most);
+        }
+        let shape = self.shape;
+        match shape {
+            Shape::Random => self.up_to(most),
+            Shape::Highest | Shape::Path => most,
+            Shape::Falling | Shape::Star => most - step,
+            Shape::Rising => step,
+            Shape::Alternating if self.values_drawn & 1 == 0 => most,
+            Shape::Sparse if self.up_to(999) == 0 => self.up_to(most),
+            Shape::Alternating | Shape::Lowest | Shape::Sparse => 0,
         }
     }
 

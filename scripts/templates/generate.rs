@@ -5,7 +5,7 @@ use common::random::Random;
 
 fn main() {
     let mut random = Random::from_args();
-    // The reference never sees the largest inputs, so only the others must be small enough for it.
+    // The reference may be too slow for the largest inputs, but it must solve the others.
     let most = if random.is_largest() { 100_000 } else { 50 };
     let n = random.size(1..=most);
     println!("{n}");

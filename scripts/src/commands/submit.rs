@@ -4,6 +4,7 @@ use super::Outcome;
 use super::choice::ProblemArgs;
 use crate::builder::Builder;
 use crate::report::verdicts;
+use crate::stress::{self, StressResult};
 use crate::testing::submission::{self, OnFailure};
 use crate::{desktop, files, report};
 use anyhow::Result;
@@ -28,6 +29,11 @@ pub fn run(args: &Args) -> Result<Outcome> {
     let Some(built) = submission::check(&builder, &problem, on_failure)? else {
         return Ok(Outcome::SolutionFailed);
     };
+    if stress::try_largest_inputs(&builder, &problem, &built) == StressResult::Counterexample
+        && on_failure.stops_at("one of the largest inputs fails")
+    {
+        return Ok(Outcome::SolutionFailed);
+    }
 
     let bundle = &built.solution.bundle;
     let file = submission::write(&workspace, &problem, bundle)?;

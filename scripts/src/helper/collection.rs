@@ -51,9 +51,13 @@ fn folder(workspace: &Workspace) -> Option<PathBuf> {
     Some(workspace.root.join(workspace.settings.collection.as_ref()?))
 }
 
-/// Looks for a file in the collection's top three levels, the highest first.
+/// Looks for a file in the collection's top three levels, the highest first. If the setting names
+/// the inner `testcase` folder, the top is the folder above that.
 pub(super) fn find_near_top(workspace: &Workspace, name: &str) -> Option<PathBuf> {
     let mut dirs = vec![folder(workspace)?];
+    if dirs[0].ends_with("testcase") {
+        dirs.push(dirs[0].join(".."));
+    }
     for level in 1..=3 {
         if level > 1 {
             dirs = dirs.iter().flat_map(|dir| files::list(dir).unwrap_or_default()).collect();

@@ -48,6 +48,11 @@ impl Language {
             _ => None,
         }
     }
+
+    /// Says whether its programs run about as fast as the solution.
+    pub fn is_compiled(self) -> bool {
+        matches!(self, Language::Rust | Language::Cpp | Language::C)
+    }
 }
 
 /// Says who supplied a helper.
@@ -106,6 +111,11 @@ impl HelperFile {
                 files::display_from_cwd(second)
             ),
         }
+    }
+
+    /// Only a validator on testlib can, and testlib is for C++.
+    pub fn can_run_backwards(&self) -> bool {
+        self.language == Language::Cpp
     }
 
     pub fn file_name(&self) -> String {

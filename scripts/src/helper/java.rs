@@ -1,7 +1,7 @@
 //! Builds helpers in Java, whatever their file, their class and their package are called.
 
 use super::tool::{self, CompilerReply, ToolSpec};
-use super::{HelperFile, cache, read_source};
+use super::{HelperFile, cached, read_source};
 use crate::files;
 use crate::judge::Limits;
 use crate::judge::protocol::Launch;
@@ -40,7 +40,7 @@ pub fn build(file: &HelperFile, limits: Limits, cache_dir: &Path) -> Result<Laun
     let runtime = RUNTIME.find()?;
     let source = read_source(&file.path)?;
     let classes = JavaClasses::of(&source).context("it has no class with a `main` method")?;
-    let entry = cache::entry(cache_dir, (&runtime.identity, &source), |dir| {
+    let entry = cached(cache_dir, (&runtime.identity, &source), |dir| {
         compile(&source, &classes.file_name, &runtime.program, dir)
     })?;
     let mut launch = Launch::new(&runtime.program, limits);

@@ -4,7 +4,6 @@
 //! in Rust, C++, C, Python or Java. [`HelperBuilder::build`] turns a [`HelperFile`] into a
 //! [`Helper`], which is started in the same way whatever its language.
 
-mod cache;
 pub mod collection;
 mod file;
 mod java;
@@ -15,18 +14,22 @@ mod referees;
 mod tool;
 
 pub use file::{HelperFile, Language, Provider, Role};
+pub use native::relies_on_wide_long;
 pub use referees::RefereeFiles;
 
 use crate::builder::Builder;
 use crate::bundle::Bundle;
+use crate::files::{self, CacheFolder, Digest};
 use crate::judge::Limits;
 use crate::judge::protocol::Launch;
 use crate::problem::Problem;
 use crate::terminal::Step;
 use crate::text;
 use anyhow::{Context, Result, ensure};
+use native::Testlib;
 use std::ffi::OsString;
-use std::path::Path;
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
 
 /// A helper that is ready to run.
 pub struct Helper {
@@ -45,6 +48,15 @@ impl Helper {
     /// Adds `args` after those that an interpreter needs.
     pub fn launch_with(&self, args: Vec<OsString>) -> Launch {
         self.launch().with_args(args)
+    }
+
+    /// This changes whenever the helper's code does, because its folder is named after that code.
+    pub fn identity(&self) -> Digest {
+        Digest::of((
+            &self.launch.program,
+            &self.launch.args,
+            self.bundle.as_ref().map(Bundle::text),
+        ))
     }
 }
 
@@ -66,11 +78,19 @@ impl HelperBuilder<'_> {
         let limits = self.problem.settings.limits.for_helpers();
         let launch = match file.language {
             Language::Rust => return self.build_rust(file, limits),
-            Language::Cpp | Language::C => native::build(file, limits, workspace),
+            Language::Cpp | Language::C => native::build(file, Testlib::Real, limits, workspace),
             Language::Python => python::build(file, slowed(limits), cache_dir),
             Language::Java => java::build(file, slowed(limits), cache_dir),
         };
         let launch = launch.with_context(|| format!("cannot build {file}"))?;
+        Ok(Helper { file: file.clone(), launch, bundle: None })
+    }
+
+    /// Compiles a testlib validator so that it prints an input, where it would read one.
+    pub fn build_backwards(&self, file: &HelperFile) -> Result<Helper> {
+        let _step = Step::start(format!("compiling {} to run backwards", file.file_name()));
+        let limits = self.problem.settings.limits.for_helpers();
+        let launch = native::build(file, Testlib::Backwards, limits, self.builder.workspace)?;
         Ok(Helper { file: file.clone(), launch, bundle: None })
     }
 
@@ -81,7 +101,16 @@ impl HelperBuilder<'_> {
     }
 }
 
-/// Widens the limits for a program that is interpreted, or compiled without optimisation.
+/// Returns the cache's folder for `key`. If there is none yet, `fill` writes its files first.
+fn cached(
+    cache_dir: &Path,
+    key: impl Hash,
+    fill: impl FnOnce(&Path) -> Result<()>,
+) -> Result<PathBuf> {
+    CacheFolder::new(&cache_dir.join("helpers"), (files::tool_build(), key)).get_or_fill(fill)
+}
+
+/// Widens the limits for a program that is interpreted.
 fn slowed(limits: Limits) -> Limits {
     Limits { time: limits.time * 3, memory: limits.memory * 2, ..limits }
 }

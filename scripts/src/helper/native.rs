@@ -4,12 +4,12 @@
 //! where it can. Old versions of MinGW cannot open every path that has Korean letters.
 
 use super::tool::{self, CompilerReply, ForeignTool, ToolSpec};
-use super::{HelperFile, Language, Role, cache, collection, read_source, slowed};
+use super::{HelperFile, Language, cached, collection, read_source};
 use crate::files;
 use crate::judge::Limits;
 use crate::judge::protocol::Launch;
 use crate::problem::Workspace;
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -37,6 +37,21 @@ const C_STANDARD: &str = "gnu11";
 const TESTLIB: &str = "testlib.h";
 /// This stands in for `<bits/stdc++.h>` where the compiler has none.
 const ALL_HEADERS: &str = include_str!("support/stdc++.h");
+/// Every C++ helper starts with this header.
+const GCC_HABITS: &str = include_str!("support/gcc_habits.h");
+const BACKWARDS_HEADERS: [(&str, &str); 3] = [
+    (TESTLIB, include_str!("support/backwards/testlib.h")),
+    ("choices.h", include_str!("support/backwards/choices.h")),
+    ("patterns.h", include_str!("support/backwards/patterns.h")),
+];
+
+/// Says what a helper gets when it includes `testlib.h`.
+#[derive(Clone, Copy, PartialEq, Hash)]
+pub enum Testlib {
+    Real,
+    /// Our stand-in makes a validator print an input.
+    Backwards,
+}
 
 /// Holds everything that decides what the compiler makes, and so is the key in the cache.
 #[derive(Hash)]
@@ -46,25 +61,45 @@ struct NativeBuild<'a> {
     source: String,
     source_dir: &'a Path,
     own_headers: BTreeMap<PathBuf, Vec<u8>>,
-    testlib: Option<Vec<u8>>,
+    testlib: Testlib,
+    real_testlib: Option<Vec<u8>>,
     standards: Vec<&'static str>,
     flags: Vec<String>,
 }
 
-pub fn build(file: &HelperFile, limits: Limits, workspace: &Workspace) -> Result<Launch> {
+pub fn build(
+    file: &HelperFile,
+    testlib: Testlib,
+    limits: Limits,
+    workspace: &Workspace,
+) -> Result<Launch> {
     let is_cpp = file.language == Language::Cpp;
     let compiler = if is_cpp { CPP_COMPILER.find()? } else { C_COMPILER.find()? };
     let source = read_source(&file.path)?;
     let own_headers = own_headers(file);
-    let mut testlib = None;
-    if includes_testlib(source.as_bytes()) || own_headers.values().any(|h| includes_testlib(h)) {
-        testlib = Some(files::read(&find_testlib(file, workspace)?)?);
+    let uses_testlib =
+        includes_testlib(source.as_bytes()) || own_headers.values().any(|h| includes_testlib(h));
+    let mut real_testlib = None;
+    if testlib == Testlib::Backwards {
+        ensure!(uses_testlib, "only a validator on testlib can run backwards");
+    } else if uses_testlib {
+        real_testlib = Some(files::read(&find_testlib(file, workspace)?)?);
     }
-    // Optimising testlib doubles the time to compile, and these programs mostly see small inputs.
-    let is_unoptimised =
-        testlib.is_some() && matches!(file.role, Role::Generator | Role::Validator);
     let mut flags = common_flags();
-    flags.push(if is_unoptimised { "-O0" } else { "-O2" }.to_owned());
+    if is_cpp {
+        // Judges use GCC, which accepts a narrowing in braces. clang does so only with this flag.
+        flags.extend(["-include", "include/gcc_habits.h", "-Wno-narrowing"].map(str::to_owned));
+    }
+    if testlib == Testlib::Backwards {
+        // One of the validator's own headers might otherwise include the real testlib first.
+        flags.extend(["-include", TESTLIB, "-I", "."].map(str::to_owned));
+    }
+    if uses_testlib {
+        // GCC then drops the unused parts of testlib before it optimises, which halves its time.
+        flags.extend(["-O1", "-fwhole-program"].map(str::to_owned));
+    } else {
+        flags.push("-O2".to_owned());
+    }
     let build = NativeBuild {
         compiler_version: &compiler.identity,
         source_name: if is_cpp { "helper.cpp" } else { "helper.c" },
@@ -72,11 +107,11 @@ pub fn build(file: &HelperFile, limits: Limits, workspace: &Workspace) -> Result
         source_dir: file.dir(),
         own_headers,
         testlib,
+        real_testlib,
         standards: standards(file.language, file.version.as_deref()),
         flags,
     };
-    let entry = cache::entry(&workspace.cache_dir, &build, |dir| build.compile(&compiler, dir))?;
-    let limits = if is_unoptimised { slowed(limits) } else { limits };
+    let entry = cached(&workspace.cache_dir, &build, |dir| build.compile(&compiler, dir))?;
     Ok(Launch::new(&entry.join(executable_name()), limits))
 }
 
@@ -104,8 +139,14 @@ impl NativeBuild<'_> {
     fn write_sources(&self, dir: &Path) -> Result<()> {
         files::create(&dir.join(self.source_name), &self.source)?;
         files::create(&dir.join("fallback/bits/stdc++.h"), ALL_HEADERS)?;
-        if let Some(testlib) = &self.testlib {
+        files::create(&dir.join("include/gcc_habits.h"), GCC_HABITS)?;
+        if let Some(testlib) = &self.real_testlib {
             files::create(&dir.join("include").join(TESTLIB), testlib)?;
+        }
+        if self.testlib == Testlib::Backwards {
+            for (name, text) in BACKWARDS_HEADERS {
+                files::create(&dir.join(name), text)?;
+            }
         }
         Ok(())
     }
@@ -149,7 +190,7 @@ fn escaped(text: &str) -> String {
 /// Lists the names in the `#include` lines of `source`.
 fn included_names(source: &[u8]) -> Vec<String> {
     let mut names = Vec::new();
-    for line in String::from_utf8_lossy(source).lines() {
+    for line in encoding_rs::UTF_8.decode(source).0.lines() {
         let Some(directive) = line.trim_start().strip_prefix('#') else { continue };
         let Some(operand) = directive.trim_start().strip_prefix("include") else { continue };
         if let Some(name) = operand.split(['"', '<', '>']).nth(1) {
@@ -185,6 +226,23 @@ fn add_own_headers(source: &[u8], dir: &Path, headers: &mut BTreeMap<PathBuf, Ve
     }
 }
 
+/// Says whether a helper in C or C++ uses the type `long`, and not only `long long` or `long double`.
+pub fn relies_on_wide_long(file: &HelperFile) -> bool {
+    matches!(file.language, Language::Cpp | Language::C)
+        && read_source(&file.path).is_ok_and(|source| has_lone_long(&source))
+}
+
+fn has_lone_long(source: &str) -> bool {
+    let mut words = Vec::new();
+    for line in source.lines() {
+        let code = line.split("//").next().unwrap_or_default();
+        words.extend(code.split(|letter: char| !letter.is_alphanumeric() && letter != '_'));
+    }
+    words.retain(|word| !word.is_empty());
+    let is_in_type = |word: &&str| matches!(*word, "long" | "double");
+    words.chunk_by(|left, right| is_in_type(left) && is_in_type(right)).any(|run| run == ["long"])
+}
+
 fn find_testlib(file: &HelperFile, workspace: &Workspace) -> Result<PathBuf> {
     let beside = file.dir().join(TESTLIB);
     if beside.is_file() {
@@ -203,8 +261,15 @@ mod tests {
 
     #[test]
     fn includes_are_read_in_every_spelling() {
-        let source = b"#include <vector>\r\n  #  include\"my lib.h\" // x\n// #include \"no.h\"\n";
+        let source = b"\xef\xbb\xbf#include <vector>\r\n  #  include\"my lib.h\" // x\n// #include \"no.h\"\n";
         assert_eq!(included_names(source), ["vector", "my lib.h"]);
+    }
+
+    #[test]
+    fn only_a_long_that_stands_alone_has_32_bits_on_windows() {
+        assert!(has_lone_long("int main() { long area = 0; }"));
+        assert!(has_lone_long("vector<unsigned long> v; long long w;"));
+        assert!(!has_lone_long("long long a; long double b; int longest; // a long line"));
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! Prepares helpers in Python.
 
 use super::tool::ToolSpec;
-use super::{HelperFile, cache, read_source};
+use super::{HelperFile, cached, read_source};
 use crate::files;
 use crate::judge::Limits;
 use crate::judge::protocol::Launch;
@@ -27,7 +27,7 @@ const LAUNCHER: &str = include_str!("support/launcher.py");
 pub fn build(file: &HelperFile, limits: Limits, cache_dir: &Path) -> Result<Launch> {
     let interpreter = INTERPRETER.find()?.identity;
     let source = read_source(&file.path)?;
-    let entry = cache::entry(cache_dir, ("python", &source), |dir| {
+    let entry = cached(cache_dir, ("python", &source), |dir| {
         files::write_scratch(&dir.join("launcher.py"), LAUNCHER)?;
         files::write_scratch(&dir.join("helper.py"), &source)
     })?;

@@ -13,7 +13,6 @@ const ON_PRELUDE: &str = include_str!("../../templates/main_prelude.rs");
 const ON_PROCONIO: &str = include_str!("../../templates/main.rs");
 const ON_STD: &str = include_str!("../../templates/main_std.rs");
 const GENERATOR: &str = include_str!("../../templates/generate.rs");
-const GENERATOR_ON_PRELUDE: &str = include_str!("../../templates/generate_prelude.rs");
 /// A workspace without `common::random` gets this copy beside its generator.
 const RANDOM: &str = include_str!("../../templates/random.rs");
 const CHECKER: &str = include_str!("../../templates/checker.rs");
@@ -142,8 +141,7 @@ impl StarterWriter<'_> {
     fn add_generator(&mut self, libraries: &Libraries) -> Result<()> {
         let dir = self.problem.stress_dir();
         let generator = dir.join("generate.rs");
-        let template = if libraries.has_prelude { GENERATOR_ON_PRELUDE } else { GENERATOR };
-        let mut text = template.to_owned();
+        let mut text = GENERATOR.to_owned();
         if !libraries.has_random {
             self.add_file(&dir.join("random.rs"), RANDOM)?;
             let local_import = "#[allow(dead_code)]\nmod random;\n\nuse random::Random;";

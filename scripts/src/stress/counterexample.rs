@@ -1,17 +1,22 @@
 //! Shows a failure and saves it as a case.
 
-use super::plan::{StressGoal, StressPlan};
+use super::complaint::quoted_input;
+use super::margins;
+use super::plan::{LARGE_BYTES, StressGoal, StressPlan};
 use super::programs::Programs;
 use super::search::{FoundFailure, InputOrigin, Search};
+use super::second_opinion::{self, Backing};
 use super::shrink::{self, Shrunk};
-use super::trial::{Failure, Legality, TrialRunner, Trials, quoted_input};
+use super::trial::{Failure, Legality, TrialError, TrialRunner, Trials};
 use crate::files;
 use crate::helper::Helper;
-use crate::problem::cases::{Saved, Store};
+use crate::problem::cases::{Case, Saved, Store};
 use crate::report::{self, Text, hints, verdicts};
 use crate::terminal::Step;
+use crate::testing::hotspots;
 use crate::toolchain::compile::Profile;
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
+use std::path::{Path, PathBuf};
 
 const CASE_NAME: &str = "stress";
 
@@ -21,22 +26,25 @@ pub fn shrink_and_save(
     plan: &StressPlan,
     goal: &StressGoal,
     first: FoundFailure,
-) -> Result<()> {
-    let programs = search.trials.programs;
-    let problem = programs.helpers.problem;
+) -> Result<(), TrialError> {
+    let trials = search.trials;
+    let programs = trials.programs;
     let validator = build_validator(programs, plan)?;
-    if let StressGoal::ShrinkCase(_) = goal {
-        ensure!(validator.is_some(), "--case needs a validator that can be built");
-    }
     if let Some(validator) = &validator {
-        let mut runner = search.trials.start_runner()?;
+        let mut runner = trials.start_runner()?;
         ensure_legal(&mut runner, validator, &first.failure.case.input, &first.origin, programs)?;
+    } else if let StressGoal::ShrinkCase(_) = goal {
+        return Err(anyhow!("--case needs a validator that can be built").into());
     }
+    if first.failure.is_over_limit() {
+        return save_as_it_is(trials, &first);
+    }
+    let first_backing = backing_of(trials, &first)?;
     report::print(&in_brief(&first.failure, programs));
-    let mut store = Store::open(problem.samples_dir())?;
+    let mut store = Store::open(programs.helpers.problem.samples_dir())?;
     let mut first_file = None;
     if let StressGoal::Search { .. } = goal {
-        let saved = store.save(CASE_NAME, &first.failure.case)?;
+        let saved = save(&mut store, &first.failure.case)?;
         say_where(&saved, &first.failure);
         if let Saved::New(file) = saved {
             first_file = Some(file);
@@ -44,22 +52,116 @@ pub fn shrink_and_save(
     }
     report::say("  shrinking; Ctrl-C keeps the case as it is");
 
-    let first_len = first.failure.case.input.len();
-    let shrunk = shrink::shrink(search, plan, validator.as_ref(), first)?;
-    say_how_far(&shrunk, first_len, programs);
-    report::print(&in_full(&shrunk.failure, programs));
-    report::print(&hints::for_failure(&shrunk.failure.judged, problem));
+    let first_case = first.failure.case.clone();
+    let shrunk = shrink::shrink(search, validator.as_ref(), first)?;
+    say_how_far(&shrunk, first_case.input.len(), programs);
+    show(&shrunk.failure, programs);
+    let case = &shrunk.failure.case;
     let saved = match first_file {
-        Some(file) => store.supersede(file, &shrunk.failure.case)?,
-        None => store.save(CASE_NAME, &shrunk.failure.case)?,
+        Some(file) if is_large(case) == is_large(&first_case) => store.supersede(file, case)?,
+        Some(file) => save_in_place_of(&file, &mut store, case)?,
+        None => save(&mut store, case)?,
     };
     say_where(&saved, &shrunk.failure);
-    if !shrunk.fails_again {
-        report::say("  it passed on a second try, so it is close to a limit or depends on chance");
-    } else if shrunk.is_near_limit {
+    let backing = match shrunk.backing {
+        Some(_) if case.input == first_case.input && first_case.answer.is_some() => first_backing,
+        Some(backing) => backing,
+        None => {
+            report::say("  it passed on a second try, so it depends on chance");
+            first_backing
+        }
+    };
+    say_whose_answer(backing, trials, &saved);
+    Ok(note_special_judge(programs)?)
+}
+
+/// Shows and saves a legal input without shrinking it. After a TLE or an MLE, it also shows the cause.
+pub fn save_as_it_is(trials: &Trials, found: &FoundFailure) -> Result<(), TrialError> {
+    let programs = trials.programs;
+    let failure = &found.failure;
+    let backing = backing_of(trials, found)?;
+    show(failure, programs);
+    let saved = save(&mut Store::open(programs.helpers.problem.samples_dir())?, &failure.case)?;
+    let step = Step::start("looking for the lines that cause this");
+    let input = failure.case.input.as_bytes();
+    report::print(&hotspots::explain(
+        programs.helpers.builder,
+        programs.built,
+        input,
+        &failure.judged,
+    ));
+    drop(step);
+    if let Some(growth) = &found.growth {
+        report::say(&format!("    {growth}"));
+    }
+    say_where(&saved, failure);
+    if !failure.is_over_limit() {
+        say_whose_answer(backing, trials, &saved);
+    } else if !is_far_over_limit(trials, failure)? {
         report::say("  it is not far over the limit, so `test` or the judge may let it pass");
     }
-    note_special_judge(programs)
+    if failure.case.answer.is_some() {
+        note_special_judge(programs)?;
+    }
+    Ok(())
+}
+
+fn backing_of(trials: &Trials, found: &FoundFailure) -> Result<Backing, TrialError> {
+    match found.origin {
+        InputOrigin::Case(_) => Ok(Backing::NotNeeded),
+        _ => second_opinion::ask(trials, &found.failure),
+    }
+}
+
+/// A run is stopped at its limit, so one that ended there must run again with more room.
+fn is_far_over_limit(trials: &Trials, failure: &Failure) -> Result<bool> {
+    let far = margins::far_over(trials.limits);
+    if margins::exceeds(&failure.judged.run, far) {
+        return Ok(true);
+    }
+    Ok(trials.start_runner()?.run_solution(&failure.case.input, far)?.exceeded.is_some())
+}
+
+fn is_large(case: &Case) -> bool {
+    case.input.len() + case.answer.as_ref().map_or(0, String::len) > LARGE_BYTES
+}
+
+fn save(store: &mut Store, case: &Case) -> Result<Saved> {
+    if is_large(case) { store.save_large(case) } else { store.save(CASE_NAME, case) }
+}
+
+/// The new case gets another name, so that Git keeps a small one and ignores a large one.
+fn save_in_place_of(old_input: &Path, store: &mut Store, case: &Case) -> Result<Saved> {
+    let saved = save(store, case)?;
+    for file in case_files(old_input) {
+        std::fs::remove_file(&file)
+            .with_context(|| format!("cannot remove {}", files::display_from_cwd(&file)))?;
+    }
+    Ok(saved)
+}
+
+fn case_files(input: &Path) -> Vec<PathBuf> {
+    let mut paths = vec![input.to_owned(), input.with_extension("out")];
+    paths.retain(|path| path.exists());
+    paths
+}
+
+fn say_whose_answer(backing: Backing, trials: &Trials, saved: &Saved) {
+    let Some(reference) = trials.reference else { return };
+    let (Saved::New(input) | Saved::Present(input)) = saved;
+    match backing {
+        Backing::NotNeeded => {}
+        Backing::TwoReferences => report::say("  a second reference confirms the answer"),
+        Backing::OneReference => {
+            let names: Vec<_> =
+                case_files(input).iter().map(|file| files::display_from_cwd(file)).collect();
+            report::say(&format!(
+                "  the answer comes from {} alone; if it is wrong, delete {}",
+                reference.helper.file,
+                names.join(" and ")
+            ));
+        }
+    }
 }
 
 pub fn build_validator(programs: &Programs, plan: &StressPlan) -> Result<Option<Helper>> {
@@ -104,7 +206,13 @@ pub fn note_special_judge(programs: &Programs) -> Result<()> {
 
 pub fn show_harmless_overflow(trials: &Trials) {
     let Some(overflow) = trials.harmless_overflow.get() else { return };
-    report::warn("the answer was right on this input, but a build with overflow checks panics");
+    if overflow.case.answer.is_some() {
+        report::warn("the answer was right on this input, but a build with overflow checks panics");
+    } else {
+        report::warn(
+            "a build with overflow checks panics on this input, so the answer may be wrong",
+        );
+    }
     let mut text = verdicts::excerpt("input", &overflow.case.input);
     text.append(explanation(overflow, trials.programs));
     report::print_aside(&text);
@@ -114,8 +222,6 @@ fn say_how_far(shrunk: &Shrunk, first_len: usize, programs: &Programs) {
     let len = shrunk.failure.case.input.len();
     if len < first_len {
         report::say(&format!("  shrunk from {first_len} to {len} bytes"));
-    } else if len > first_len {
-        report::say("  that input was close to the limit, so a harder one takes its place");
     } else {
         report::say("  found no shorter input");
     }
@@ -138,25 +244,28 @@ fn in_brief(failure: &Failure, programs: &Programs) -> Text {
     text
 }
 
-fn in_full(failure: &Failure, programs: &Programs) -> Text {
+fn show(failure: &Failure, programs: &Programs) {
     let mut text = verdicts::case_line("counterexample", &failure.judged);
     text.append(verdicts::excerpt("input", &failure.case.input));
-    if let Some(answer) = &failure.case.answer {
-        text.append(verdicts::excerpt("reference", answer));
-    }
-    if failure.judged.transcript.is_none() {
-        text.append(verdicts::excerpt("solution", &failure.output));
+    if !failure.is_over_limit() {
+        if let Some(answer) = &failure.case.answer {
+            text.append(verdicts::excerpt("reference", answer));
+        }
+        if failure.judged.transcript.is_none() {
+            text.append(verdicts::excerpt("solution", &failure.output));
+        }
     }
     text.append(explanation(failure, programs));
-    text
+    text.append(hints::for_failure(&failure.judged, programs.helpers.problem));
+    report::print(&text);
 }
 
 fn explanation(failure: &Failure, programs: &Programs) -> Text {
-    let program = match failure.profile {
-        Profile::Checked => &programs.checked,
-        _ => &programs.built.solution,
+    let bundle = match failure.profile {
+        Profile::Checked => programs.checked_bundle,
+        _ => &programs.built.solution.bundle,
     };
-    verdicts::explanation(&failure.judged, &program.bundle)
+    verdicts::explanation(&failure.judged, bundle)
 }
 
 fn say_where(saved: &Saved, failure: &Failure) {
@@ -165,7 +274,7 @@ fn say_where(saved: &Saved, failure: &Failure) {
         Saved::New(file) => format!("  saved as {}{remark}", files::display_from_cwd(file)),
         Saved::Present(file) => format!("  this case is {} already", files::display_from_cwd(file)),
     });
-    if failure.needs_checks {
+    if failure.needs_checks() {
         report::say("  it fails only with overflow checks, so it needs `test --checked`");
     } else if failure.profile == Profile::Checked {
         report::say("  overflow checks were on; `test --checked` has them too");

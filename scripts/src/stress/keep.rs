@@ -42,11 +42,12 @@ pub fn save_cases(
             ensure_legal(&mut runner, validator, &input, &origin, programs)?;
         }
         let answer = runner.ask_reference(&input)?;
+        let case = Case::new(input, answer);
         // An answer in another layout passes the search, but would not pass `test`.
-        if let Trial::Passed(judged) = runner.judge(Case::new(input.clone(), answer.clone()))?
+        if let Trial::Passed(judged) = runner.judge(&case)?
             && !judged.verdict.is_failure()
         {
-            candidates.push(Case::new(input, answer));
+            candidates.push(case);
         }
     }
     let chosen = most_varied(candidates, count);

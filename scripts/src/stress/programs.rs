@@ -2,56 +2,29 @@
 
 use super::plan::StressPlan;
 use crate::builder::{BuildError, Program};
+use crate::bundle::Bundle;
 use crate::helper::{Helper, HelperBuilder, HelperFile, Provider};
 use crate::report;
 use crate::testing::parallel::joined;
 use crate::testing::solution::BuiltSolution;
-use crate::toolchain::compile::Profile;
+use crate::toolchain::compile::{Profile, Variant};
 use anyhow::{Result, anyhow};
+use std::path::Path;
 
 /// Holds the programs that every run needs. The others are built when they are first needed.
 pub struct Programs<'a> {
     pub helpers: HelperBuilder<'a>,
     /// This is compiled as the judge compiles it. Only its output is judged.
-    pub built: BuiltSolution,
+    pub built: &'a BuiltSolution,
     /// This has overflow checks. It is run only to see whether it panics.
-    pub checked: Program,
-    pub generators: Vec<Helper>,
+    pub checked: &'a Path,
+    pub checked_bundle: &'a Bundle,
+    pub generators: &'a [Helper],
 }
 
-pub enum FirstReference {
-    Built(Box<Helper>),
-    /// It cannot be built. The next reference may still work.
-    Failed(anyhow::Error),
-    /// The problem has no reference.
-    Missing,
-}
-
-impl<'a> Programs<'a> {
-    /// Builds them side by side. The first reference is built with them.
-    pub fn build(
-        helpers: HelperBuilder<'a>,
-        plan: &StressPlan,
-    ) -> Result<(Self, FirstReference), BuildError> {
-        let HelperBuilder { builder, problem } = helpers;
-        std::thread::scope(|scope| {
-            let start = |file| scope.spawn(move || helpers.build(file));
-            let generators: Vec<_> = plan.generators.iter().map(start).collect();
-            let reference = plan.references.first().map(start);
-            let checked = scope.spawn(|| builder.solution(problem, Profile::Checked));
-            let programs = Programs {
-                helpers,
-                built: BuiltSolution::build(builder, problem, Profile::Judge)?,
-                checked: joined(checked)?,
-                generators: working_generators(generators.into_iter().map(joined).collect())?,
-            };
-            let reference = match reference.map(joined) {
-                Some(Ok(helper)) => FirstReference::Built(Box::new(helper)),
-                Some(Err(error)) => FirstReference::Failed(error),
-                None => FirstReference::Missing,
-            };
-            Ok((programs, reference))
-        })
+impl Programs<'_> {
+    pub fn cache_dir(&self) -> &Path {
+        &self.helpers.builder.workspace.cache_dir
     }
 
     /// Builds a helper that the test can do without. If it is the collection's, the user cannot be
@@ -64,6 +37,45 @@ impl<'a> Programs<'a> {
                 Ok(None)
             }
             Err(error) => Err(error),
+        }
+    }
+}
+
+/// Owns what `stress` builds before its first run.
+pub struct FirstBuilds {
+    built: BuiltSolution,
+    checked: Program,
+    generators: Vec<Helper>,
+}
+
+impl FirstBuilds {
+    /// Builds them side by side.
+    pub fn build(helpers: HelperBuilder, plan: &StressPlan) -> Result<Self, BuildError> {
+        let HelperBuilder { builder, problem } = helpers;
+        std::thread::scope(|scope| {
+            let start = |file| scope.spawn(move || helpers.build(file));
+            let generators: Vec<_> = plan.generators.iter().map(start).collect();
+            // This only fills the cache. A failure is reported when the reference is needed.
+            let _reference = plan.references.first().map(start);
+            let checked = scope.spawn(|| builder.solution(problem, Profile::Checked));
+            let mut built = BuiltSolution::build(builder, problem, Profile::Judge)?;
+            // The quick build can be slower than the judge's, which would give a false TLE.
+            built.solution.executable = builder.variant(&built.solution, Variant::FromScratch)?;
+            Ok(FirstBuilds {
+                built,
+                checked: joined(checked)?,
+                generators: working_generators(generators.into_iter().map(joined).collect())?,
+            })
+        })
+    }
+
+    pub fn programs<'a>(&'a self, helpers: HelperBuilder<'a>) -> Programs<'a> {
+        Programs {
+            helpers,
+            built: &self.built,
+            checked: &self.checked.executable,
+            checked_bundle: &self.checked.bundle,
+            generators: &self.generators,
         }
     }
 }
@@ -88,6 +100,6 @@ fn working_generators(builds: Vec<Result<Helper>>) -> Result<Vec<Helper>> {
     Ok(generators)
 }
 
-fn warn_of_skipped(error: &anyhow::Error) {
+pub fn warn_of_skipped(error: &anyhow::Error) {
     report::warn(&format!("a helper is skipped: {error:#}"));
 }

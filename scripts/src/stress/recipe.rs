@@ -8,16 +8,14 @@
 use crate::helper::{HelperFile, Language, Provider};
 
 /// Says how far up their range a generator's sizes may go: 0 to 100, or [`Scale::LARGEST`].
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Hash)]
 pub struct Scale(pub u32);
 
 impl Scale {
-    /// Sizes cover their whole range.
-    pub const FULL: Scale = Scale(100);
-    /// Every size is its maximum, and the reference is not asked.
+    /// Every size is its maximum, and the seed chooses a shape. Each scale above halves the sizes.
     pub const LARGEST: Scale = Scale(101);
 
-    /// Climbs from the smallest scale to [`Scale::FULL`], again and again.
+    /// Climbs from the smallest scale to 100, which is the whole range, again and again.
     pub fn of_run(run: u32) -> Self {
         Scale(run % Scale::LARGEST.0)
     }
@@ -28,7 +26,7 @@ pub fn takes_scale(generator: &HelperFile) -> bool {
     generator.language == Language::Rust && generator.provider == Provider::User
 }
 
-#[derive(Clone)]
+#[derive(Clone, Hash)]
 pub struct InputRecipe {
     /// This is an index into the list of generators.
     pub generator: usize,
@@ -36,7 +34,7 @@ pub struct InputRecipe {
     pub scale: Scale,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Hash)]
 pub enum Randomness {
     Seed(u64),
     Choices(Vec<u64>),

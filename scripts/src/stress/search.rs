@@ -3,76 +3,86 @@
 use super::programs::Programs;
 use super::recipe::{self, InputRecipe, Randomness, Scale};
 use super::trial::{Failure, Trial, TrialError, TrialRunner, Trials};
+use crate::files::Digest;
 use crate::helper::collection::{FixedContent, FixedInput};
-use crate::judge::{Judgement, ResourceUsage, Verdict};
+use crate::judge::Verdict;
 use crate::problem::cases::Case;
 use crate::terminal::Step;
 use crate::testing::parallel::joined;
 use crate::text;
 use anyhow::Result;
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// A Rust generator is asked for at most this many inputs of the largest size.
-const LARGEST_RUNS: u32 = 10;
 /// A generator in another language may read its seed into an `int`.
 const FOREIGN_SEEDS: u64 = 1_000_000_000;
 
 pub struct Search<'a> {
     pub trials: &'a Trials<'a>,
     pub seed: u64,
+    tally: Mutex<Tally>,
+}
+
+/// Describes the inputs that a search has tried.
+#[derive(Default)]
+pub struct Tally {
+    pub generated: HashSet<Digest>,
+    pub longest_bytes: usize,
 }
 
 /// A failure, and where its input came from.
 pub struct FoundFailure {
     pub failure: Box<Failure>,
     pub origin: InputOrigin,
+    /// After a TLE, this sentence says how the time grows with the size.
+    pub growth: Option<String>,
+}
+
+impl FoundFailure {
+    pub fn new(failure: Box<Failure>, origin: InputOrigin) -> Self {
+        FoundFailure { failure, origin, growth: None }
+    }
 }
 
 #[derive(Clone)]
 pub enum InputOrigin {
     Generator(InputRecipe),
-    /// The string names the file for the user.
-    File(String),
+    /// The string names the input for the user.
+    Input(String),
+    /// The input came with its own answer.
+    Case(String),
     /// The shrinker has edited the text.
     Edit,
 }
 
 impl InputOrigin {
+    pub fn of_fixed(fixed: &FixedInput) -> Self {
+        match fixed.answer_file {
+            Some(_) => InputOrigin::Case(fixed.shown_path.clone()),
+            None => InputOrigin::Input(fixed.shown_path.clone()),
+        }
+    }
+
     pub fn name(&self, programs: &Programs) -> String {
         match self {
             InputOrigin::Generator(recipe) => {
                 programs.generators[recipe.generator].file.to_string()
             }
-            InputOrigin::File(name) => name.clone(),
+            InputOrigin::Input(name) | InputOrigin::Case(name) => name.clone(),
             InputOrigin::Edit => "the shrinker".to_owned(),
         }
     }
 }
 
-/// Says how a series of inputs went.
-pub enum Series {
-    Passed(SeriesSummary),
+/// Says how the collection's fixed inputs went.
+pub enum FixedSeries {
+    /// The output was checked on this many of them.
+    Passed {
+        answers: usize,
+    },
     Failed(FoundFailure),
-}
-
-#[derive(Default)]
-pub struct SeriesSummary {
-    pub inputs: usize,
-    /// The output was not checked on this many of the inputs.
-    pub unchecked: usize,
-    pub highest_usage: ResourceUsage,
-}
-
-impl SeriesSummary {
-    fn add(&mut self, judged: &Judgement) {
-        self.inputs += 1;
-        if judged.verdict == Verdict::Unchecked {
-            self.unchecked += 1;
-        }
-        let usage = ResourceUsage { cpu: judged.run.cpu, memory: judged.run.peak_memory };
-        self.highest_usage = self.highest_usage.max(usage);
-    }
 }
 
 /// Says why a worker stopped before the last run.
@@ -81,7 +91,20 @@ struct StoppedRun {
     cause: Result<Box<Failure>, TrialError>,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    pub fn new(trials: &'a Trials<'a>, seed: u64) -> Self {
+        Search { trials, seed, tally: Mutex::default() }
+    }
+
+    pub fn tally(&self) -> MutexGuard<'_, Tally> {
+        self.tally.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn count_length(&self, input: &str) {
+        let mut tally = self.tally();
+        tally.longest_bytes = tally.longest_bytes.max(input.len());
+    }
+
     /// The generators take turns. There must be at least one.
     pub fn recipe(&self, run: u32, scale: Scale) -> InputRecipe {
         let generators = &self.trials.programs.generators;
@@ -100,15 +123,15 @@ impl Search<'_> {
     /// Returns the first run that fails, counted from 0.
     pub fn try_generated(
         &self,
-        runs: u32,
+        runs: Range<u32>,
         workers: usize,
     ) -> Result<Option<(u32, FoundFailure)>, TrialError> {
-        let mut start = 0;
-        while let Some(StoppedRun { run, cause }) = self.first_stop(start..runs, workers)? {
+        let mut start = runs.start;
+        while let Some(StoppedRun { run, cause }) = self.first_stop(start..runs.end, workers)? {
             let mut failure = cause?;
             // The other workers slowed the solution down, so a TLE is confirmed alone.
             if failure.judged.verdict == Verdict::TimeLimit {
-                let Trial::Failed(confirmed) = self.trials.start_runner()?.judge(failure.case)?
+                let Trial::Failed(confirmed) = self.trials.start_runner()?.judge(&failure.case)?
                 else {
                     start = run + 1;
                     continue;
@@ -116,7 +139,7 @@ impl Search<'_> {
                 failure = confirmed;
             }
             let origin = InputOrigin::Generator(self.recipe(run, Scale::of_run(run)));
-            return Ok(Some((run, FoundFailure { failure, origin })));
+            return Ok(Some((run, FoundFailure::new(failure, origin))));
         }
         Ok(None)
     }
@@ -156,41 +179,24 @@ impl Search<'_> {
 
     fn try_run(&self, runner: &mut TrialRunner, run: u32) -> Result<Trial, TrialError> {
         let input = runner.generate(&self.recipe(run, Scale::of_run(run)))?;
+        self.count_length(&input);
+        self.tally().generated.insert(Digest::of(&input));
         let answer = runner.ask_reference(&input)?;
-        Ok(runner.judge(Case::new(input, answer))?)
+        Ok(runner.judge(&Case::new(input, answer))?)
     }
 
-    /// Runs a Rust generator's largest inputs, one at a time. The reference may be far too slow for
-    /// them, so only the limits are checked.
-    pub fn try_largest_scale(&self, most_runs: u32) -> Result<Series> {
+    /// Runs the collection's fixed inputs, one at a time.
+    pub fn try_fixed(&self, inputs: &[FixedInput]) -> Result<FixedSeries> {
         let mut runner = self.trials.start_runner()?;
-        let mut summary = SeriesSummary::default();
-        let step = Step::start("largest inputs");
-        for run in 0..LARGEST_RUNS.min(most_runs) {
-            step.update(format!("largest input {}", run + 1));
-            let recipe = self.recipe(run, Scale::LARGEST);
-            let input = runner.generate(&recipe)?;
-            match runner.judge(Case::new(input, None))? {
-                Trial::Passed(judged) => summary.add(&judged),
-                Trial::Failed(failure) => {
-                    let origin = InputOrigin::Generator(recipe);
-                    return Ok(Series::Failed(FoundFailure { failure, origin }));
-                }
-            }
-        }
-        Ok(Series::Passed(summary))
-    }
-
-    /// Runs some of the collection's inputs, one at a time.
-    pub fn try_fixed(&self, inputs: &[FixedInput]) -> Result<Series> {
-        let mut runner = self.trials.start_runner()?;
-        let mut summary = SeriesSummary::default();
+        let mut answers = 0;
         let mut is_reference_able = true;
         for fixed in inputs {
             let _step = Step::start(format!("running {}", fixed.shown_path));
-            let Some(input) = self.read_fixed(&mut runner, fixed)? else { continue };
+            let FixedContent::File(file) = &fixed.content else { continue };
+            let input = text::read(file)?;
+            self.count_length(&input);
             let mut answer = None;
-            if let (Some(file), Some(_)) = (&fixed.answer_file, &self.trials.reference) {
+            if let (Some(file), Some(_)) = (&fixed.answer_file, self.trials.reference) {
                 answer = Some(text::read(file)?);
             } else if is_reference_able {
                 match runner.ask_reference(&input) {
@@ -200,29 +206,15 @@ impl Search<'_> {
                     Err(TrialError::Other(error)) => return Err(error),
                 }
             }
-            match runner.judge(Case::new(input, answer))? {
-                Trial::Passed(judged) => summary.add(&judged),
+            match runner.judge(&Case::new(input, answer))? {
+                Trial::Passed(judged) if judged.verdict == Verdict::Unchecked => {}
+                Trial::Passed(_) => answers += 1,
                 Trial::Failed(failure) => {
-                    let origin = InputOrigin::File(fixed.shown_path.clone());
-                    return Ok(Series::Failed(FoundFailure { failure, origin }));
+                    let origin = InputOrigin::of_fixed(fixed);
+                    return Ok(FixedSeries::Failed(FoundFailure::new(failure, origin)));
                 }
             }
         }
-        Ok(Series::Passed(summary))
-    }
-
-    /// Returns `None`, after a warning, if the program that prints the input cannot be built.
-    pub fn read_fixed(
-        &self,
-        runner: &mut TrialRunner,
-        fixed: &FixedInput,
-    ) -> Result<Option<String>> {
-        match &fixed.content {
-            FixedContent::File(path) => Ok(Some(text::read(path)?)),
-            FixedContent::Program(file) => match self.trials.programs.build_optional(file)? {
-                Some(program) => Ok(Some(runner.print_input(&program, Vec::new())?)),
-                None => Ok(None),
-            },
-        }
+        Ok(FixedSeries::Passed { answers })
     }
 }

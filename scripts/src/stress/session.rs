@@ -1,21 +1,30 @@
 //! Runs one stress test from start to end, and says how each step went.
 
+use super::largest::{LargestResult, LargestSummary, OverLimit};
 use super::plan::{StressGoal, StressOptions, StressPlan};
-use super::programs::{FirstReference, Programs};
-use super::reference::{self, Reference};
-use super::search::{FoundFailure, InputOrigin, Search, Series, SeriesSummary};
-use super::trial::{Trial, TrialError, Trials};
+use super::programs::FirstBuilds;
+use super::recipe::Scale;
+use super::reference::References;
+use super::search::{FixedSeries, FoundFailure, InputOrigin, Search};
+use super::setup::{Purpose, Setup};
+use super::trial::{Trial, TrialError};
 use super::{counterexample, keep};
 use crate::builder::{BuildError, Builder};
-use crate::helper::HelperBuilder;
 use crate::helper::collection::FixedInput;
+use crate::helper::{HelperBuilder, Provider};
 use crate::problem::{Problem, cases};
-use crate::report::{self, verdicts};
+use crate::report;
 use crate::terminal::Step;
 use anyhow::{Context, Result, ensure};
+use std::ops::Range;
 use std::path::Path;
-use std::sync::OnceLock;
 
+/// The largest inputs come after this many runs, which cover every scale.
+const FIRST_RUNS: u32 = Scale::LARGEST.0;
+/// A generator that prints only one input in this many runs ignores its seed.
+const RUNS_TO_DIFFER: u32 = 20;
+
+#[derive(PartialEq)]
 pub enum StressResult {
     NothingFound,
     Counterexample,
@@ -26,219 +35,235 @@ pub fn run(
     problem: &Problem,
     options: &StressOptions,
 ) -> Result<StressResult, BuildError> {
-    let plan = StressPlan::new(builder.workspace, problem, options)?;
+    let plan = &StressPlan::new(builder.workspace, problem, options)?;
+    let helpers = HelperBuilder { builder, problem };
     let compiling = Step::start("compiling");
-    let (programs, first_reference) = Programs::build(HelperBuilder { builder, problem }, &plan)?;
+    let builds = FirstBuilds::build(helpers, plan)?;
     drop(compiling);
+    let programs = &builds.programs(helpers);
     report::warn_about(&programs.built.solution);
-    let session = StressSession { options, plan: &plan, programs: &programs };
+    let references = References::new(programs, plan)?;
+    let setup = Setup { plan, programs, references, purpose: Purpose::Stress, seed: options.seed };
+    let session = StressSession { options, setup };
     session.announce();
-    Ok(session.run(first_reference)?)
+    Ok(session.run()?)
 }
 
 struct StressSession<'a> {
     options: &'a StressOptions,
-    plan: &'a StressPlan,
-    programs: &'a Programs<'a>,
+    setup: Setup<'a>,
 }
 
 impl StressSession<'_> {
     fn problem(&self) -> &Problem {
-        self.programs.helpers.problem
+        self.setup.programs.helpers.problem
     }
 
     fn announce(&self) {
-        let limits = self.plan.limits;
+        let limits = self.setup.plan.limits;
         let own_limits = self.problem().settings.limits;
         if limits.time != own_limits.time || limits.memory != own_limits.memory {
             let milliseconds = limits.time.as_millis();
             let megabytes = limits.memory >> 20;
             say(&format!("using the collection's limits: {milliseconds} ms, {megabytes} MB"));
         }
-        if let Some(note) = self.programs.built.note() {
+        if let Some(note) = self.setup.programs.built.note() {
             say(&note);
         }
-        for generator in &self.programs.generators {
+        for generator in self.setup.programs.generators {
             say(&format!("using {}", generator.file));
         }
     }
 
-    /// Tries one reference after another, until one lasts to the end.
-    fn run(&self, first_reference: FirstReference) -> Result<StressResult> {
-        let mut helper = match first_reference {
-            FirstReference::Built(helper) => Ok(*helper),
-            FirstReference::Failed(error) => Err(error),
-            FirstReference::Missing => {
-                return self.run_with(None).map_err(|error| self.with_seed(error));
-            }
-        };
+    fn run(&self) -> Result<StressResult> {
+        let references = &self.setup.plan.references;
         ensure!(
-            !self.programs.built.lacks_checker,
-            "this problem accepts several answers, and the collection with its checker is not there"
+            references.is_empty() || !self.setup.programs.built.lacks_checker,
+            "this problem accepts several answers, and its checker is not there or cannot be built"
         );
-        let stored = reference::stored_cases(self.problem(), self.plan)?;
-        let mut other_files = self.plan.references[1..].iter();
-        loop {
-            let checked =
-                helper.and_then(|helper| Reference::check(helper, self.programs, &stored));
-            let error = match checked {
-                Ok(reference) => match self.run_with(Some(reference)) {
-                    Ok(result) => return Ok(result),
-                    Err(error @ TrialError::Reference(_)) => self.with_seed(error),
-                    Err(error) => return Err(self.with_seed(error)),
-                },
-                Err(error) => error,
-            };
-            let Some(file) = other_files.next() else { return Err(error) };
-            report::warn(&format!("{error:#}\ntrying the next reference"));
-            helper = self.programs.helpers.build(file);
-        }
-    }
-
-    fn with_seed(&self, error: TrialError) -> anyhow::Error {
-        let (TrialError::Reference(error) | TrialError::Other(error)) = error;
-        match self.options.goal {
-            StressGoal::Search { .. } => {
-                error.context(format!("with --seed {}", self.options.seed))
+        let result = self.setup.with_each_reference(references, |search| {
+            if let Some(reference) = search.trials.reference {
+                say(&format!("using {}", reference.helper.file));
             }
-            StressGoal::ShrinkCase(_) => error,
-        }
+            match &self.options.goal {
+                StressGoal::Search { runs, keep } => self.search(search, *runs, *keep),
+                StressGoal::ShrinkCase(case) => self.shrink_stored_case(search, case),
+            }
+        });
+        result.map_err(|(TrialError::Reference(error) | TrialError::Other(error))| {
+            match self.options.goal {
+                StressGoal::Search { .. } => {
+                    error.context(format!("with --seed {}", self.options.seed))
+                }
+                StressGoal::ShrinkCase(_) => error,
+            }
+        })
     }
 
-    fn run_with(&self, reference: Option<Reference>) -> Result<StressResult, TrialError> {
-        if let Some(reference) = &reference {
-            say(&format!("using {}", reference.helper.file));
+    fn conclude(&self, search: &Search, found: FoundFailure) -> Result<StressResult, TrialError> {
+        counterexample::shrink_and_save(search, self.setup.plan, &self.options.goal, found)?;
+        Ok(StressResult::Counterexample)
+    }
+
+    fn shrink_stored_case(
+        &self,
+        search: &Search,
+        wanted: &Path,
+    ) -> Result<StressResult, TrialError> {
+        let chosen = cases::by_name_or_path(&self.problem().samples_dir(), &[wanted.to_owned()])?;
+        let files = chosen.first().context("no case was chosen")?;
+        let name = format!("the case {}", files.name);
+        let step = Step::start(format!("running {}", files.name));
+        let mut runner = search.trials.start_runner()?;
+        let mut case = files.read()?;
+        let mut origin = InputOrigin::Case(name.clone());
+        let mut trial = runner.judge(&case)?;
+        // A crash or a limit needs no answer, so a slow reference is asked only if there is none.
+        if matches!(trial, Trial::Passed(_)) && case.answer.is_none() {
+            case.answer = runner.ask_reference(&case.input)?;
+            origin = InputOrigin::Input(name.clone());
+            trial = runner.judge(&case)?;
         }
-        let trials = Trials {
-            programs: self.programs,
-            reference,
-            limits: self.plan.limits,
-            harmless_overflow: OnceLock::new(),
+        drop(step);
+        let Trial::Failed(failure) = trial else {
+            say(&format!("{name} passes, so there is nothing to shrink"));
+            counterexample::show_harmless_overflow(search.trials);
+            return Ok(StressResult::NothingFound);
         };
-        let search = Search { trials: &trials, seed: self.options.seed };
-        let failure = match &self.options.goal {
-            StressGoal::Search { runs, .. } => self.search(&search, *runs)?,
-            StressGoal::ShrinkCase(case) => self.judge_stored_case(&trials, case)?,
-        };
-        if let Some(failure) = failure {
-            counterexample::shrink_and_save(&search, self.plan, &self.options.goal, failure)?;
-            return Ok(StressResult::Counterexample);
+        say(&format!("{name} fails"));
+        self.conclude(search, FoundFailure::new(failure, origin))
+    }
+
+    /// Small inputs come first, because their failures are the easiest to read. The largest ones
+    /// come before most of the runs, so that a slow solution is found soon.
+    fn search(&self, search: &Search, runs: u32, keep: u32) -> Result<StressResult, TrialError> {
+        let first_runs = runs.min(FIRST_RUNS);
+        let mut found = self.try_fixed(search)?;
+        if found.is_none() {
+            found = self.try_generated(search, 0..first_runs, runs)?;
         }
-        counterexample::show_harmless_overflow(&trials);
-        if let StressGoal::Search { runs, keep: count @ 1.. } = self.options.goal {
-            keep::save_cases(&search, self.plan, runs, count as usize)?;
+        // A small input exceeds a limit only just, and the largest ones show that fault better.
+        if let Some(found) = found.take_if(|found| !found.failure.is_over_limit()) {
+            return self.conclude(search, found);
+        }
+        if found.is_none() {
+            self.ensure_inputs_differ(search, first_runs)?;
+        }
+        let Some(largest) = self.try_largest()? else { return Ok(StressResult::Counterexample) };
+        if found.is_none() {
+            found = self.try_generated(search, first_runs..runs, runs)?;
+        }
+        if let Some(found) = found {
+            return self.conclude(search, found);
+        }
+        self.report_pass(search, runs, &largest);
+        if keep > 0 {
+            keep::save_cases(search, self.setup.plan, runs, keep as usize)?;
         }
         Ok(StressResult::NothingFound)
     }
 
-    fn judge_stored_case(
-        &self,
-        trials: &Trials,
-        wanted: &Path,
-    ) -> Result<Option<FoundFailure>, TrialError> {
-        let chosen = cases::by_name_or_path(&self.problem().samples_dir(), &[wanted.to_owned()])?;
-        let files = chosen.first().context("no case was chosen")?;
-        let _step = Step::start(format!("running {}", files.name));
-        let mut runner = trials.start_runner()?;
-        let mut trial = runner.judge(files.read()?)?;
-        // A crash or a limit needs no answer, so a slow reference is asked only if there is none.
-        if matches!(trial, Trial::Passed(_)) {
-            let mut case = files.read()?;
-            if case.answer.is_none() {
-                case.answer = runner.ask_reference(&case.input)?;
-                trial = runner.judge(case)?;
+    fn try_fixed(&self, search: &Search) -> Result<Option<FoundFailure>> {
+        let inputs = &self.setup.plan.fixed_inputs;
+        if inputs.is_empty() {
+            return Ok(None);
+        }
+        let names: Vec<_> = inputs.iter().map(FixedInput::file_name).collect();
+        say(&format!("using the collection's fixed inputs {}", names.join(", ")));
+        match search.try_fixed(inputs)? {
+            FixedSeries::Passed { answers } => {
+                let mut line = format!("{answers} of {} pass", inputs.len());
+                if answers < inputs.len() {
+                    line += &format!(", and {} ran without an answer", inputs.len() - answers);
+                }
+                say(&line);
+                Ok(None)
+            }
+            FixedSeries::Failed(found) => {
+                self.say_with_seed(&format!("{} fails", found.origin.name(self.setup.programs)));
+                Ok(Some(found))
             }
         }
-        let Trial::Failed(failure) = trial else {
-            say(&format!("the case {} passes, so there is nothing to shrink", files.name));
-            return Ok(None);
-        };
-        say(&format!("the case {} fails", files.name));
-        let origin = InputOrigin::File(format!("the case {}", files.name));
-        Ok(Some(FoundFailure { failure, origin }))
-    }
-
-    /// Goes from the small inputs to the large ones.
-    fn search(&self, search: &Search, runs: u32) -> Result<Option<FoundFailure>, TrialError> {
-        let mut failure = self.try_fixed(search, &self.plan.fixed_inputs, "fixed")?;
-        if failure.is_none() && !self.programs.generators.is_empty() {
-            failure = self.try_generated(search, runs)?;
-        }
-        if failure.is_none() && search.has_scaled_generator() {
-            failure = self.try_largest_scale(search, runs)?;
-        }
-        if failure.is_none() {
-            failure = self.try_fixed(search, &self.plan.largest_inputs, "largest")?;
-        }
-        if failure.is_none() && search.trials.reference.is_none() && !self.is_interactive() {
-            say("no answer was checked, because there is no reference");
-        }
-        Ok(failure)
-    }
-
-    fn is_interactive(&self) -> bool {
-        self.problem().settings.judging.interactor().is_some()
     }
 
     fn try_generated(
         &self,
         search: &Search,
-        runs: u32,
+        runs: Range<u32>,
+        all_runs: u32,
     ) -> Result<Option<FoundFailure>, TrialError> {
-        if let Some((run, failure)) = search.try_generated(runs, self.options.workers)? {
-            self.say_with_seed(&format!("run {} of {runs} fails", run + 1));
-            return Ok(Some(failure));
+        if self.setup.programs.generators.is_empty() || runs.is_empty() {
+            return Ok(None);
         }
+        let Some((run, found)) = search.try_generated(runs, self.options.workers)? else {
+            return Ok(None);
+        };
+        self.say_with_seed(&format!("run {} of {all_runs} fails", run + 1));
+        Ok(Some(found))
+    }
+
+    /// The user cannot be asked to mend a collection's generator, so there the count must do.
+    fn ensure_inputs_differ(&self, search: &Search, runs: u32) -> Result<()> {
+        let Some(generator) = self.setup.programs.generators.first() else { return Ok(()) };
+        ensure!(
+            generator.file.provider == Provider::Collection
+                || runs < RUNS_TO_DIFFER
+                || search.tally().generated.len() > 1,
+            "{} printed the same input {runs} times; seed its random numbers with its first argument",
+            generator.file
+        );
+        Ok(())
+    }
+
+    /// Returns `None` if an input has failed. That input has then been shown and saved.
+    fn try_largest(&self) -> Result<Option<LargestSummary>, TrialError> {
+        self.setup.with_largest_inputs(|search, result| {
+            let found = match result {
+                LargestResult::Failed(found) => found,
+                LargestResult::Passed { summary, just_over_limit } => {
+                    let Some(found) = fail_again(search, just_over_limit)? else {
+                        counterexample::show_harmless_overflow(search.trials);
+                        return Ok(Some(summary));
+                    };
+                    say(&format!("{} fails", found.origin.name(self.setup.programs)));
+                    found
+                }
+            };
+            if found.failure.is_over_limit() {
+                counterexample::save_as_it_is(search.trials, &found)?;
+            } else {
+                self.conclude(search, found)?;
+            }
+            Ok(None)
+        })
+    }
+
+    fn report_pass(&self, search: &Search, runs: u32, largest: &LargestSummary) {
+        let is_interactive = self.problem().settings.judging.interactor().is_some();
+        let tally = search.tally();
         let result = if search.trials.reference.is_some() {
             "agree with the reference"
-        } else if self.is_interactive() {
+        } else if is_interactive {
             "satisfy the interactor"
         } else {
             "run within the limits and without a crash"
         };
-        self.say_with_seed(&format!("{runs} inputs {result}"));
-        Ok(None)
-    }
-
-    fn try_largest_scale(&self, search: &Search, runs: u32) -> Result<Option<FoundFailure>> {
-        match search.try_largest_scale(runs)? {
-            Series::Passed(summary) => {
-                say(&format!("the largest inputs are within the limits: {}", usage(&summary)));
-                Ok(None)
+        match tally.generated.len() {
+            0 => {}
+            count if count == runs as usize => {
+                self.say_with_seed(&format!("{count} inputs {result}"))
             }
-            Series::Failed(failure) => {
-                self.say_with_seed("an input of the largest size fails");
-                Ok(Some(failure))
-            }
+            count => self
+                .say_with_seed(&format!("{count} inputs {result}; the other runs repeated them")),
         }
-    }
-
-    fn try_fixed(
-        &self,
-        search: &Search,
-        inputs: &[FixedInput],
-        adjective: &str,
-    ) -> Result<Option<FoundFailure>> {
-        if inputs.is_empty() {
-            return Ok(None);
+        largest.report(self.setup.plan.limits, tally.longest_bytes);
+        if search.trials.reference.is_none() && !is_interactive {
+            let problem = self.problem().selector();
+            say(&format!(
+                "no answer was checked, because there is no reference; `new {problem} --stress` starts one"
+            ));
         }
-        let names: Vec<_> = inputs.iter().map(FixedInput::file_name).collect();
-        say(&format!("using the collection's {adjective} inputs {}", names.join(", ")));
-        match search.try_fixed(inputs)? {
-            Series::Passed(summary) => {
-                let passed = summary.inputs - summary.unchecked;
-                let mut line = format!("{passed} of {} pass", inputs.len());
-                if summary.unchecked > 0 {
-                    line += &format!(", and {} ran without an answer", summary.unchecked);
-                }
-                say(&format!("{line}: {}", usage(&summary)));
-                Ok(None)
-            }
-            Series::Failed(failure) => {
-                self.say_with_seed(&format!("{} fails", failure.origin.name(self.programs)));
-                Ok(Some(failure))
-            }
-        }
+        counterexample::show_harmless_overflow(search.trials);
     }
 
     fn say_with_seed(&self, line: &str) {
@@ -246,10 +271,15 @@ impl StressSession<'_> {
     }
 }
 
-fn say(line: &str) {
-    report::say(&format!("  {line}"));
+/// Judges an input that was just over a limit again, as `test` would.
+fn fail_again(search: &Search, over_limit: Option<OverLimit>) -> Result<Option<FoundFailure>> {
+    let Some(OverLimit { case, origin }) = over_limit else { return Ok(None) };
+    match search.trials.start_runner()?.judge_large(&case, search.trials.limits)? {
+        Trial::Passed(_) => Ok(None),
+        Trial::Failed(failure) => Ok(Some(FoundFailure::new(failure, origin))),
+    }
 }
 
-fn usage(summary: &SeriesSummary) -> String {
-    verdicts::usage(summary.highest_usage.cpu, summary.highest_usage.memory)
+fn say(line: &str) {
+    report::say(&format!("  {line}"));
 }

@@ -1,14 +1,14 @@
 //! Takes one input through the generator, the reference and the solution.
 
+use super::complaint::{complaint, quoted_input};
 use super::programs::Programs;
 use super::recipe::{self, Draw, InputRecipe, Randomness};
-use super::reference::Reference;
-use crate::helper::Helper;
+use super::reference::{Reference, References};
+use crate::helper::{Helper, HelperFile};
 use crate::judge::protocol::{Launch, Run};
 use crate::judge::runner::Runner;
-use crate::judge::{ANSWER, Evidence, INPUT, Judgement, Limits, OUTPUT, ROOM_TO_FAIL, Verdict};
+use crate::judge::{ANSWER, INPUT, Judgement, Limits, OUTPUT, ROOM_TO_FAIL, Verdict};
 use crate::problem::cases::Case;
-use crate::report::streams;
 use crate::text;
 use crate::toolchain::compile::Profile;
 use anyhow::{Context, Result, anyhow, ensure};
@@ -38,12 +38,30 @@ pub struct Failure {
     pub judged: Judgement,
     /// `output` and `judged` come from the build with this profile.
     pub profile: Profile,
-    /// This is true if the judge's build passes, and only the checked build fails.
-    pub needs_checks: bool,
+    /// This is the verdict of the judge's build.
+    pub plain_verdict: Verdict,
+}
+
+impl Failure {
+    /// Says whether the judge's build passes, and only the checked build fails.
+    pub fn needs_checks(&self) -> bool {
+        !self.plain_verdict.is_failure()
+    }
+
+    pub fn is_over_limit(&self) -> bool {
+        matches!(self.plain_verdict, Verdict::TimeLimit | Verdict::MemoryLimit)
+    }
+}
+
+/// Says what an overflow means that has not led to a wrong answer.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Overflow {
+    Fails,
+    Warns,
 }
 
 pub enum TrialError {
-    /// The reference gave no answer. Another reference might.
+    /// The reference gave no answer, or one that cannot be trusted. Another reference might.
     Reference(anyhow::Error),
     Other(anyhow::Error),
 }
@@ -62,43 +80,26 @@ pub enum Legality {
 /// Holds what all trials with one reference share.
 pub struct Trials<'a> {
     pub programs: &'a Programs<'a>,
-    pub reference: Option<Reference>,
+    pub reference: Option<&'a Reference>,
+    /// `reference` is one of these files, and the others can confirm its answers.
+    pub candidates: &'a [HelperFile],
+    pub references: &'a References<'a>,
     pub limits: Limits,
+    pub overflow: Overflow,
     /// This is the first overflow that did no harm, where that does not count as a failure.
     pub harmless_overflow: OnceLock<Box<Failure>>,
 }
 
 impl Trials<'_> {
     pub fn start_runner(&self) -> Result<TrialRunner<'_>> {
-        let runner = Runner::start(&self.programs.helpers.builder.workspace.cache_dir)?;
+        let runner = Runner::start(self.programs.cache_dir())?;
         runner.write(CHOICES, b"")?;
         Ok(TrialRunner { trials: self, runner })
     }
 
     fn is_failure(&self, judged: &Judgement) -> bool {
-        let ignores_layout = self.reference.as_ref().is_some_and(|one| one.has_other_layout);
-        judged.verdict.is_failure() && !(ignores_layout && differs_in_layout_only(judged))
+        judged.verdict.is_failure() && !self.reference.is_some_and(|one| one.forgives(judged))
     }
-
-    fn is_harmless_overflow_a_failure(&self) -> bool {
-        self.reference.as_ref().is_none_or(Reference::is_own)
-    }
-}
-
-pub fn differs_in_layout_only(judged: &Judgement) -> bool {
-    judged.verdict == Verdict::PresentationError
-        && matches!(judged.evidence, Evidence::Difference(_))
-}
-
-/// Says how a helper's run ended, with the end of its standard error.
-pub fn complaint(helper: &Helper, run: &Run) -> String {
-    let stderr = streams::helper_stderr_tail(&run.stderr, helper);
-    format!("{} {}\n{stderr}", helper.file, run.ending()).trim_end().to_owned()
-}
-
-/// Shows the start of an input at the end of an error message.
-pub fn quoted_input(input: &str) -> String {
-    format!("on this input of {} bytes:\n{:.300}", input.len(), input.trim_end())
 }
 
 /// Removes the spaces at the end of each line, and the empty lines at the end of the text.
@@ -161,7 +162,7 @@ impl TrialRunner<'_> {
 
     /// Returns `None` if there is no reference.
     pub fn ask_reference(&mut self, input: &str) -> Result<Option<String>, TrialError> {
-        let Some(Reference { helper, .. }) = &self.trials.reference else { return Ok(None) };
+        let Some(Reference { helper, .. }) = self.trials.reference else { return Ok(None) };
         self.runner.write(INPUT, input.as_bytes())?;
         let run = self.runner.run(&helper.launch(), INPUT, ANSWER)?;
         match self.printed_text(helper, &run, ANSWER) {
@@ -202,53 +203,78 @@ impl TrialRunner<'_> {
     }
 
     /// Judges the solution on a case, within the problem's limits.
-    pub fn judge(&mut self, case: Case) -> Result<Trial> {
-        self.judge_within(case, self.trials.limits)
+    pub fn judge(&mut self, case: &Case) -> Result<Trial> {
+        match self.judge_plain_build(case, self.trials.limits)? {
+            Trial::Passed(judged) => self.check_for_overflow(case, judged),
+            failed => Ok(failed),
+        }
     }
 
-    pub fn judge_within(&mut self, case: Case, limits: Limits) -> Result<Trial> {
-        let built = &self.trials.programs.built;
+    /// A second run of a large case takes long, so overflows are looked for only if no answer shows them.
+    pub fn judge_large(&mut self, case: &Case, limits: Limits) -> Result<Trial> {
+        match self.judge_plain_build(case, limits)? {
+            Trial::Passed(judged) if judged.verdict == Verdict::Unchecked => {
+                self.check_for_overflow(case, judged)
+            }
+            trial => Ok(trial),
+        }
+    }
+
+    /// Runs the solution only to measure it.
+    pub fn run_solution(&mut self, input: &str, limits: Limits) -> Result<Run> {
+        let built = self.trials.programs.built;
+        self.runner.write(INPUT, input.as_bytes())?;
+        Ok(built.judge(&mut self.runner, &Launch { limits, ..built.launch() }, None)?.run)
+    }
+
+    fn judge_plain_build(&mut self, case: &Case, limits: Limits) -> Result<Trial> {
+        let built = self.trials.programs.built;
         self.runner.write(INPUT, case.input.as_bytes())?;
         let launch = Launch { limits, ..built.launch() };
         let judged = built.judge(&mut self.runner, &launch, case.answer.as_deref())?;
         if !self.trials.is_failure(&judged) {
-            return self.check_for_overflow(case, judged);
+            return Ok(Trial::Passed(Box::new(judged)));
         }
+        let plain_verdict = judged.verdict;
         let output = self.output()?;
-        let mut failure =
-            Failure { case, output, judged, profile: Profile::Judge, needs_checks: false };
         // An overflow is the best explanation of a wrong answer.
-        if failure.judged.run.succeeded()
-            && let Some(panic) = self.panic_of_checked_build()?
+        if judged.run.succeeded()
+            && let Some(failure) = self.panic_of_checked_build(case, plain_verdict)?
         {
-            failure.output = self.output()?;
-            failure.judged = panic;
-            failure.profile = Profile::Checked;
+            return Ok(Trial::Failed(failure));
         }
+        let failure =
+            Failure { case: case.clone(), output, judged, profile: Profile::Judge, plain_verdict };
         Ok(Trial::Failed(Box::new(failure)))
     }
 
     /// Runs the checked build on a case that the judge's build has passed.
-    fn check_for_overflow(&mut self, case: Case, passed: Judgement) -> Result<Trial> {
+    fn check_for_overflow(&mut self, case: &Case, passed: Box<Judgement>) -> Result<Trial> {
         if self.trials.harmless_overflow.get().is_none()
-            && let Some(judged) = self.panic_of_checked_build()?
+            && let Some(failure) = self.panic_of_checked_build(case, Verdict::Unchecked)?
         {
-            let output = self.output()?;
-            let failure =
-                Failure { case, output, judged, profile: Profile::Checked, needs_checks: true };
-            if self.trials.is_harmless_overflow_a_failure() {
-                return Ok(Trial::Failed(Box::new(failure)));
+            if self.trials.overflow == Overflow::Fails {
+                return Ok(Trial::Failed(failure));
             }
-            self.trials.harmless_overflow.get_or_init(|| Box::new(failure));
+            self.trials.harmless_overflow.get_or_init(|| failure);
         }
-        Ok(Trial::Passed(Box::new(passed)))
+        Ok(Trial::Passed(passed))
     }
 
-    fn panic_of_checked_build(&mut self) -> Result<Option<Judgement>> {
+    fn panic_of_checked_build(
+        &mut self,
+        case: &Case,
+        plain_verdict: Verdict,
+    ) -> Result<Option<Box<Failure>>> {
         let Programs { built, checked, .. } = self.trials.programs;
-        let launch = Launch::new(&checked.executable, self.trials.limits.for_helpers());
+        let launch = Launch::new(checked, self.trials.limits.for_helpers());
         let judged = built.judge(&mut self.runner, &launch, None)?;
-        Ok(Some(judged).filter(|judged| judged.run.panicked()))
+        if !judged.run.panicked() {
+            return Ok(None);
+        }
+        let output = self.output()?;
+        let profile = Profile::Checked;
+        Ok(Some(Box::new(Failure { case: case.clone(), output, judged, profile, plain_verdict })))
     }
 
     fn output(&self) -> Result<Vec<u8>> {

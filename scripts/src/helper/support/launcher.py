@@ -7,6 +7,7 @@ In a thread it even gives exit code 0. Here both give 3, which means that the he
 import os
 import sys
 import threading
+import types
 
 HELPER_FAILED: int = 3
 
@@ -30,8 +31,16 @@ def main() -> None:
     # The helper imports the modules beside its original, and a traceback names the original.
     sys.path[0] = os.path.dirname(original)
     threading.excepthook = fail_in_thread
+    # Accepted code may be older than Python's limit on the digits of an integer.
+    if hasattr(sys, "set_int_max_str_digits"):
+        sys.set_int_max_str_digits(0)
+    # At its exit, Python clears each module, which flushes the files that the helper has left open.
+    helper: types.ModuleType = types.ModuleType("__main__")
+    helper.__file__ = original
+    sys.modules["launcher"] = sys.modules["__main__"]
+    sys.modules["__main__"] = helper
     try:
-        exec(compile(source, original, "exec"), {"__name__": "__main__", "__file__": original})
+        exec(compile(source, original, "exec"), vars(helper))
     except Exception as error:
         # The first frame of the traceback is this function's.
         fail(error.with_traceback(error.__traceback__.tb_next))

@@ -11,6 +11,7 @@ pub const ANSWER_EXTENSIONS: [&str; 2] = ["out", "ans"];
 pub const RARE_ANSWER_EXTENSIONS: [&str; 5] = ["sol", "a", "output", "answer", "expected"];
 
 /// The text of one case.
+#[derive(Clone)]
 pub struct Case {
     pub input: String,
     pub answer: Option<String>,

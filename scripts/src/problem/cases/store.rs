@@ -85,7 +85,6 @@ impl Store {
     }
 
     /// Saves a case as `large-1`, `large-2` and so on. Git ignores it, because of its size.
-    #[cfg_attr(not(test), expect(dead_code))]
     pub fn save_large(&mut self, case: &Case) -> Result<Saved> {
         if let Some(input_file) = self.file_of(case) {
             return Ok(Saved::Present(input_file));

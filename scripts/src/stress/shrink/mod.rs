@@ -5,17 +5,17 @@
 //! 3. The text itself is edited (`text.rs`), but only if a validator can say that it is still legal.
 //!
 //! So every result was either printed by a generator or accepted by the validator.
+//! A TLE or an MLE is never shrunk, because it needs its size.
 
 mod budget;
 mod choices;
 mod cuts;
 mod document;
-mod limits;
 mod shrinker;
 mod text;
 
-use super::plan::StressPlan;
 use super::search::{FoundFailure, Search};
+use super::second_opinion::{self, Backing};
 use super::trial::{Failure, Trial, TrialRunner};
 use crate::helper::Helper;
 use crate::problem::cases::Case;
@@ -26,9 +26,8 @@ use shrinker::Shrinker;
 pub struct Shrunk {
     pub failure: Box<Failure>,
     pub obstacle: Option<Obstacle>,
-    /// This is true for a TLE or an MLE if no input was found that is far over the limit.
-    pub is_near_limit: bool,
-    pub fails_again: bool,
+    /// This is `None` if the failure did not come again.
+    pub backing: Option<Backing>,
 }
 
 /// Says why neither the choices nor the text could be edited.
@@ -38,29 +37,23 @@ pub enum Obstacle {
     NoValidator,
 }
 
-pub fn shrink(
-    search: &Search,
-    plan: &StressPlan,
-    validator: Option<&Helper>,
-    first: FoundFailure,
-) -> Result<Shrunk> {
-    let first_case = copy_of(&first.failure.case);
+pub fn shrink(search: &Search, validator: Option<&Helper>, first: FoundFailure) -> Result<Shrunk> {
+    let first_case = first.failure.case.clone();
     let mut shrinker = Shrinker::new(search, validator, first)?;
-    let is_near_limit = !limits::move_far_over_limit(&mut shrinker, plan)?;
-    let mut obstacle = None;
-    if !is_near_limit {
-        obstacle = run_stages(&mut shrinker);
-    }
+    let obstacle = run_stages(&mut shrinker);
     let smallest = shrinker.into_failure();
 
     let _step = Step::start("confirming");
     let mut runner = search.trials.start_runner()?;
-    for case in [copy_of(&smallest.case), first_case] {
-        if let Trial::Failed(failure) = judge_with_answer(&mut runner, case)? {
-            return Ok(Shrunk { failure, obstacle, is_near_limit, fails_again: true });
+    for case in [smallest.case.clone(), first_case] {
+        // Shrinking can slide from the solution's mistake to one of the reference's.
+        if let Trial::Failed(failure) = judge_with_answer(&mut runner, case)?
+            && let Ok(backing) = second_opinion::ask(search.trials, &failure)
+        {
+            return Ok(Shrunk { failure, obstacle, backing: Some(backing) });
         }
     }
-    Ok(Shrunk { failure: smallest, obstacle, is_near_limit, fails_again: false })
+    Ok(Shrunk { failure: smallest, obstacle, backing: None })
 }
 
 fn run_stages(shrinker: &mut Shrinker) -> Option<Obstacle> {
@@ -91,9 +84,5 @@ fn judge_with_answer(runner: &mut TrialRunner, mut case: Case) -> Result<Trial> 
     if case.answer.is_none() {
         case.answer = runner.ask_reference(&case.input).unwrap_or_default();
     }
-    runner.judge(case)
-}
-
-fn copy_of(case: &Case) -> Case {
-    Case::new(case.input.clone(), case.answer.clone())
+    runner.judge(&case)
 }

@@ -2,7 +2,6 @@
 
 use super::budget::{Budget, Patience};
 use super::choices::{Replay, Replayer};
-use super::limits;
 use super::text::TextJudge;
 use crate::files::Digest;
 use crate::helper::Helper;
@@ -56,10 +55,6 @@ impl<'a> Shrinker<'a> {
             draws: Vec::new(),
             tried: HashSet::new(),
         })
-    }
-
-    pub fn best(&self) -> &FoundFailure {
-        &self.best
     }
 
     pub fn into_failure(self) -> Box<Failure> {
@@ -125,7 +120,7 @@ impl<'a> Shrinker<'a> {
     }
 
     /// Makes `input` the best one if it is legal and fails in the same way, whatever its size.
-    pub fn take_if_failing(&mut self, input: String, origin: InputOrigin) -> bool {
+    fn take_if_failing(&mut self, input: String, origin: InputOrigin) -> bool {
         if !self.tried.insert(Digest::of(&input)) {
             return false;
         }
@@ -147,7 +142,7 @@ impl<'a> Shrinker<'a> {
             return false;
         }
         self.budget.record_improvement(failure.case.input.len(), self.runner.time_used());
-        self.best = FoundFailure { failure, origin };
+        self.best = FoundFailure::new(failure, origin);
         true
     }
 
@@ -176,8 +171,7 @@ impl<'a> Shrinker<'a> {
         if best.case.answer.is_some() && exceeded_limit(best).is_none() {
             answer = self.runner.ask_reference(&input)?;
         }
-        let limits = limits::with_margin(self.search.trials.limits, best.judged.verdict);
-        match self.runner.judge_within(Case::new(input, answer), limits)? {
+        match self.runner.judge(&Case::new(input, answer))? {
             Trial::Passed(_) => Ok(None),
             Trial::Failed(failure) => Ok(Some(failure)),
         }
@@ -230,7 +224,7 @@ impl TextJudge for Shrinker<'_> {
 /// One mistake often shows as a wrong answer on one input and as a panic on another, but each limit
 /// is a fault of its own. A case that fails `test` is never traded for one that needs `--checked`.
 fn is_same_fault(new: &Failure, best: &Failure) -> bool {
-    exceeded_limit(new) == exceeded_limit(best) && (best.needs_checks || !new.needs_checks)
+    exceeded_limit(new) == exceeded_limit(best) && (best.needs_checks() || !new.needs_checks())
 }
 
 fn exceeded_limit(failure: &Failure) -> Option<Verdict> {

@@ -48,9 +48,10 @@ fn a_problem_without_helpers_uses_all_that_the_collection_has() {
         .says("generator_one.c")
         .says("generator_some.c")
         .says("sample_1.in, testcase_2.txt")
-        .says("singlegen_most.c")
-        .says("5000 ms")
-        .omits("validator");
+        .says("1 largest inputs took up to")
+        .says("the longest input had 1204 bytes")
+        .says("validator.cpp cannot run backwards")
+        .says("5000 ms");
     assert_eq!(sandbox.list("target/문제 모음/testcase/boj/1").len(), files.len());
 
     // The judge may accept both, so neither is blamed on the word of a stranger's reference.
@@ -68,7 +69,45 @@ fn a_problem_without_helpers_uses_all_that_the_collection_has() {
 
     sandbox.write("boj-1/stress/naive.c", C_REFERENCE);
     sandbox.write("boj-1/stress/generate.c", c_generator(1, 1));
-    stress(&sandbox, "long", &[]).exits(0).says("stress/naive.c").omits("문제 모음");
+    stress(&sandbox, "", &[]).exits(0).says("stress/naive.c").omits("generator_one");
+    stress(&sandbox, "long", &[]).exits(1).says("singlegen_most.c fails");
+}
+
+#[test]
+fn a_second_reference_confirms_an_answer_and_none_is_needed_for_a_crash() {
+    if lacks_c() {
+        return;
+    }
+    let wrong_on_three = C_REFERENCE.replace("while", "sum = 9 * (n == 3); while");
+    let files = [("generator.c", &*c_generator(3, 3)), ("correct_a.c", &wrong_on_three)];
+    let sandbox = with_collection("testcase/boj/1", &files);
+    // The setting may name the inner folder.
+    sandbox.replace("Cargo.toml", "문제 모음", "문제 모음/testcase");
+    let dir = "target/문제 모음/testcase/boj/1";
+    stress(&sandbox, "", &[])
+        .exits(1)
+        .says("correct_a.c alone; if it is wrong, delete boj-1/samples/stress.in and");
+    take_counterexample(&sandbox);
+
+    sandbox.write(&format!("{dir}/correct_b.c"), C_REFERENCE);
+    stress(&sandbox, "", &[]).exits(0).says("correct_b.c disagree").says("size went untested");
+    stress(&sandbox, "off-by-one", &[]).exits(2).says("disagree, so the solution is not blamed");
+    assert_nothing_saved(&sandbox);
+    sandbox.write(&format!("{dir}/correct_a.c"), C_REFERENCE);
+    stress(&sandbox, "off-by-one", &[]).exits(1).says("a second reference confirms the answer");
+    take_counterexample(&sandbox);
+
+    remove(&sandbox, &format!("{dir}/correct_b.c"));
+    sandbox.write(
+        &format!("{dir}/correct_a.c"),
+        C_REFERENCE.replace("while", "if (n == 3) return 0; while"),
+    );
+    stress(&sandbox, "", &[]).exits(2).says("correct_a.c prints nothing");
+    assert_nothing_saved(&sandbox);
+
+    remove(&sandbox, &format!("{dir}/correct_a.c"));
+    stress(&sandbox, "off-by-one", &[]).exits(0).says("there is no reference");
+    stress(&sandbox, "crash", &[]).exits(1).says("RE  counterexample");
 }
 
 /// Like some checkers of real collections, this one rejects even a final line break.
@@ -126,5 +165,8 @@ fn nothing_of_it_runs_until_the_setting_names_it() {
     let sandbox = with_collection("boj/1", &[("checker.cpp", "broken"), ("generator.c", "broken")]);
     sandbox.replace("Cargo.toml", SETTING, "");
     sandbox.pskit(&["test", "1"]).exits(0);
-    stress(&sandbox, "", &[]).exits(2).says("generate.rs is missing").omits("collection");
+    stress(&sandbox, "", &[])
+        .exits(2)
+        .says("generate.rs is missing")
+        .says("testcase-ac/testcase-ac");
 }

@@ -23,9 +23,11 @@ fn cpp_is_compiled_once_and_again_when_its_header_changes() {
         consteval int start() { return START; }\r\n\
         int main() { // 합\r\n#ifndef ONLINE_JUDGE\r\nfreopen(\"in.txt\", \"r\", stdin);\r\n#endif\r\n\
         \u{a0}int n, x, sum = start(); scanf(\"%d\", &n);\r\n\
+        assert(n > 0); struct { char c; } narrowed{n};\r\n\
         while (scanf(\"%d\", &x) == 1) sum += x;\r\nprintf(\"sum %d\", sum); }";
     sandbox.write("target/친구 코드/내 풀이.CPP", source);
-    sandbox.write("target/친구 코드/start.h", "#define START 0\n");
+    sandbox.write("target/친구 코드/start.h", "\u{feff}#include \"inner.h\"\r\n");
+    sandbox.write("target/친구 코드/inner.h", "#define START 0\n");
     let stress = || stress(&sandbox, "", &["--reference", "target/친구 코드/내 풀이.CPP"]);
     stress()
         .exits(0)
@@ -35,7 +37,7 @@ fn cpp_is_compiled_once_and_again_when_its_header_changes() {
     stress().exits(0);
     assert_eq!(sandbox.list("target/pskit/helpers"), cached);
 
-    sandbox.write("target/친구 코드/start.h", "#define START 1\n");
+    sandbox.write("target/친구 코드/inner.h", "#define START 1\n");
     stress().exits(2).says("내 풀이.CPP fails the case 1");
     sandbox.write("target/친구 코드/start.h", "");
     stress().exits(2).says("cannot build the reference").says("내 풀이.CPP:3:");
@@ -124,8 +126,11 @@ fn python_can_generate_check_and_interact_and_its_exception_is_no_verdict() {
     assert!(!sandbox.root.join("boj-1/__pycache__").exists());
 
     sandbox.write("target/만들기 1.py", "import sys\nprint(1)\nprint(int(sys.argv[1]) % 9 + 1)");
-    sandbox.write("boj-1/stress/naive.py", "input()\nprint('합', sum(map(int, input().split())))");
-    stress(&sandbox, "", &["--generator", "target/만들기 1.py"]).exits(0).says("6 inputs agree");
+    // It leaves the flush to Python's exit, and converts more digits than Python allows by default.
+    let reference = "out = open(1, 'w', encoding='utf-8')\nint('9' * 5000)\n\
+        def main(): input(); print('합', sum(map(int, input().split())), file=out)\nmain()";
+    sandbox.write("boj-1/stress/naive.py", reference);
+    stress(&sandbox, "", &["--generator", "target/만들기 1.py"]).exits(0).says("inputs agree");
 
     for broken in ["1 / 0", "import threading\nthreading.Thread(target=lambda: 1 / 0).start()"] {
         sandbox.write("boj-1/check.py", broken);

@@ -1,21 +1,20 @@
-//! A case that exceeds a limit must be saved far over that limit.
+//! A case that exceeds a limit is saved as it is, and far over that limit where that can be had.
 
 use super::sum_problem::{self, C_VALIDATOR, c_generator, lacks_c};
 use super::sum_problem::{length_of, stress, take_counterexample, with_fault};
 
 /// The solution sleeps for a millisecond for each number.
 #[test]
-fn a_time_limit_is_not_shrunk_to_its_edge() {
+fn a_time_limit_is_not_shrunk() {
     if lacks_c() {
         return;
     }
     let sandbox = sum_problem::sandbox("time-limit-ms = 100");
-    sandbox.write("boj-1/stress/generate.c", c_generator(150, 3000));
+    sandbox.write("boj-1/stress/generate.c", c_generator(3000, 3000));
     sandbox.write("boj-1/stress/validator.c", C_VALIDATOR);
-    stress(&sandbox, "slow", &["--no-reference"]).exits(1).says("TLE counterexample");
+    stress(&sandbox, "slow", &["--no-reference"]).exits(1).says("TLE counterexample").omits("shr");
     with_fault(&sandbox, "slow", &["test", "1"]).exits(1).says("TLE stress");
-    let length = length_of(&take_counterexample(&sandbox));
-    assert!(length >= 200, "{length}");
+    assert_eq!(length_of(&take_counterexample(&sandbox)), 3000);
 }
 
 /// The sizes climb, so the first input that fails is only just over the limit.

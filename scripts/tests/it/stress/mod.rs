@@ -1,7 +1,9 @@
 //! Tests of the search for a counterexample, and of the helpers that it runs.
 
+mod backwards;
 mod collection;
 mod languages;
+mod largest;
 mod limits;
 mod planted_faults;
 mod rust_helpers;

@@ -23,8 +23,8 @@ fn plant(problem: &str, most_cells: usize, faults: &[Fault]) {
     let stress = |runs| sandbox.pskit(&["stress", problem, "--runs", runs, "--seed", &seed]);
     stress("10")
         .exits(0)
-        .says("10 inputs agree")
-        .says("largest inputs are within the limits")
+        .says("inputs agree with the reference")
+        .says("largest inputs took up to")
         .omits("AC");
     for fault in faults {
         sandbox.write(&source, sandbox.read(&format!("{problem}/{}", fault.file)));

@@ -37,15 +37,24 @@ fn an_overflow_is_caught_and_shrunk() {
 
 #[test]
 #[ignore = "slow; .ci/run runs it"]
-fn the_largest_inputs_are_held_to_the_limits() {
-    let sandbox =
-        with_list(&format!("while list.len() > 60_000 {{ std::hint::black_box(0); }}\n{SUM}"), SUM);
-    sandbox
-        .pskit(&["stress", "1", "--runs", "2", "--seed", "1"])
-        .exits(1)
-        .says("largest size")
-        .says("TLE counterexample");
-    assert_eq!(sandbox.list("boj-1/samples").len(), 2);
+fn a_generator_gives_the_largest_inputs_in_several_shapes() {
+    let wrong_on_a_rise = "assert!(list.len() < 60_000 || list[..3] != [1, 2, 3]);";
+    let sandbox = with_list(&format!("{wrong_on_a_rise}\n{SUM}"), SUM);
+    sandbox.write("boj-1/samples/1.in", "1\n7\n");
+    sandbox.write("boj-1/samples/1.out", "7\n");
+    let submit = || sandbox.pskit(&["submit", "1", "--no-open"]);
+    submit().exits(0).says("size went untested");
+
+    sandbox.replace("boj-1/stress/generate.rs", "1..=100", "1..=99");
+    // This loop would never end if every value stayed the highest.
+    let until_different = "let first = random.int(1..=9); while random.int(1..=9) == first {}\n}\n";
+    let generator = sandbox.read("boj-1/stress/generate.rs");
+    sandbox.write(
+        "boj-1/stress/generate.rs",
+        generator.trim_end().strip_suffix('}').unwrap().to_owned() + until_different,
+    );
+    submit().exits(1).says("the generator's rising input fails").says("RE  counterexample");
+    assert!(sandbox.read("boj-1/samples/large-1.in").starts_with("100000\n1\n2\n3\n"));
 }
 
 /// Makes a problem whose generator always prints the same, so that nothing shrinks.
@@ -101,9 +110,9 @@ fn a_failure_is_shown_and_saved_at_once_and_shrinking_gives_up() {
     stress.wait_for("shrinking", 1);
     let so_far = stress.output();
     assert!(so_far.contains("out of bounds") && !so_far.contains("input:"), "{so_far}");
-    assert!(sandbox.read("boj-1/samples/stress.in").starts_with("100000\n"));
+    assert!(sandbox.read("boj-1/samples/large-1.in").starts_with("100000\n"));
     stress.wait_for("saved as", 2);
-    assert_eq!(sandbox.read("boj-1/samples/stress.out"), "0\n");
+    assert_eq!(sandbox.read("boj-1/samples/large-1.out"), "0\n");
 }
 
 #[test]

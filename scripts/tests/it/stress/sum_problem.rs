@@ -8,11 +8,15 @@ fn main() {
     let input = std::io::read_to_string(std::io::stdin()).unwrap();
     let mut list: Vec<u64> = input.split_whitespace().skip(1).map(|x| x.parse().unwrap()).collect();
     match std::env::var("FAULT").unwrap_or_default().as_str() {
-        "duplicates" => { list.sort(); list.dedup() }
+        "duplicates" => {
+            let mut seen = [false; 1001];
+            list.retain(|&x| !std::mem::replace(&mut seen[x as usize], true))
+        }
         "off-by-one" => list.push(1),
         "long" if list.len() > 500 => list.push(1),
         "crash" => assert!(list.len() < 3),
         "slow" => std::thread::sleep(std::time::Duration::from_millis(list.len() as u64)),
+        "quadratic" => for a in &list { for b in &list { std::hint::black_box(a ^ b); } },
         "harmless-overflow" => { std::hint::black_box(std::hint::black_box(0u8) - 1); }
         "layout" => return println!("sum\n{}", list.iter().sum::<u64>()),
         "other-word" => return println!("total {}", list.iter().sum::<u64>()),

@@ -74,6 +74,21 @@ fn a_wrong_reference_or_an_illegal_input_is_not_the_solutions_fault() {
 }
 
 #[test]
+fn only_different_inputs_count_and_a_generator_must_use_its_seed() {
+    if lacks_c() {
+        return;
+    }
+    let sandbox = with_helpers(1, 1);
+    let generator =
+        "int main(int argc, char **argv) { __builtin_printf(\"1\\n%d\\n\", 1 + argv[1][1] % 2); }";
+    sandbox.write("boj-1/stress/generate.c", generator);
+    let stress = || sandbox.pskit(&["stress", "1", "--seed", "1", "--runs", "20"]);
+    stress().exits(0).says("2 inputs agree with the reference; the other runs repeated them");
+    sandbox.replace("boj-1/stress/generate.c", "% 2", "% 1");
+    stress().exits(2).says("generate.c printed the same input 20 times");
+}
+
+#[test]
 fn keep_saves_different_inputs_with_their_answers() {
     if lacks_c() {
         return;

@@ -1,0 +1,201 @@
+//! Lists the largest inputs that a problem's helpers can give, and makes their texts.
+
+use crate::files::CacheFile;
+use crate::helper::Helper;
+use crate::helper::collection::{FixedContent, FixedInput};
+use crate::report;
+use crate::stress::backwards::{BackwardsValidator, MadeInput};
+use crate::stress::cache;
+use crate::stress::plan::StressPlan;
+use crate::stress::programs::Programs;
+use crate::stress::recipe::{InputRecipe, Randomness, Scale};
+use crate::stress::search::{InputOrigin, Search};
+use crate::stress::shape::Shape;
+use crate::stress::trial::{Legality, TrialRunner};
+use crate::testing::parallel::joined;
+use crate::text;
+use anyhow::Result;
+
+pub enum LargeInput<'a> {
+    Validator(MadeInput),
+    Generator(Shape, InputRecipe),
+    Collection(&'a FixedInput),
+}
+
+pub struct Sources<'a> {
+    programs: &'a Programs<'a>,
+    validator: Option<Helper>,
+    backwards: Option<Helper>,
+    pub inputs: Vec<LargeInput<'a>>,
+}
+
+impl<'a> Sources<'a> {
+    pub fn find(
+        search: &'a Search,
+        plan: &'a StressPlan,
+        runner: &mut TrialRunner,
+    ) -> Result<Self> {
+        let programs = search.trials.programs;
+        let mut sources =
+            Sources { programs, validator: None, backwards: None, inputs: Vec::new() };
+        sources.inputs.extend(plan.largest_inputs.iter().map(LargeInput::Collection));
+        if search.has_scaled_generator() {
+            sources.add_generated(runner)?;
+        }
+        if let Some(file) = plan.validator.as_ref().filter(|file| file.can_run_backwards()) {
+            let (forwards, backwards) = std::thread::scope(|scope| {
+                let backwards = scope.spawn(|| programs.helpers.build_backwards(file));
+                (programs.build_optional(file), joined(backwards))
+            });
+            sources.validator = forwards?;
+            sources.backwards = backwards.ok();
+            let mut made = Vec::new();
+            if let Some(validator) = sources.backwards_validator() {
+                made = validator.largest_inputs(runner)?;
+            }
+            if made.is_empty() && sources.validator.is_some() {
+                report::say(&format!(
+                    "  {file} cannot run backwards, so it gives no largest inputs"
+                ));
+            }
+            sources.inputs.extend(made.into_iter().map(LargeInput::Validator));
+        } else if let Some(file) = &plan.validator
+            && !sources.inputs.is_empty()
+        {
+            sources.validator = programs.build_optional(file)?;
+        }
+        Ok(sources)
+    }
+
+    /// The seeds are always the same, so that the cache can keep the inputs and their answers.
+    fn add_generated(&mut self, runner: &mut TrialRunner) -> Result<()> {
+        let recipe_of = |shape: usize, scale| InputRecipe {
+            generator: 0,
+            randomness: Randomness::Seed(shape as u64),
+            scale,
+        };
+        // A generator that does not draw from `Random` knows nothing of the largest size.
+        let highest = self.generated(&recipe_of(1, Scale::LARGEST), runner);
+        if highest.ok() == Some(runner.generate(&recipe_of(1, Scale(0)))?) {
+            return Ok(());
+        }
+        for (index, shape) in Shape::ALL.into_iter().enumerate() {
+            self.inputs.push(LargeInput::Generator(shape, recipe_of(index, Scale::LARGEST)));
+        }
+        Ok(())
+    }
+
+    fn generated(&self, recipe: &InputRecipe, runner: &mut TrialRunner) -> Result<String> {
+        let key = (self.programs.generators[recipe.generator].identity(), recipe);
+        cache::text(self.programs.cache_dir(), key, || runner.generate(recipe))
+    }
+
+    fn backwards_validator(&self) -> Option<BackwardsValidator<'_>> {
+        Some(BackwardsValidator {
+            forwards: self.validator.as_ref()?,
+            backwards: self.backwards.as_ref()?,
+            cache_dir: self.programs.cache_dir(),
+        })
+    }
+
+    /// Returns `None` if the input cannot be had, or if the validator rejects it.
+    pub fn text(&self, input: &LargeInput, runner: &mut TrialRunner) -> Result<Option<String>> {
+        let text = match input {
+            LargeInput::Validator(made) => {
+                return self
+                    .backwards_validator()
+                    .map(|validator| validator.text_of(made))
+                    .transpose();
+            }
+            LargeInput::Generator(Shape::Random, recipe) => self.generated(recipe, runner)?,
+            // A generator may rely on its values being random, and fail in another shape.
+            LargeInput::Generator(_, recipe) => match self.generated(recipe, runner) {
+                Ok(text) => text,
+                Err(_) => return Ok(None),
+            },
+            LargeInput::Collection(fixed) => match self.text_of_fixed(fixed, runner)? {
+                Some(text) => text,
+                None => return Ok(None),
+            },
+        };
+        match self.legality(&text, runner)? {
+            Legality::Legal => Ok(Some(text)),
+            Legality::Illegal { complaint } => {
+                if !matches!(input, LargeInput::Generator(shape, _) if *shape != Shape::Random) {
+                    report::warn(&format!("{} is not legal: {complaint}", self.name(input)));
+                }
+                Ok(None)
+            }
+        }
+    }
+
+    /// Makes the same shape with every size halved that many times, where the source can do that.
+    pub fn halved(
+        &self,
+        input: &LargeInput,
+        halvings: u32,
+        runner: &mut TrialRunner,
+    ) -> Result<Option<String>> {
+        match (input, self.backwards_validator()) {
+            (LargeInput::Validator(made), Some(validator)) => {
+                validator.halved(made, halvings, runner)
+            }
+            (LargeInput::Generator(_, recipe), _) => {
+                let recipe =
+                    InputRecipe { scale: Scale(Scale::LARGEST.0 + halvings), ..recipe.clone() };
+                let Ok(text) = runner.generate(&recipe) else { return Ok(None) };
+                match self.legality(&text, runner)? {
+                    Legality::Legal => Ok(Some(text)),
+                    Legality::Illegal { .. } => Ok(None),
+                }
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// A validator takes seconds for the largest inputs, so the cache remembers what it has accepted.
+    fn legality(&self, text: &str, runner: &mut TrialRunner) -> Result<Legality> {
+        let Some(validator) = &self.validator else { return Ok(Legality::Legal) };
+        let dir = cache::dir(self.programs.cache_dir());
+        let entry = CacheFile::new(&dir, ("legal", validator.identity(), text));
+        if entry.read_json() == Some(true) {
+            return Ok(Legality::Legal);
+        }
+        let legality = runner.validate_leniently(validator, text)?;
+        if let Legality::Legal = legality {
+            entry.write_json(&true);
+        }
+        Ok(legality)
+    }
+
+    /// These programs are often slow ones in Python, so the cache keeps what they print.
+    fn text_of_fixed(
+        &self,
+        fixed: &FixedInput,
+        runner: &mut TrialRunner,
+    ) -> Result<Option<String>> {
+        let file = match &fixed.content {
+            FixedContent::File(path) => return Ok(Some(text::read(path)?)),
+            FixedContent::Program(file) => file,
+        };
+        let Some(program) = self.programs.build_optional(file)? else { return Ok(None) };
+        let print = || runner.print_input(&program, Vec::new());
+        Ok(Some(cache::text(self.programs.cache_dir(), program.identity(), print)?))
+    }
+
+    pub fn name(&self, input: &LargeInput) -> String {
+        match input {
+            LargeInput::Validator(made) => format!("the validator's {} input", made.shape),
+            LargeInput::Generator(shape, _) => format!("the generator's {shape} input"),
+            LargeInput::Collection(fixed) => fixed.shown_path.clone(),
+        }
+    }
+
+    pub fn origin(&self, input: &LargeInput) -> InputOrigin {
+        match input {
+            LargeInput::Generator(_, recipe) => InputOrigin::Generator(recipe.clone()),
+            LargeInput::Collection(fixed) => InputOrigin::of_fixed(fixed),
+            LargeInput::Validator(_) => InputOrigin::Input(self.name(input)),
+        }
+    }
+}
