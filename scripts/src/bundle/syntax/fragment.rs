@@ -127,8 +127,6 @@ pub fn matched_len(kind: FragmentKind, input: &[Token]) -> Option<usize> {
         Ident | Lifetime | Block | Literal => None,
         Vis => Some(attributes::visibility_len(input)),
         Item => Some(ItemShape::at(input)?.tokens.len()),
-        // Most fragments are one word, and asking syn about each would take most of the time.
-        Expr | Path | Ty if is_lone_word(input) => Some(1),
         Meta => shortest_parsed_len::<syn::Meta>(input, is_expression_end),
         Expr => shortest_parsed_len::<syn::Expr>(input, is_expression_end),
         Path => shortest_parsed_len::<syn::Path>(input, is_type_end),
@@ -136,12 +134,6 @@ pub fn matched_len(kind: FragmentKind, input: &[Token]) -> Option<usize> {
         Pat => possible_lengths(input, is_pattern_end).next(),
         Stmt => possible_lengths(input, is_expression_end).next(),
     }
-}
-
-/// Tells whether the first argument in `input` is only a name, such as `u32` or `MOD`.
-fn is_lone_word(input: &[Token]) -> bool {
-    let [word, rest @ ..] = input else { return false };
-    word.name().is_some() && !word.is("_") && (rest.is_empty() || is_expression_end(word, rest))
 }
 
 /// Tells whether `$x:literal` takes this token. It also takes an expression that is only a literal.
