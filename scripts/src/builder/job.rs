@@ -211,7 +211,7 @@ impl Job<'_> {
             // The span shows only the macro's parameter. Its value is the last quote in the message.
             if rustc::code(diagnostic) == "unexpected_cfgs"
                 && let Some(name) = diagnostic.message.rsplit('`').nth(1)
-                && is_set_by_cargo(name, self.graph())
+                && is_set_by_cargo(name, &diagnostic.message, self.graph())
             {
                 let cause = format!(
                     "a macro builds a `cfg` for `{name}` out of pieces; if it is yours, write the predicate out"
@@ -224,9 +224,11 @@ impl Job<'_> {
 }
 
 /// Tells whether some crate has a feature of this name, or a `cfg` that its build script set.
-fn is_set_by_cargo(name: &str, graph: &Graph) -> bool {
+/// rustc's `message` tells `feature = "std"` from a bare `std`, which no feature sets.
+fn is_set_by_cargo(name: &str, message: &str, graph: &Graph) -> bool {
+    let may_be_feature = !message.contains("condition name");
     graph.crates().iter().any(|krate| {
-        krate.features.contains(name)
+        (may_be_feature && krate.features.contains(name))
             || krate.cfgs.iter().any(|cfg| cfg.split('=').next() == Some(name))
     })
 }
