@@ -248,7 +248,7 @@ impl<'a> Builder<'a> {
                 Err(LoadError::ScriptsNeeded(crates)) => {
                     graph::run_build_scripts(project, &mut graph, &crates)?;
                 }
-                Err(LoadError::PostponedCrateNeeded) => graph.postpone_nothing(),
+                Err(LoadError::PostponedCratesNeeded(crates)) => graph.stop_postponing(&crates),
                 Err(LoadError::Unlexable(message)) => {
                     let verdict = if graph.is_slow_to_build() {
                         CargoVerdict::NotAsked

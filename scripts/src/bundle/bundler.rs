@@ -60,8 +60,10 @@ impl Bundler {
         on_big_stack(|| {
             let crates = load::load(graph, environment, sources)?;
             let reached_by_names = prune::by_names(&crates, graph);
-            if reached_by_names.ids().any(|id| graph[id].is_postponed) {
-                return Err(LoadError::PostponedCrateNeeded);
+            let unread =
+                Vec::from_iter(reached_by_names.ids().filter(|&id| graph[id].is_postponed));
+            if !unread.is_empty() {
+                return Err(LoadError::PostponedCratesNeeded(unread));
             }
             Ok(Bundler { graph: graph.clone(), crates, reached_by_names, sources: sources.clone() })
         })

@@ -1,6 +1,6 @@
 //! Postpones reading the huge crates that a program gets only through another published crate.
 //!
-//! `rand` names `libc` and `zerocopy`, which are ten times its size, but a seeded generator uses neither.
+//! `rand` leads to `libc` and `ppv-lite86`, which take long to read, but a PCG generator uses neither.
 //! Such a crate is first loaded as if it were empty. Only if the pruned code still names it does loading
 //! start again with its source. So an edit of the solution does not pay for reading it.
 
@@ -10,7 +10,7 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 /// Reading a smaller crate costs less than a second round of loading might.
-const HUGE_SOURCE_BYTES: u64 = 500_000;
+const HUGE_SOURCE_BYTES: u64 = 100_000;
 
 impl Graph {
     pub(super) fn postpone_huge_crates(&mut self) {
@@ -23,6 +23,13 @@ impl Graph {
                 && krate.form == Form::Source
                 && !named_by_user.contains(&CrateId(index))
                 && krate.root_file.parent().is_some_and(is_huge);
+        }
+    }
+
+    /// Makes the next round of loading read these crates.
+    pub fn stop_postponing(&mut self, crates: &[CrateId]) {
+        for id in crates {
+            self.0[id.0].is_postponed = false;
         }
     }
 
