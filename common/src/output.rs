@@ -153,7 +153,12 @@ impl_print!(i8, i16, i32, i64, isize => |self, out, end| {
     out.number(self.unsigned_abs() as _, end);
 });
 
-impl_print!(str, String, u128, i128, f32, f64, bool, Arguments<'_> => |self, _out, end| {
+impl_print!(str, String => |self, _out, end| {
+    Appender.write_str(self).unwrap();
+    push(0, 0, end);
+});
+
+impl_print!(u128, i128, f32, f64, bool, Arguments<'_> => |self, _out, end| {
     write!(Appender, "{self}").unwrap();
     push(0, 0, end);
 });
@@ -171,10 +176,8 @@ impl_print!(
 
 impl Print for char {
     #[inline(always)]
-    fn print(&self, _: &mut Output, end: u8) {
-        let mut bytes = [0; 4];
-        let len = self.encode_utf8(&mut bytes).len();
-        push(u32::from_le_bytes(bytes), len, end);
+    fn print(&self, out: &mut Output, end: u8) {
+        self.encode_utf8(&mut [0; 4]).print(out, end);
     }
 
     fn gap_in_grid(&self) -> u8 {

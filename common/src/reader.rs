@@ -82,10 +82,12 @@ impl<S: BufRead> Reader<S> {
     /// Reads the next of the pieces that `split_ascii_whitespace` gives. It panics at the end.
     pub fn token(&mut self) -> String {
         self.skip_byte_order_mark();
-        self.take_while(u8::is_ascii_whitespace);
-        let token = self.take_while(|byte| !byte.is_ascii_whitespace());
-        assert!(!token.is_empty(), "unexpected end of input");
-        token
+        let mut bytes = Vec::new();
+        self.take_while(u8::is_ascii_whitespace, &mut bytes);
+        bytes.clear();
+        self.take_while(|byte| !byte.is_ascii_whitespace(), &mut bytes);
+        assert!(!bytes.is_empty(), "unexpected end of input");
+        String::from_utf8(bytes).expect("the input is not UTF-8")
     }
 
     fn skip_byte_order_mark(&mut self) {
@@ -94,9 +96,8 @@ impl<S: BufRead> Reader<S> {
         }
     }
 
-    /// Reads up to the first byte that `accept` rejects, or to the end of the input.
-    fn take_while(&mut self, accept: impl Fn(&u8) -> bool) -> String {
-        let mut bytes = Vec::new();
+    /// Moves the input to `bytes`, up to the first byte that `accept` rejects or to the end.
+    fn take_while(&mut self, accept: impl Fn(&u8) -> bool, bytes: &mut Vec<u8>) {
         loop {
             let rest = self.rest();
             let len = rest.iter().take_while(|byte| accept(byte)).count();
@@ -104,7 +105,7 @@ impl<S: BufRead> Reader<S> {
             bytes.extend(&rest[..len]);
             self.skip(len);
             if is_done {
-                return String::from_utf8(bytes).expect("the input is not UTF-8");
+                return;
             }
             stdout::send_if_any();
         }

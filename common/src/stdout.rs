@@ -33,7 +33,15 @@ static TURN: AtomicUsize = AtomicUsize::new(0);
 
 static EACH_LINE: AtomicBool = AtomicBool::new(false);
 
-thread_local!(static OWN: &'static Buffer = Buffer::register());
+thread_local!(static OWN: &'static Buffer = {
+    // SAFETY: The declaration matches C's own, and `on_exit` lives until the end.
+    unsafe { atexit(on_exit) };
+    let bytes = [0; CAPACITY].into();
+    let buffer = Box::new(Buffer { bytes, len: 0.into(), sent: 0.into(), committed: 0.into() });
+    let buffer = Box::leak(buffer);
+    BUFFERS.lock().unwrap().push(buffer);
+    buffer
+});
 
 struct Buffer {
     bytes: UnsafeCell<[u8; CAPACITY]>,
@@ -49,16 +57,6 @@ struct Buffer {
 unsafe impl Sync for Buffer {}
 
 impl Buffer {
-    fn register() -> &'static Buffer {
-        // SAFETY: The declaration matches C's own, and `on_exit` lives until the end.
-        unsafe { atexit(on_exit) };
-        let bytes = [0; CAPACITY].into();
-        let buffer = Buffer { bytes, len: 0.into(), sent: 0.into(), committed: 0.into() };
-        let buffer = Box::leak(buffer.into());
-        BUFFERS.lock().unwrap().push(buffer);
-        buffer
-    }
-
     /// Hands std the text of the other threads and then this buffer's, which is empty afterwards.
     #[cold]
     fn take_turn(&self) {
@@ -183,6 +181,7 @@ extern "system" fn on_thread_end(_: usize) {
 pub struct Appender;
 
 impl fmt::Write for Appender {
+    #[inline]
     fn write_str(&mut self, text: &str) -> fmt::Result {
         for part in text.as_bytes().chunks(CAPACITY) {
             append(part, part.len());

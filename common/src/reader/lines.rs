@@ -9,26 +9,28 @@ use std::sync::Mutex;
 /// White space that `at_end` took from std's buffer to see what follows. It may be empty lines or
 /// the start of a line, so `next_line` must still return it.
 struct Lookahead {
-    spaces: String,
+    spaces: Vec<u8>,
     stopped_at: usize,
 }
 
-static LOOKAHEAD: Mutex<Lookahead> = Mutex::new(Lookahead { spaces: String::new(), stopped_at: 0 });
+static LOOKAHEAD: Mutex<Lookahead> = Mutex::new(Lookahead { spaces: Vec::new(), stopped_at: 0 });
 
 impl<S: BufRead> Reader<S> {
     /// Reads the rest of this line, or the next line if the rest after a token is blank.
     pub fn next_line(&mut self) -> Option<String> {
         let mut line = self.take_lookahead();
-        if let Some(end) = line.find('\n') {
-            keep_lookahead(line.split_off(end + 1));
+        if let Some(len) = first_line_len(&line) {
+            keep_lookahead(line.split_off(len));
         } else {
             let is_after_token = AFTER_TOKEN.load(Relaxed);
             self.skip_byte_order_mark();
-            line += &self.rest_of_line();
-            if is_after_token && line.bytes().all(|byte| byte.is_ascii_whitespace()) {
-                line = self.rest_of_line();
+            self.take_rest_of_line(&mut line);
+            if is_after_token && line.iter().all(u8::is_ascii_whitespace) {
+                line.clear();
+                self.take_rest_of_line(&mut line);
             }
         }
+        let mut line = String::from_utf8(line).expect("the input is not UTF-8");
         line.truncate(line.lines().next()?.len());
         Some(line)
     }
@@ -55,12 +57,12 @@ impl<S: BufRead> Reader<S> {
         let mut spaces = self.take_lookahead();
         let is_after_token = AFTER_TOKEN.load(Relaxed);
         self.skip_byte_order_mark();
-        spaces += &self.take_while(u8::is_ascii_whitespace);
+        self.take_while(u8::is_ascii_whitespace, &mut spaces);
         let has_ended = self.rest().is_empty();
         // `next_line` skips the rest of a token's line if it is blank.
         if is_after_token {
-            if let Some(end) = spaces.find('\n') {
-                spaces.drain(..=end);
+            if let Some(len) = first_line_len(&spaces) {
+                spaces.drain(..len);
             } else if has_ended {
                 spaces.clear();
             }
@@ -70,7 +72,7 @@ impl<S: BufRead> Reader<S> {
     }
 
     /// Returns what `at_end` has kept, unless something has been read since.
-    fn take_lookahead(&mut self) -> String {
+    fn take_lookahead(&mut self) -> Vec<u8> {
         // This notices a read through std.
         self.rest();
         let mut kept = LOOKAHEAD.lock().unwrap();
@@ -80,13 +82,13 @@ impl<S: BufRead> Reader<S> {
         std::mem::take(&mut kept.spaces)
     }
 
-    /// Reads up to and including the next line break.
-    fn rest_of_line(&mut self) -> String {
-        let mut line = self.take_while(|&byte| byte != b'\n');
+    /// Moves the input to `line`, up to and including the next line break.
+    fn take_rest_of_line(&mut self, line: &mut Vec<u8>) {
+        self.take_while(|&byte| byte != b'\n', line);
         let left = self.rest().len();
         if left > 0 {
             self.skip(1);
-            line.push('\n');
+            line.push(b'\n');
         }
         // The buffer is empty now, so the next read may wait, in this call or in a later one.
         if left == 1 {
@@ -94,11 +96,15 @@ impl<S: BufRead> Reader<S> {
             HAS_MOVED.store(true, Relaxed);
         }
         AFTER_TOKEN.store(false, Relaxed);
-        line
     }
 }
 
-fn keep_lookahead(spaces: String) {
+/// Counts the bytes up to and including the first line break, if there is one.
+fn first_line_len(text: &[u8]) -> Option<usize> {
+    Some(text.iter().position(|&byte| byte == b'\n')? + 1)
+}
+
+fn keep_lookahead(spaces: Vec<u8>) {
     *LOOKAHEAD.lock().unwrap() = Lookahead { spaces, stopped_at: STOPPED_AT.load(Relaxed) };
     AFTER_TOKEN.store(false, Relaxed);
 }
