@@ -21,3 +21,22 @@ pub mod reader;
 pub mod stdout;
 #[doc(hidden)]
 pub use proconio;
+
+/// Works like std's `print!`, but makes no system call for each line.
+#[macro_export]
+macro_rules! print {
+    ($($argument:tt)*) => {{
+        $crate::stdout::print(format_args!($($argument)*), b"");
+    }};
+}
+
+/// Works like std's `println!`, but makes no system call for each line.
+#[macro_export]
+macro_rules! println {
+    () => {
+        $crate::stdout::print(format_args!(""), b"\n")
+    };
+    ($($argument:tt)*) => {{
+        $crate::stdout::print(format_args!($($argument)*), b"\n");
+    }};
+}

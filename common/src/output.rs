@@ -19,6 +19,8 @@ pub struct Output {
 
 impl Output {
     pub fn stdout() -> Self {
+        // This makes the thread's buffer now, so that it outlives an `Output` in a `thread_local!`.
+        stdout::append(&[], 0);
         // As a `const` the table would add 0.1 s to every compilation.
         static TABLE: OnceLock<[u32; 10_000]> = OnceLock::new();
         let text_of = |n: usize| {

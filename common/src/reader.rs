@@ -11,8 +11,6 @@ use std::{any::type_name, str::FromStr};
 
 mod lines;
 
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
-
 /// The address in std's buffer at which the reader stopped. If the unread bytes begin elsewhere,
 /// the buffer was filled again, or the program has read through std. std offers no better sign.
 /// It misses a read of exactly one or more whole buffers (8 KB), and then a `read_line` that meets
@@ -54,15 +52,12 @@ impl<S: BufRead> Reader<S> {
         let start = sign + usize::from(is_negative);
         let mut value = 0;
         for (len, &byte) in rest.get(start..start + 18)?.iter().enumerate() {
-            if byte.is_ascii_digit() {
-                value = value * 10 + i64::from(byte - b'0');
-            } else if byte.is_ascii_whitespace() && len > 0 {
+            if byte.is_ascii_whitespace() && len > 0 {
                 let value = T::try_from(if is_negative { -value } else { value }).ok()?;
                 self.skip(start + len);
                 return Some(value);
-            } else {
-                break;
             }
+            value = value * 10 + char::from(byte).to_digit(10)? as i64;
         }
         None
     }
@@ -91,8 +86,9 @@ impl<S: BufRead> Reader<S> {
     }
 
     fn skip_byte_order_mark(&mut self) {
-        if self.rest().starts_with(BYTE_ORDER_MARK) {
-            self.skip(BYTE_ORDER_MARK.len());
+        if self.rest().starts_with("\u{feff}".as_bytes()) {
+            // The mark is no token, so this does not call `skip`.
+            self.0.consume(3);
         }
     }
 

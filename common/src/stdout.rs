@@ -20,12 +20,13 @@
 
 use std::io::{self, stdout, IsTerminal, Stdout, StdoutLock, Write};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::*};
-use std::{cell::UnsafeCell, fmt, sync::Mutex, sync::OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::{cell::UnsafeCell, fmt};
 
 pub const CAPACITY: usize = 1 << 16;
 
-/// The buffers of all threads. They outlive their threads, so that no text is lost.
-static BUFFERS: Mutex<Vec<&Buffer>> = Mutex::new(Vec::new());
+/// The buffers of all threads. Each outlives its thread until its text has been sent.
+static BUFFERS: Mutex<Vec<Arc<Buffer>>> = Mutex::new(Vec::new());
 
 /// The address of the buffer that has the turn. It is 0 when all text has been sent, and 1 when
 /// no buffer has the turn, but std's buffer may hold the start of a line.
@@ -33,14 +34,13 @@ static TURN: AtomicUsize = AtomicUsize::new(0);
 
 static EACH_LINE: AtomicBool = AtomicBool::new(false);
 
-thread_local!(static OWN: &'static Buffer = {
+thread_local!(static OWN: Arc<Buffer> = {
     // SAFETY: The declaration matches C's own, and `on_exit` lives until the end.
     unsafe { atexit(on_exit) };
     let bytes = [0; CAPACITY].into();
-    let buffer = Box::new(Buffer { bytes, len: 0.into(), sent: 0.into(), committed: 0.into() });
-    let buffer = Box::leak(buffer);
-    BUFFERS.lock().unwrap().push(buffer);
-    buffer
+    let own = Arc::new(Buffer { bytes, len: 0.into(), sent: 0.into(), committed: 0.into() });
+    BUFFERS.lock().unwrap().push(own.clone());
+    own
 });
 
 struct Buffer {
@@ -79,41 +79,48 @@ impl Buffer {
 #[inline(always)]
 pub fn append(bytes: &[u8], count: usize) {
     assert!(count <= bytes.len() && bytes.len() <= CAPACITY);
-    let buffer = OWN.with(|&own| own);
-    if buffer.len.load(Relaxed) > CAPACITY - bytes.len() {
-        buffer.take_turn();
-    }
-    let len = buffer.len.load(Relaxed);
-    // SAFETY: The bytes fit, because `take_turn` sets `len` to 0. No thread reads from `len` on.
-    unsafe { buffer.bytes.get().cast::<u8>().add(len).copy_from(bytes.as_ptr(), bytes.len()) };
-    buffer.len.store(len + count, Relaxed);
+    OWN.with(|own| {
+        if own.len.load(Relaxed) > CAPACITY - bytes.len() {
+            own.take_turn();
+        }
+        let len = own.len.load(Relaxed);
+        // SAFETY: The bytes fit, because `take_turn` sets `len` to 0. No thread reads from `len` on.
+        unsafe { own.bytes.get().cast::<u8>().add(len).copy_from(bytes.as_ptr(), bytes.len()) };
+        own.len.store(len + count, Relaxed);
+    });
 }
 
 /// Puts what was appended behind the text of all threads. Call this after each whole value.
 #[inline(always)]
 pub fn commit() {
-    let buffer = OWN.with(|&own| own);
-    let len = buffer.len.load(Relaxed);
-    // The other half is room for the next value, so that it is sent in one piece.
-    if TURN.load(Relaxed) == buffer.bytes.get() as usize && len < CAPACITY / 2 {
-        buffer.committed.store(len, Release);
-    } else {
-        buffer.take_turn();
-    }
+    OWN.with(|own| {
+        let len = own.len.load(Relaxed);
+        // The other half is room for the next value, so that it is sent in one piece.
+        if TURN.load(Relaxed) == own.bytes.get() as usize && len < CAPACITY / 2 {
+            own.committed.store(len, Release);
+        } else {
+            own.take_turn();
+        }
+    });
 }
 
-/// Moves the waiting text to std's `stdout()`, and ends the turn.
+/// Moves the waiting text to std's `stdout()`, and ends the turn. Text that std refuses is dropped.
 fn hand_to_std() -> io::Result<()> {
     // std's lock comes first everywhere, because a user may hold it while printing.
     let mut out = stdout().lock();
+    let mut result = Ok(());
     TURN.store(0, Relaxed);
-    for buffer in BUFFERS.lock().unwrap().iter() {
+    BUFFERS.lock().unwrap().retain_mut(|buffer| {
+        let has_thread = Arc::get_mut(buffer).is_none();
         let end = buffer.committed.load(Acquire);
         // SAFETY: The owner wrote these bytes before it stored `committed`, and std's lock is held.
         let text = unsafe { std::slice::from_raw_parts(buffer.bytes.get().cast(), end) };
-        out.write_all(&text[buffer.sent.swap(end, Relaxed)..])?;
-    }
-    Ok(())
+        if let Err(error) = out.write_all(&text[buffer.sent.swap(end, Relaxed)..]) {
+            result = Err(error);
+        }
+        has_thread
+    });
+    result
 }
 
 /// Sends the waiting text.
@@ -208,22 +215,3 @@ pub trait FlushWaiting {
 
 impl FlushWaiting for Stdout {}
 impl FlushWaiting for StdoutLock<'_> {}
-
-/// Works like std's `print!`, but makes no system call for each line.
-#[macro_export]
-macro_rules! print {
-    ($($argument:tt)*) => {{
-        $crate::stdout::print(format_args!($($argument)*), b"");
-    }};
-}
-
-/// Works like std's `println!`, but makes no system call for each line.
-#[macro_export]
-macro_rules! println {
-    () => {
-        $crate::stdout::print(format_args!(""), b"\n")
-    };
-    ($($argument:tt)*) => {{
-        $crate::stdout::print(format_args!($($argument)*), b"\n");
-    }};
-}

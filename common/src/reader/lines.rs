@@ -1,6 +1,6 @@
 //! Reads whole lines, and looks for the end of the input.
 
-use super::{Reader, AFTER_TOKEN, BYTE_ORDER_MARK, HAS_MOVED, STOPPED_AT};
+use super::{Reader, AFTER_TOKEN, HAS_MOVED, STOPPED_AT};
 use crate::stdout;
 use std::io::BufRead;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -18,12 +18,12 @@ static LOOKAHEAD: Mutex<Lookahead> = Mutex::new(Lookahead { spaces: Vec::new(), 
 impl<S: BufRead> Reader<S> {
     /// Reads the rest of this line, or the next line if the rest after a token is blank.
     pub fn next_line(&mut self) -> Option<String> {
+        self.skip_byte_order_mark();
         let mut line = self.take_lookahead();
         if let Some(len) = first_line_len(&line) {
             keep_lookahead(line.split_off(len));
         } else {
             let is_after_token = AFTER_TOKEN.load(Relaxed);
-            self.skip_byte_order_mark();
             self.take_rest_of_line(&mut line);
             if is_after_token && line.iter().all(u8::is_ascii_whitespace) {
                 line.clear();
@@ -50,13 +50,12 @@ impl<S: BufRead> Reader<S> {
 
     /// Tells whether the input ends behind the white space, and loses none of that.
     fn look_past_spaces(&mut self) -> bool {
-        let rest = self.rest();
-        if !rest.starts_with(BYTE_ORDER_MARK) && !rest.iter().all(u8::is_ascii_whitespace) {
+        self.skip_byte_order_mark();
+        if !self.rest().iter().all(u8::is_ascii_whitespace) {
             return false;
         }
         let mut spaces = self.take_lookahead();
         let is_after_token = AFTER_TOKEN.load(Relaxed);
-        self.skip_byte_order_mark();
         self.take_while(u8::is_ascii_whitespace, &mut spaces);
         let has_ended = self.rest().is_empty();
         // `next_line` skips the rest of a token's line if it is blank.

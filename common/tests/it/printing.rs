@@ -86,6 +86,34 @@ fn an_exit_on_any_thread_loses_nothing() {
 }
 
 #[test]
+fn an_output_may_live_in_a_thread_local() {
+    thread_local!(static OUT: std::cell::RefCell<Output> = Output::stdout().into());
+
+    let mut program = Program::new("printing::an_output_may_live_in_a_thread_local", || {
+        let print_twice = || OUT.with(|out| out.borrow_mut().lines([1, 2]));
+        with_stack_mb(1, print_twice);
+        print_twice();
+    });
+    program.on("").prints("1\n2\n1\n2\n");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_thread_for_each_case_leaves_no_buffer_behind() {
+    let name = "printing::a_thread_for_each_case_leaves_no_buffer_behind";
+    let mut program = Program::new(name, || {
+        for _ in 0..1000 {
+            with_stack_mb(1, || (0..2).for_each(|number| print!("{number}")));
+        }
+        let status = std::fs::read_to_string("/proc/self/status").unwrap();
+        let (_, peak) = status.split_once("VmHWM:").unwrap();
+        let kilobytes: usize = peak.split_whitespace().next().unwrap().parse().unwrap();
+        assert!(kilobytes < 32_000, "{kilobytes} KB");
+    });
+    program.on("").prints(&"01".repeat(1000));
+}
+
+#[test]
 fn a_panic_inside_println_loses_nothing() {
     let mut program = Program::new("printing::a_panic_inside_println_loses_nothing", || {
         println!("1");
