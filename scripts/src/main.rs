@@ -1,4 +1,4 @@
-//! pskit bundles, judges and stress-tests Rust solutions. `docs/architecture.md` has the map.
+//! pskit bundles, judges and stress-tests Rust solutions. `scripts/docs/architecture.md` has the map.
 
 mod builder;
 mod bundle;

@@ -1,4 +1,4 @@
-//! Holds the tool's top-level modules to the layers that `docs/architecture.md` shows.
+//! Holds the tool's top-level modules to the layers that `scripts/docs/architecture.md` shows.
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use std::collections::BTreeSet;
