@@ -97,7 +97,10 @@ impl MadeInput {
                 _ => site.name.clone(),
             };
             let mut part = format!("{name} = {}", site.highest_value);
-            if site.has_stated_bound() && site.highest_value < site.high {
+            if self.habits.is_size(site.id)
+                && site.has_stated_bound()
+                && site.highest_value < site.high
+            {
                 part += &format!(" of {}", site.high);
             }
             parts.push(part);

@@ -12,7 +12,7 @@ const ENDLESS_READS: u64 = 1000;
 pub struct Survey {
     /// The sites are in the order of their first reads.
     pub sites: Vec<Site>,
-    /// These sites decide how long the input is.
+    /// These sites decide how large the input is.
     sizes: Vec<SiteId>,
     ending: Option<Ending>,
 }
@@ -105,7 +105,8 @@ impl Survey {
     }
 }
 
-/// A number is a size if the validator reads more when that number is higher.
+/// A number is a size if the validator reads more when that number is higher. So is a single number
+/// that bounds later ones, such as the number of nodes in a list of edges.
 fn is_size(site: &Site, habits: &Habits, base: &Report, attempter: &mut Attempter) -> Result<bool> {
     if site.kind != SiteKind::Number {
         return Ok(matches!(site.kind, SiteKind::Length | SiteKind::Rounds));
@@ -116,7 +117,10 @@ fn is_size(site: &Site, habits: &Habits, base: &Report, attempter: &mut Attempte
     }
     if site.highest_value > site.low.max(1) {
         let lower = attempter.attempt(&habits.with(site.id, Habit::Fixed(1)))?;
-        return Ok(lower.reads() < base.reads());
+        let has_narrowed =
+            |later: &Site| lower.site(later.id).is_some_and(|new| new.high < later.high);
+        let bounds_others = site.reads == 1 && base.sites.iter().any(has_narrowed);
+        return Ok(lower.reads() < base.reads() || bounds_others);
     }
     let higher = Habit::Fixed(site.highest_value.saturating_add(2));
     Ok(attempter.attempt(&habits.with(site.id, higher))?.reads() > base.reads())

@@ -123,6 +123,19 @@ fn an_ending_line_and_a_bound_in_a_check_are_found() {
     assert!(inputs.iter().any(|input| input.len() == 3001 && input[0] == ["1000000"]));
 }
 
+#[test]
+fn the_number_of_nodes_stays_at_its_bound_although_it_adds_no_text() {
+    if lacks_cpp() {
+        return;
+    }
+    let (_, inputs) = largest_inputs(
+        r#"int n = inf.readInt(1, 5000, "n");
+        inf.readEoln();
+        for (int i = 0; i < 20; i++) { inf.readInt(1, n, "node"); inf.readEoln(); }"#,
+    );
+    assert!(inputs.len() > 3 && inputs.iter().all(|input| input[0] == ["5000"]), "{inputs:?}");
+}
+
 /// The stand-in defines this macro, so the real validator is stricter than the one that runs backwards.
 #[test]
 fn an_input_that_the_real_validator_rejects_is_never_used() {
