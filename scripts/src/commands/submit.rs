@@ -5,7 +5,7 @@ use super::choice::ProblemArgs;
 use crate::builder::Builder;
 use crate::report::verdicts;
 use crate::stress::{self, StressResult};
-use crate::testing::submission::{self, OnFailure};
+use crate::testing::submission::{self, Checked, OnFailure};
 use crate::{desktop, files, report};
 use anyhow::Result;
 
@@ -26,10 +26,14 @@ pub fn run(args: &Args) -> Result<Outcome> {
     report::print(&verdicts::heading(&problem));
     let on_failure = if args.force { OnFailure::GoOn } else { OnFailure::Stop };
     let builder = Builder::new(&workspace)?.for_submission();
-    let Some(built) = submission::check(&builder, &problem, on_failure)? else {
+    let Some(Checked { built, has_failed_case }) =
+        submission::check(&builder, &problem, on_failure)?
+    else {
         return Ok(Outcome::SolutionFailed);
     };
-    if stress::try_largest_inputs(&builder, &problem, &built) == StressResult::Counterexample
+    // After a failed case, the largest inputs would only take time to show the same again.
+    if !has_failed_case
+        && stress::try_largest_inputs(&builder, &problem, &built) == StressResult::Counterexample
         && on_failure.stops_at("one of the largest inputs fails")
     {
         return Ok(Outcome::SolutionFailed);

@@ -192,9 +192,13 @@ impl TrialRunner<'_> {
         self.validate(validator, &tidy)
     }
 
-    pub fn validate(&mut self, validator: &Helper, input: &str) -> Result<Legality> {
+    pub fn run_validator(&mut self, validator: &Helper, input: &str) -> Result<Run> {
         self.runner.write(INPUT, input.as_bytes())?;
-        let run = self.runner.run(&validator.launch(), INPUT, OUTPUT)?;
+        self.runner.run(&validator.launch(), INPUT, OUTPUT)
+    }
+
+    pub fn validate(&mut self, validator: &Helper, input: &str) -> Result<Legality> {
+        let run = self.run_validator(validator, input)?;
         ensure!(run.exceeded.is_none(), "{}\n{}", complaint(validator, &run), quoted_input(input));
         if run.succeeded() {
             return Ok(Legality::Legal);

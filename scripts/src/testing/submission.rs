@@ -46,13 +46,21 @@ impl OnFailure {
     }
 }
 
-/// Returns the judge's build of the solution. It returns `None` if the solution failed, and the
-/// reason has then been printed. `builder` must be one for a submission.
+/// A solution with which `submit` goes on.
+pub struct Checked {
+    /// This is the judge's build.
+    pub built: BuiltSolution,
+    /// Only `--force` goes on after a failed case.
+    pub has_failed_case: bool,
+}
+
+/// Returns `None` if the solution failed, and the reason has then been printed.
+/// `builder` must be one for a submission.
 pub fn check(
     builder: &Builder,
     problem: &Problem,
     on_failure: OnFailure,
-) -> Result<Option<BuiltSolution>> {
+) -> Result<Option<Checked>> {
     let cases = cases::all_in(&problem.samples_dir())?;
     report::warn_all(&cases::warnings_about(&problem.samples_dir())?);
     if cases.is_empty() && on_failure == OnFailure::Stop {
@@ -77,7 +85,8 @@ pub fn check(
         }
         Err(BuildError::Tool(error)) => return Err(error),
     };
-    if tested.standing() == Standing::Failed {
+    let has_failed_case = tested.standing() == Standing::Failed;
+    if has_failed_case {
         if on_failure.stops_at("the tests fail") {
             return Ok(None);
         }
@@ -94,7 +103,7 @@ pub fn check(
             return Ok(None);
         }
     }
-    Ok(Some(tested.built))
+    Ok(Some(Checked { built: tested.built, has_failed_case }))
 }
 
 /// With `--force`, a checker or an interactor that fails leaves the solution without tested cases.

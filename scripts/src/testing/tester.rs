@@ -41,7 +41,7 @@ pub struct Tested {
     pub runner: Runner,
     pub cases: Vec<TestedCase>,
     /// Finding the slow or large lines takes seconds, so it is done for one case only.
-    pub has_shown_hotspots: bool,
+    has_shown_hotspots: bool,
 }
 
 pub struct TestedCase {

@@ -26,7 +26,7 @@ mod survey;
 
 use super::cache;
 use super::shape::Shape;
-use super::trial::{Legality, TrialRunner};
+use super::trial::TrialRunner;
 use crate::files::{CacheFile, Digest};
 use crate::helper::Helper;
 use crate::terminal::Step;
@@ -152,10 +152,10 @@ impl BackwardsValidator<'_> {
             return Ok(None);
         }
         let text = attempter.made_input()?;
-        match runner.validate(self.forwards, &text)? {
-            Legality::Legal => Ok(Some(text)),
-            Legality::Illegal { .. } => Ok(None),
+        if !runner.run_validator(self.forwards, &text)?.succeeded() {
+            return Ok(None);
         }
+        Ok(Some(text))
     }
 
     fn identity(&self) -> Digest {
@@ -205,7 +205,7 @@ impl BackwardsValidator<'_> {
                     continue;
                 }
                 total_bytes += attempt.report.bytes;
-                if let Legality::Legal = runner.validate(self.forwards, &text)? {
+                if runner.run_validator(self.forwards, &text)?.succeeded() {
                     cache::text(self.cache_dir, (self.identity(), &attempt.habits), || Ok(text))?;
                     inputs.push(MadeInput::new(shape, attempt));
                 }

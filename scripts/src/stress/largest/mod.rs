@@ -157,10 +157,10 @@ impl LargestSummary {
         let answers = match self.answers {
             0 => "their outputs were not checked".to_owned(),
             answers if answers == self.inputs => "all answers agree".to_owned(),
-            answers => format!("{answers} answers were checked, and agree"),
+            answers => format!("the reference solved {answers} of {}, and agrees", self.inputs),
         };
         let usage = verdicts::usage(cpu, memory);
-        say(&format!("{} largest inputs took up to {usage}; {answers}", self.inputs));
+        say(&format!("the largest inputs took up to {usage}; {answers}"));
         say(&format!("the longest input had {longest}"));
         if cpu > margins::near(limits).time {
             let limit = limits.time.as_millis();

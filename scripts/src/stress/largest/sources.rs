@@ -7,14 +7,14 @@ use crate::report;
 use crate::stress::backwards::{BackwardsValidator, MadeInput};
 use crate::stress::cache;
 use crate::stress::plan::StressPlan;
-use crate::stress::programs::Programs;
+use crate::stress::programs::{self, Programs};
 use crate::stress::recipe::{InputRecipe, Randomness, Scale};
 use crate::stress::search::{InputOrigin, Search};
 use crate::stress::shape::Shape;
 use crate::stress::trial::{Legality, TrialRunner};
 use crate::testing::parallel::joined;
 use crate::text;
-use anyhow::Result;
+use anyhow::{Context, Result, bail};
 
 pub enum LargeInput<'a> {
     Validator(MadeInput),
@@ -98,33 +98,29 @@ impl<'a> Sources<'a> {
         })
     }
 
-    /// Returns `None` if the input cannot be had, or if the validator rejects it.
+    /// Returns `None` if the input cannot be had, or if the validator does not accept it.
     pub fn text(&self, input: &LargeInput, runner: &mut TrialRunner) -> Result<Option<String>> {
-        let text = match input {
+        match input {
             LargeInput::Validator(made) => {
-                return self
-                    .backwards_validator()
-                    .map(|validator| validator.text_of(made))
-                    .transpose();
+                self.backwards_validator().map(|validator| validator.text_of(made)).transpose()
             }
-            LargeInput::Generator(Shape::Random, recipe) => self.generated(recipe, runner)?,
+            LargeInput::Generator(Shape::Random, recipe) => {
+                let text = self.generated(recipe, runner)?;
+                Ok(Some(self.validated(text, runner).with_context(|| self.name(input))?))
+            }
             // A generator may rely on its values being random, and fail in another shape.
-            LargeInput::Generator(_, recipe) => match self.generated(recipe, runner) {
-                Ok(text) => text,
-                Err(_) => return Ok(None),
-            },
-            LargeInput::Collection(fixed) => match self.text_of_fixed(fixed, runner)? {
-                Some(text) => text,
-                None => return Ok(None),
-            },
-        };
-        match self.legality(&text, runner)? {
-            Legality::Legal => Ok(Some(text)),
-            Legality::Illegal { complaint } => {
-                if !matches!(input, LargeInput::Generator(shape, _) if *shape != Shape::Random) {
-                    report::warn(&format!("{} is not legal: {complaint}", self.name(input)));
-                }
-                Ok(None)
+            LargeInput::Generator(_, recipe) => {
+                let text = self.generated(recipe, runner);
+                Ok(text.and_then(|text| self.validated(text, runner)).ok())
+            }
+            // The user cannot be asked to mend the collection.
+            LargeInput::Collection(fixed) => {
+                let text = self.text_of_fixed(fixed, runner);
+                let text = text.and_then(|text| self.validated(text, runner));
+                Ok(text
+                    .with_context(|| self.name(input))
+                    .inspect_err(programs::warn_of_skipped)
+                    .ok())
             }
         }
     }
@@ -143,44 +139,34 @@ impl<'a> Sources<'a> {
             (LargeInput::Generator(_, recipe), _) => {
                 let recipe =
                     InputRecipe { scale: Scale(Scale::LARGEST.0 + halvings), ..recipe.clone() };
-                let Ok(text) = runner.generate(&recipe) else { return Ok(None) };
-                match self.legality(&text, runner)? {
-                    Legality::Legal => Ok(Some(text)),
-                    Legality::Illegal { .. } => Ok(None),
-                }
+                Ok(runner.generate(&recipe).and_then(|text| self.validated(text, runner)).ok())
             }
             _ => Ok(None),
         }
     }
 
     /// A validator takes seconds for the largest inputs, so the cache remembers what it has accepted.
-    fn legality(&self, text: &str, runner: &mut TrialRunner) -> Result<Legality> {
-        let Some(validator) = &self.validator else { return Ok(Legality::Legal) };
+    fn validated(&self, text: String, runner: &mut TrialRunner) -> Result<String> {
+        let Some(validator) = &self.validator else { return Ok(text) };
         let dir = cache::dir(self.programs.cache_dir());
-        let entry = CacheFile::new(&dir, ("legal", validator.identity(), text));
-        if entry.read_json() == Some(true) {
-            return Ok(Legality::Legal);
-        }
-        let legality = runner.validate_leniently(validator, text)?;
-        if let Legality::Legal = legality {
+        let entry = CacheFile::new(&dir, ("legal", validator.identity(), &text));
+        if entry.read_json() != Some(true) {
+            if let Legality::Illegal { complaint } = runner.validate_leniently(validator, &text)? {
+                bail!("it is not legal: {complaint}");
+            }
             entry.write_json(&true);
         }
-        Ok(legality)
+        Ok(text)
     }
 
     /// These programs are often slow ones in Python, so the cache keeps what they print.
-    fn text_of_fixed(
-        &self,
-        fixed: &FixedInput,
-        runner: &mut TrialRunner,
-    ) -> Result<Option<String>> {
-        let file = match &fixed.content {
-            FixedContent::File(path) => return Ok(Some(text::read(path)?)),
-            FixedContent::Program(file) => file,
+    fn text_of_fixed(&self, fixed: &FixedInput, runner: &mut TrialRunner) -> Result<String> {
+        let program = match &fixed.content {
+            FixedContent::File(path) => return text::read(path),
+            FixedContent::Program(file) => self.programs.helpers.build(file)?,
         };
-        let Some(program) = self.programs.build_optional(file)? else { return Ok(None) };
         let print = || runner.print_input(&program, Vec::new());
-        Ok(Some(cache::text(self.programs.cache_dir(), program.identity(), print)?))
+        cache::text(self.programs.cache_dir(), program.identity(), print)
     }
 
     pub fn name(&self, input: &LargeInput) -> String {

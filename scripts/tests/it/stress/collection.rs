@@ -48,7 +48,7 @@ fn a_problem_without_helpers_uses_all_that_the_collection_has() {
         .says("generator_one.c")
         .says("generator_some.c")
         .says("sample_1.in, testcase_2.txt")
-        .says("1 largest inputs took up to")
+        .says("largest inputs took up to")
         .says("the longest input had 1204 bytes")
         .says("validator.cpp cannot run backwards")
         .says("5000 ms");
