@@ -1,7 +1,8 @@
 //! Holds the tool's top-level modules to the layers that `scripts/docs/architecture.md` shows.
 
+use crate::support::Sandbox;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -65,7 +66,9 @@ fn collect_names(root: &str, code: TokenStream, names: &mut BTreeSet<String>) {
         else {
             continue;
         };
-        if first != root {
+        // `std::os::unix::process` is no file of the folder `unix`.
+        let is_from_std = index >= 3 && tokens[index - 3].to_string() == "os";
+        if first != root || is_from_std {
             continue;
         }
         match next {
@@ -118,4 +121,40 @@ fn no_command_calls_another() {
         }
     }
     assert!(calls.is_empty(), "{calls:#?}");
+}
+
+/// Lists each pair of files in `dir`, or in any folder below it, that import each other.
+fn mutual_imports(dir: &Path) -> Vec<String> {
+    let mut pairs = Vec::new();
+    let mut imports = BTreeMap::new();
+    for path in entries(dir) {
+        if path.is_dir() {
+            pairs.extend(mutual_imports(&path));
+        } else {
+            imports.insert(
+                stem(&path),
+                &names_under("super", &path) | &names_under(&stem(dir), &path),
+            );
+        }
+    }
+    for (file, imported) in &imports {
+        for other in imported {
+            if file < other && imports.get(other).is_some_and(|back| back.contains(file)) {
+                pairs.push(format!("{}/{{{file},{other}}}.rs", stem(dir)));
+            }
+        }
+    }
+    pairs
+}
+
+#[test]
+fn no_two_files_of_a_folder_import_each_other() {
+    let pairs = mutual_imports(&source_dir());
+    assert!(pairs.is_empty(), "{pairs:#?}");
+
+    let example = Sandbox::new();
+    example.write("part/a.rs", "use super::{b::B, c};");
+    example.write("part/b.rs", "fn f() { crate::part::a::g() }");
+    example.write("part/c.rs", "use super::b;");
+    assert_eq!(mutual_imports(&example.root), ["part/{a,b}.rs"]);
 }
