@@ -18,9 +18,10 @@ fn the_slow_line_is_shown_once_wherever_the_time_goes() {
     let dependency = "[dependencies]\ncommon = { path = \"../common\" }";
     sandbox.problem("boj-1", &format!("time-limit-ms = {limit}\n{dependency}"), "");
     sandbox.package("common", "2021", "");
+    // Without `black_box` the loop is one jump to itself, on which Wine's unwinder hangs.
     sandbox.write(
         "common/src/lib.rs",
-        "pub fn crawl(mut n: u64) -> u64 {\nwhile n != 0 { n = n.wrapping_mul(n) | 3; }\nn\n}",
+        "pub fn crawl(mut n: u64) -> u64 {\nwhile n != 0 { n = std::hint::black_box(n | 3); }\nn\n}",
     );
     sandbox.write(
         "boj-1/src/deep.rs",
@@ -79,7 +80,11 @@ fn the_line_that_holds_the_memory_is_shown() {
     let label = "the lines that ask for the memory:";
     let huge = actor.test("huge").exits(1).says("MLE 1").says("line 3 asks for 900 MB at once");
     assert!(first_row(&huge, label).starts_with("900 MB boj-1/src/main.rs:3 black_box(vec!["));
-    actor.test("refused").exits(1).says("RE  1").says("line 4 asks for 1099511627776 MB");
+    actor
+        .test("refused")
+        .exits(1)
+        .says("memory allocation of")
+        .says("line 4 asks for 1099511627776 MB");
     let small = actor.test("small blocks").exits(1).omits("at once").omits("main.rs:5");
     assert!(first_row(&small, label).contains(" MB boj-1/src/main.rs:6 loop {"));
     actor.test("array").exits(1).says("look for a large array").omits(label);
