@@ -38,7 +38,6 @@ impl<'a> Sources<'a> {
         let programs = search.trials.programs;
         let mut sources =
             Sources { programs, validator: None, backwards: None, inputs: Vec::new() };
-        sources.inputs.extend(plan.largest_inputs.iter().map(LargeInput::Collection));
         if search.has_scaled_generator() {
             sources.add_generated(runner)?;
         }
@@ -60,10 +59,12 @@ impl<'a> Sources<'a> {
             }
             sources.inputs.extend(made.into_iter().map(LargeInput::Validator));
         } else if let Some(file) = &plan.validator
-            && !sources.inputs.is_empty()
+            && plan.may_have_largest_inputs()
         {
             sources.validator = programs.build_optional(file)?;
         }
+        // These come last, because only the others can show how the time grows.
+        sources.inputs.extend(plan.largest_inputs.iter().map(LargeInput::Collection));
         Ok(sources)
     }
 
