@@ -19,11 +19,11 @@ fn cpp_is_compiled_once_and_again_when_its_header_changes() {
     }
     let sandbox = with_c_generator("");
     // `consteval` needs a later standard than the one that is tried first.
-    let source = "\u{feff}#include <cstdio>\r\n#include \"start.h\"\r\n\
+    let source = "\u{feff}#include <cstdio>\r\n#include <algorithm>\r\n#include \"start.h\"\r\n\
         consteval int start() { return START; }\r\n\
         int main() { // 합\r\n#ifndef ONLINE_JUDGE\r\nfreopen(\"in.txt\", \"r\", stdin);\r\n#endif\r\n\
         \u{a0}int n, x, sum = start(); scanf(\"%d\", &n);\r\n\
-        assert(n > 0); struct { char c; } narrowed{n};\r\n\
+        assert(std::__gcd(n, n) == n && std::__lg(8) == 3); struct { char c; } narrowed{n};\r\n\
         while (scanf(\"%d\", &x) == 1) sum += x;\r\nprintf(\"sum %d\", sum); }";
     sandbox.write("target/친구 코드/내 풀이.CPP", source);
     sandbox.write("target/친구 코드/start.h", "\u{feff}#include \"inner.h\"\r\n");
@@ -40,7 +40,7 @@ fn cpp_is_compiled_once_and_again_when_its_header_changes() {
     sandbox.write("target/친구 코드/inner.h", "#define START 1\n");
     stress().exits(2).says("내 풀이.CPP fails the case 1");
     sandbox.write("target/친구 코드/start.h", "");
-    stress().exits(2).says("cannot build the reference").says("내 풀이.CPP:3:");
+    stress().exits(2).says("cannot build the reference").says("내 풀이.CPP:4:");
     assert_nothing_saved(&sandbox);
 }
 
