@@ -15,7 +15,7 @@ fn the_output_and_the_exit_decide_the_verdict() {
             ("abort", "std::process::abort();"),
             (
                 "noisy",
-                "for _ in 0..80 { eprintln!(\"{}\", \"x\".repeat(1 << 20)); } print!(\"3  \\n\\n\");",
+                "for _ in 0..80 { eprintln!(\"{}\", \"x\".repeat(1 << 20)); } print!(\"3 \\n\\n\");",
             ),
         ],
     );
