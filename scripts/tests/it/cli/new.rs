@@ -181,9 +181,10 @@ fn starters_fit_beside_the_helpers_that_a_problem_has() {
 fn the_solution_and_its_helpers_work_as_they_start() {
     let sandbox = Sandbox::with_common(&[]);
     sandbox.pskit(&["new", "1", "--stress", "--checker"]).exits(0);
-    for file in ["src/main.rs", "stress/naive.rs", "stress/generate.rs"] {
+    for file in ["src/main.rs", "stress/naive.rs"] {
         assert!(sandbox.read(&format!("boj-1/{file}")).contains("use common::prelude::*;"));
     }
+    assert!(sandbox.read("boj-1/stress/generate.rs").contains("use common::random::Random;"));
     sandbox.replace("boj-1/stress/naive.rs", "todo!(\"solve the problem for n = {n}\");", "n");
     let rule = "let n: usize = input.read();\nif n == 0 { reject(\"n is zero\") }\n";
     sandbox.replace("boj-1/checker.rs", "while !answer", &format!("{rule}while !answer"));
