@@ -73,7 +73,8 @@ pub fn pskit(sandbox: &Sandbox, args: &[&str]) -> Duration {
 pub fn edit(sandbox: &Sandbox, problem: &str) {
     let file = format!("{problem}/src/main.rs");
     let new_number = sandbox.read(&file).len();
-    let start = format!("fn main() {{\n    std::hint::black_box({new_number});");
+    // Without the name, two copies of one solution would share their cached binaries.
+    let start = format!("fn main() {{\n    std::hint::black_box(\"{problem} {new_number}\");");
     sandbox.replace(&file, "fn main() {", &start);
 }
 
