@@ -89,7 +89,9 @@ pub fn try_largest(search: &Search, plan: &StressPlan) -> Result<LargestResult> 
                     describe_size(input, &case)
                 ));
                 if found.failure.judged.verdict == Verdict::TimeLimit {
-                    found.growth = growth::describe(&sources, input, plan.limits, &mut runner)?;
+                    // The verdict stands even if the growth cannot be measured.
+                    let growth = growth::describe(&sources, input, plan.limits, &mut runner);
+                    found.growth = growth.unwrap_or_default();
                 }
                 return Ok(LargestResult::Failed(found));
             }
